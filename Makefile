@@ -1,0 +1,114 @@
+# Builds Baton. Everything made goes under $(BUILD), the programs in $(BUILD)/bin.
+#
+#   make          the tools
+#   make test     the unit and program tests; TESTS=tests/as picks some
+#   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+BIN := $(BUILD)/bin
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
+# Static, position-dependent programs start fastest: there is nothing to load or relocate.
+CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections
+LINK_FLAGS ?= -static -Wl,--gc-sections
+LIBRARIES := -liberty -lxxhash -lzstd -lz -lm
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+.PHONY: all test lint format clean
+all:
+
+files_in = $(sort $(shell find $(wildcard $1) /dev/null -name '$2'))
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATORS),$(call files_in,$1,*.c)))
+
+# ---- The tools ----
+
+# Each tool is made of every source in the folder of its name.
+TOOLS := $(patsubst %/main.c,%,$(wildcard $(addsuffix /main.c,cpp cc1 as ld nm objdump size ar)))
+SHARED_FOLDERS := common libelf-lite
+FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
+SOURCES := $(call files_in,$(FOLDERS),*.c)
+GENERATORS := $(call files_in,$(FOLDERS),generate_*.c)
+PROGRAMS := $(addprefix $(BIN)/,$(TOOLS))
+
+all: $$(PROGRAMS)
+
+link = mkdir -p $(@D) && $(CC) $(CFLAGS) -no-pie -pthread $(LDFLAGS) $^ -o $@
+
+$(addprefix $(BIN)/,$(TOOLS)): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libshared.a
+	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
+
+$(BUILD)/libshared.a: $(call objects_in,$(SHARED_FOLDERS))
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/objects/%.o: %.c
+	@echo "  compile  $<"; mkdir -p $(@D)
+	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+-include $(call files_in,$(BUILD)/objects,*.d)
+
+# ---- Generated tables ----
+
+# FOLDER/generate_NAME.c is a program run at build time on the *.table files beside it. What it
+# prints is NAME.inc, for any source to include.
+generated_by = $(patsubst generate_%.c,$(BUILD)/generated/%.inc,$(notdir $1))
+GENERATED := $(call generated_by,$(GENERATORS))
+BASE_OBJECTS := $(call objects_in,common/base)
+
+define generator_rules
+$(BUILD)/generators/$(1:.c=): $(BUILD)/objects/$(1:.c=.o) $(BASE_OBJECTS)
+	@$$(link)
+$(call generated_by,$1): $(BUILD)/generators/$(1:.c=) $(sort $(wildcard $(dir $1)*.table))
+	@echo "  generate $$@"; mkdir -p $$(@D) && $$^ >$$@
+endef
+$(foreach generator,$(GENERATORS),$(eval $(call generator_rules,$(generator))))
+
+$(filter-out $(BASE_OBJECTS),$(call objects_in,$(FOLDERS) tests/unit)): | $(GENERATED)
+
+# ---- Tests ----
+
+# tests/unit/NAME_test.c tests shared code; tests/unit/TOOL/NAME_test.c also gets that tool's.
+UNIT_SOURCES := $(call files_in,tests/unit,*_test.c)
+UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(UNIT_SOURCES))
+tested_objects = $(filter-out %/main.o,$(call objects_in,$(filter $(FOLDERS),$(subst /, ,$(dir $1)))))
+
+$(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $$(call tested_objects,$$*) \
+		$(BUILD)/libshared.a
+	@echo "  link     $@"; $(link) -lcmocka $(LIBRARIES)
+
+TESTS ?= $(UNIT_TESTS) tests
+
+test: all $(UNIT_TESTS)
+	@BIN=$(abspath $(BIN)) tests/run $(TESTS)
+
+# ---- Lint ----
+
+# Each check leaves a stamp, so that only changed files are checked again.
+LINTED := $(SOURCES) $(UNIT_SOURCES)
+FORMATTED := $(LINTED) $(call files_in,$(FOLDERS) tests/unit,*.h)
+SCRIPTS := .ci/run tests/run $(foreach kind,bats bash sh,$(call files_in,tests,*.$(kind)))
+
+lint: $(FORMATTED:%=$(BUILD)/lint/%.format) $(LINTED:%=$(BUILD)/lint/%.tidy) \
+	$(SCRIPTS:%=$(BUILD)/lint/%.shell)
+
+stamp = mkdir -p $(@D) && touch $@
+
+$(BUILD)/lint/%.format: % .clang-format
+	@clang-format --dry-run --Werror $< && $(stamp)
+
+$(BUILD)/lint/%.c.tidy: %.c $(BUILD)/objects/%.o .clang-tidy
+	@gcc $(SOURCE_FLAGS) $(WARNINGS) -Werror -O1 -S $< -o /dev/null
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics && $(stamp)
+
+$(BUILD)/lint/%.shell: %
+	@shellcheck --external-sources $< && $(stamp)
+
+format:
+	@clang-format -i $(FORMATTED)
+
+clean:
+	rm -rf $(BUILD)

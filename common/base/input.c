@@ -1,0 +1,104 @@
+// Reading whole files, pipes and standard input.
+#include "common/base/input.h"
+
+#include "common/base/buffer.h"
+#include "common/base/pages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  // Copying a smaller file onto a huge page is cheaper than mapping it and taking its faults.
+  SMALLEST_MAPPED_FILE = 64 * KIB,
+  // An endless stream such as /dev/zero has to be refused at some point.
+  LONGEST_STREAM = 1024 * MIB - 2 * MIB,
+};
+
+static bool read_stream(int descriptor, Text *contents) {
+  Buffer buffer = {0};
+  for (;;) {
+    char *to = buffer_reserve(&buffer, 64 * KIB);
+    ssize_t count = read(descriptor, to, MIN(buffer.capacity - buffer.length, (size_t)MIB));
+    if (count == 0)
+      break;
+    if (count < 0 && errno != EINTR)
+      return false;
+    buffer.length += MAX(count, 0);
+    if (buffer.length > LONGEST_STREAM) {
+      errno = EFBIG;
+      return false;
+    }
+  }
+  *contents = buffer_text(&buffer);
+  memset(buffer.bytes + buffer.length, 0, INPUT_PADDING);
+  return true;
+}
+
+static bool read_regular_file(int descriptor, size_t size, Text *contents) {
+  char *bytes = pages_allocate(size + INPUT_PADDING);
+  size_t length = 0;
+  while (length < size) {
+    ssize_t count = read(descriptor, bytes + length, size - length);
+    if (count == 0)
+      break;
+    if (count < 0 && errno != EINTR)
+      return false;
+    length += MAX(count, 0);
+  }
+  *contents = (Text){bytes, length};
+  return true;
+}
+
+static bool load_descriptor(int descriptor, bool may_map, Text *contents) {
+  struct stat status;
+  if (fstat(descriptor, &status) != 0)
+    return false;
+  if (!S_ISREG(status.st_mode) || status.st_size == 0) // Files in /proc claim to be empty.
+    return read_stream(descriptor, contents);
+  if (!may_map || status.st_size < SMALLEST_MAPPED_FILE)
+    return read_regular_file(descriptor, status.st_size, contents);
+  void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  *contents = (Text){mapping, status.st_size};
+  return mapping != MAP_FAILED;
+}
+
+static bool load_file(const char *path, bool may_map, Text *contents) {
+  if (string_equal(path, "-"))
+    return read_descriptor(STDIN_FILENO, contents);
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  bool loaded = load_descriptor(descriptor, may_map, contents);
+  int saved_errno = errno;
+  close(descriptor);
+  errno = saved_errno;
+  return loaded;
+}
+
+bool read_descriptor(int descriptor, Text *contents) {
+  return load_descriptor(descriptor, false, contents);
+}
+
+bool read_file(const char *path, Text *contents) {
+  return load_file(path, false, contents);
+}
+
+bool map_file(const char *path, Text *contents) {
+  return load_file(path, true, contents);
+}
+
+const char *accept_source_text(Text *text) {
+  if (text_starts_with(*text, TEXT("\xff\xfe")) || text_starts_with(*text, TEXT("\xfe\xff")))
+    return "the file is encoded as UTF-16; save it as UTF-8";
+  if (text_starts_with(*text, TEXT("\xef\xbb\xbf")))
+    *text = text_after(*text, 3);
+  return NULL;
+}
+
+const char *base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}

@@ -1,0 +1,24 @@
+// Reading whole files, pipes and standard input.
+#pragma once
+
+#include "common/base/text.h"
+
+// Zero bytes that follow the contents, so that a scanner may look ahead with no bounds check.
+enum { INPUT_PADDING = 64 };
+
+// All of these keep the contents until exit, and return false, with errno set, on failure. The
+// path "-" means standard input.
+
+// The contents are padded, and private: the caller may change them.
+bool read_file(const char *path, Text *contents);
+bool read_descriptor(int descriptor, Text *contents);
+
+// For binary files, of which little may be looked at: read-only, aligned, and not padded.
+bool map_file(const char *path, Text *contents);
+
+// Drops a UTF-8 byte-order mark from text that a person saved. Returns null, or why the text
+// cannot be used.
+const char *accept_source_text(Text *text);
+
+// The part of a path after its last slash.
+const char *base_name(const char *path);

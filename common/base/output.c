@@ -1,0 +1,156 @@
+// Output files that appear whole or not at all.
+#include "common/base/output.h"
+
+#include "common/base/arena.h"
+#include "common/base/input.h"
+#include "common/base/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A list that only grows at its head, so that a signal handler can walk it at any moment.
+typedef struct TemporaryFile {
+  struct TemporaryFile *next;
+  const char *volatile path; // Null once the file has its final name.
+} TemporaryFile;
+
+static TemporaryFile *volatile temporary_files;
+
+void remove_temporary_files(void) {
+  for (TemporaryFile *file = temporary_files; file; file = file->next)
+    if (file->path)
+      unlink(file->path);
+}
+
+static void forget_temporary_file(const char *path) {
+  TemporaryFile *file = temporary_files;
+  while (file->path != path)
+    file = file->next;
+  file->path = NULL;
+}
+
+static void clean_up_and_die(int signal_number) {
+  remove_temporary_files();
+  raise(signal_number);
+}
+
+// A signal that is ignored, as under nohup, or that the tool handles itself, is left alone.
+static void catch_fatal_signals(void) {
+  static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ, SIGSEGV};
+  struct sigaction action = {.sa_handler = clean_up_and_die, .sa_flags = SA_RESETHAND};
+  for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+    struct sigaction old;
+    sigaction(fatal_signals[i], &action, &old);
+    if (old.sa_handler != SIG_DFL)
+      sigaction(fatal_signals[i], &old, NULL);
+  }
+}
+
+int create_temporary_file(const char *prefix, const char *suffix, unsigned mode,
+                          const char **path) {
+  uint64_t random;
+  if (getrandom(&random, sizeof random, 0) < 0)
+    return -1;
+  Buffer name = {0};
+  put_string(&name, prefix);
+  put_hex(&name, random, 16);
+  put_bytes(&name, suffix, strlen(suffix) + 1);
+  *path = name.bytes;
+
+  if (!temporary_files)
+    catch_fatal_signals();
+  TemporaryFile *file = NEW(TemporaryFile);
+  *file = (TemporaryFile){temporary_files, *path};
+  temporary_files = file;
+  int descriptor = open(*path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor < 0)
+    file->path = NULL;
+  return descriptor;
+}
+
+static _Noreturn void fail(const Output *output, const char *action) {
+  const char *name = string_equal(output->path, "-") ? "standard output" : output->path;
+  fatal("cannot %s %s: %s", action, name, strerror(errno));
+}
+
+static const char *temporary_prefix_beside(const char *path) {
+  Buffer prefix = {0};
+  put_text(&prefix, text_between(path, base_name(path)));
+  put_bytes(&prefix, ".baton-", sizeof ".baton-");
+  return prefix.bytes;
+}
+
+Output output_open(const char *path, OutputKind kind) {
+  Output output = {.path = path, .descriptor = STDOUT_FILENO, .kind = kind};
+  if (string_equal(path, "-"))
+    return output;
+
+  unsigned mode = kind == OUTPUT_EXECUTABLE ? 0777 : 0666;
+  struct stat old;
+  bool exists = lstat(path, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    output.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+  else
+    output.descriptor =
+        create_temporary_file(temporary_prefix_beside(path), "", mode, &output.temporary_path);
+  if (output.descriptor < 0)
+    fail(&output, "open output file");
+  if (exists && output.temporary_path && kind == OUTPUT_PRECIOUS &&
+      fchmod(output.descriptor, old.st_mode & 07777) != 0)
+    fail(&output, "keep the permissions of");
+  return output;
+}
+
+static void write_all(const Output *output, const char *bytes, size_t count) {
+  while (count) {
+    ssize_t written = write(output->descriptor, bytes, count);
+    if (written < 0 && errno == EPIPE) // The reader has seen enough, which needs no message.
+      exit_program(failure_status);
+    if (written < 0 && errno != EINTR)
+      fail(output, "write");
+    bytes += MAX(written, 0);
+    count -= MAX(written, 0);
+  }
+}
+
+void output_flush(Output *output) {
+  write_all(output, output->buffer.bytes, output->buffer.length);
+  output->buffer.length = 0;
+}
+
+void output_write(Output *output, const void *bytes, size_t count) {
+  output_flush(output);
+  write_all(output, bytes, count);
+}
+
+void output_close(Output *output) {
+  output_flush(output);
+  buffer_free(&output->buffer);
+  if (output->descriptor != STDOUT_FILENO && close(output->descriptor) != 0)
+    fail(output, "write");
+  if (!output->temporary_path)
+    return;
+  // Renaming over a file makes ext4 start writing the new one to disk, which doubles the cost.
+  if (output->kind != OUTPUT_PRECIOUS)
+    unlink(output->path);
+  if (rename(output->temporary_path, output->path) != 0)
+    fail(output, "write");
+  forget_temporary_file(output->temporary_path);
+}
+
+void print_and_exit(const char *text) {
+  Output output = output_open("-", OUTPUT_DATA);
+  output_write(&output, text, strlen(text));
+  exit_program(0);
+}
+
+void remove_stale_output(const char *path) {
+  struct stat status;
+  if (!string_equal(path, "-") && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    unlink(path);
+}

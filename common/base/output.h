@@ -1,0 +1,47 @@
+// Output files that appear whole or not at all.
+//
+// Bytes go to a temporary file beside the target, which takes the target's name when it is closed.
+// Standard output ("-"), a device, a FIFO or a symbolic link is written in place. Any failure is
+// fatal, and a fatal error or signal removes the temporary file.
+#pragma once
+
+#include "common/base/buffer.h"
+
+typedef enum {
+  OUTPUT_DATA,
+  OUTPUT_EXECUTABLE,
+  // The old file is the user's data: one atomic rename replaces it, and its permissions are kept.
+  OUTPUT_PRECIOUS,
+} OutputKind;
+
+typedef struct {
+  Buffer buffer; // Append here.
+  const char *path;
+  const char *temporary_path; // Null when writing in place.
+  int descriptor;
+  OutputKind kind;
+} Output;
+
+Output output_open(const char *path, OutputKind kind);
+void output_flush(Output *output);
+void output_close(Output *output);
+
+// Writes the buffer and then `bytes`, without copying them.
+void output_write(Output *output, const void *bytes, size_t count);
+
+// Call this between records: a buffer that is reused stays in cache, and faults in no new pages.
+static inline void output_flush_if_large(Output *output) {
+  if (output->buffer.length >= 120 * KIB)
+    output_flush(output);
+}
+
+// Prints `text` on standard output and exits with success, as --help and --version do.
+_Noreturn void print_and_exit(const char *text);
+
+// Removes what an earlier run left at `path`, if it is an ordinary file.
+void remove_stale_output(const char *path);
+
+// Creates a file named `prefix`, random letters and `suffix`, to be removed at exit or on a fatal
+// signal. Returns its descriptor, or -1 with errno set. Only one thread may create them.
+int create_temporary_file(const char *prefix, const char *suffix, unsigned mode, const char **path);
+void remove_temporary_files(void);

@@ -1,0 +1,101 @@
+// Memory from the kernel, on huge pages, and blocks that can grow.
+#include "common/base/pages.h"
+
+#include "common/base/message.h"
+
+#include <pthread.h>
+#include <sanitizer/asan_interface.h>
+#include <sys/mman.h>
+
+enum {
+  HUGE_PAGE = 2 * MIB,
+  REGION_SIZE = 32 * MIB,
+  SMALLEST_BLOCK = 64,
+  // A block this large has a mapping of its own, so that it grows without being copied.
+  MAPPED_BLOCK_LOG2 = 21,
+  MAPPED_BLOCK = 1 << MAPPED_BLOCK_LOG2,
+};
+
+static void *require_mapping(void *mapping) {
+  if (mapping == MAP_FAILED)
+    fatal("out of memory");
+  return mapping;
+}
+
+// Only a range aligned to a huge page can be backed by one.
+static char *map_huge(size_t size) {
+  char *mapping = require_mapping(mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  char *start = (char *)align_up((uintptr_t)mapping, HUGE_PAGE);
+  madvise(start, size, MADV_HUGEPAGE); // Only advice: small pages work too.
+  return start;
+}
+
+void *pages_allocate(size_t size) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static char *next;
+  static size_t left;
+
+  if (size > PTRDIFF_MAX)
+    fatal("out of memory");
+  size = align_up(size, 64);
+  if (size > REGION_SIZE / 4)
+    return map_huge(align_up(size, HUGE_PAGE));
+  pthread_mutex_lock(&lock);
+  if (size > left) {
+    next = map_huge(REGION_SIZE);
+    left = REGION_SIZE;
+  }
+  char *memory = next;
+  next += size;
+  left -= size;
+  pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+// Freed blocks by the logarithm of their size, chained through their first word.
+static _Thread_local void *free_blocks[MAPPED_BLOCK_LOG2];
+
+size_t block_size_for(size_t size) {
+  if (size > PTRDIFF_MAX)
+    fatal("out of memory");
+  return size <= SMALLEST_BLOCK ? SMALLEST_BLOCK : (size_t)2 << floor_log2(size - 1);
+}
+
+static void *block_allocate(size_t size) {
+  if (size >= MAPPED_BLOCK)
+    return map_huge(size);
+  void **list = &free_blocks[floor_log2(size)];
+  void *block = *list;
+  if (!block)
+    return pages_allocate(size);
+  ASAN_UNPOISON_MEMORY_REGION(block, size);
+  *list = *(void **)block;
+  return block;
+}
+
+void block_free(void *block, size_t size) {
+  if (!block)
+    return;
+  size = block_size_for(size);
+  if (size >= MAPPED_BLOCK) {
+    munmap(block, size);
+    return;
+  }
+  void **list = &free_blocks[floor_log2(size)];
+  *(void **)block = *list;
+  *list = block;
+  ASAN_POISON_MEMORY_REGION(block, size);
+}
+
+void *block_grow(void *block, size_t used, size_t old_size, size_t new_size) {
+  old_size = block_size_for(old_size);
+  new_size = block_size_for(new_size);
+  void *grown = block_allocate(new_size);
+  if (old_size >= MAPPED_BLOCK)
+    return require_mapping(mremap(block, old_size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, grown));
+  if (block)
+    memcpy(grown, block, used);
+  block_free(block, old_size);
+  return grown;
+}

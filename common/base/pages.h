@@ -1,0 +1,18 @@
+// Memory from the kernel, on huge pages, and blocks that can grow.
+//
+// A fault on a small page costs about a twentieth of a fault on a huge one, which maps 512 times
+// as much. So every thread and arena carves its memory from the same few huge pages.
+#pragma once
+
+#include "common/base/core.h"
+
+// Zeroed memory, aligned to 64 bytes, that is never given back.
+void *pages_allocate(size_t size);
+
+// The size of the smallest block that holds `size` bytes.
+size_t block_size_for(size_t size);
+
+// Moves the first `used` bytes of a block, which may be null, to a larger one. The rest is not
+// zeroed. Both sizes round, through block_size_for, to the blocks' true sizes.
+void *block_grow(void *block, size_t used, size_t old_size, size_t new_size);
+void block_free(void *block, size_t size);
