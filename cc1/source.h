@@ -1,0 +1,57 @@
+// The preprocessed text, and how a place in it maps back to the user's file and line.
+#pragma once
+
+#include "common/base/text.h"
+
+// One more than a byte offset in the preprocessed text, so that 0 can mean "nowhere".
+typedef uint32_t Position;
+
+// A stretch of the text that comes from consecutive lines of one file, as a line marker tells.
+typedef struct {
+  Position start;
+  uint32_t line;        // The line at `start`.
+  uint32_t file;        // Counts distinct file names from 0, in order of appearance.
+  Position included_at; // The #include that brought the file in; 0 for the main file.
+  bool is_system;       // From a system header, or from one of its macros.
+} SourceStretch;
+
+typedef struct {
+  const char *file;
+  uint32_t file_number;
+  uint32_t line, column; // The column is that of the preprocessed text.
+  const SourceStretch *stretch;
+} Location;
+
+extern Text source_text;
+
+// Reads the input, which is "-" for standard input.
+void open_source(const char *path);
+
+static inline Position position_of(const char *byte) {
+  return (Position)(byte - source_text.bytes) + 1;
+}
+
+static inline const char *text_at(Position position) {
+  return source_text.bytes + position - 1;
+}
+
+typedef enum { MARKER_PLAIN, MARKER_ENTERS_FILE, MARKER_LEAVES_FILE } MarkerKind;
+
+// Records a line marker whose effect begins at `start`. An empty `quoted_name` keeps the file.
+void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind kind,
+                     bool is_system);
+
+// Quick for positions near the one asked about before. Any thread may call it.
+Location locate(Position position);
+
+bool is_in_system_header(Position position);
+
+// The line of the preprocessed text that holds `position`, without its newline.
+Text preprocessed_line(Position position);
+
+const char *source_file_name(uint32_t file_number);
+uint32_t source_file_count(void);
+
+// The file that the user compiled, and the directory that cpp ran in if it left a marker for it.
+const char *main_file_name(void);
+const char *preprocessing_directory(void);
