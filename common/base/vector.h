@@ -59,6 +59,6 @@ void *vector_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity,
   } while (0)
 
 // Points `item` at each item in turn. The vector must not grow meanwhile.
-#define vector_each(item, vector)                          \
-  for (__typeof__((vector)->items) item = (vector)->items; \
+#define vector_each(item, vector)                            \
+  for (__typeof__(&*(vector)->items) item = (vector)->items; \
        item && item < (vector)->items + (vector)->count; item++)

@@ -195,7 +195,7 @@ static bool is_enabled(const WarningSettings *settings, Warning warning) {
   unsigned wanted = warnings[warning].groups, on = settings->groups_on;
   for (size_t i = 0; i < COUNT_OF(groups); i++) {
     if (settings->groups_off & groups[i].group)
-      wanted &= wanted & groups[i].group ? ~groups[i].within : ~0U;
+      wanted &= ~(wanted & groups[i].group ? groups[i].within : 0U);
     else if (on & groups[i].within)
       on |= groups[i].group;
   }
