@@ -8,7 +8,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 BIN := $(BUILD)/bin
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
 # Static, position-dependent programs start fastest: there is nothing to load or relocate.
 CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections

@@ -1,0 +1,257 @@
+// Making and linking instructions, blocks and floating values.
+#include "cc1/ir/ir.h"
+
+#include "common/base/names.h"
+
+enum {
+  LIST = OPERAND_LIST,
+  FLOATING = TRAIT_FLOATING,
+  PURE = TRAIT_PURE,
+  COMMUTES = TRAIT_COMMUTES,
+  MAY_TRAP = TRAIT_MAY_TRAP,
+  READS = TRAIT_READS,
+  WRITES = TRAIT_WRITES,
+  TERMINATES = TRAIT_TERMINATES,
+};
+
+const OpcodeInfo opcode_table[IR_OPCODE_COUNT] = {
+#define OPCODE(id, name, operands, traits) {name, operands, traits},
+#include "cc1/ir/opcodes.def"
+#undef OPCODE
+};
+
+static bool asm_has_side_effects(const AsmStatement *statement) {
+  for (uint32_t i = 0; i < statement->operand_count; i++)
+    if (statement->operands[i].is_output && statement->operands[i].is_memory)
+      return true;
+  return statement->is_volatile || statement->clobbers_memory;
+}
+
+bool has_side_effects(const IrFunction *function, const Instruction *instruction) {
+  switch (instruction->opcode) {
+  case IR_LOAD:
+    return instruction->flags & FLAG_VOLATILE || instruction->order;
+  case IR_CALL: {
+    const Global *callee = callee_of(function, instruction);
+    return !callee || !(callee->is_const || callee->is_pure) || callee->is_noreturn;
+  }
+  case IR_ASM:
+    return asm_has_side_effects(instruction->assembly);
+  default:
+    return has_trait(instruction, TRAIT_WRITES | TRAIT_TERMINATES);
+  }
+}
+
+IrFunction *new_ir_function(Arena *arena, Global *global, const Signature *signature) {
+  IrFunction *function = ARENA_NEW(arena, IrFunction);
+  function->arena = arena;
+  function->global = global;
+  function->signature = signature;
+  // Index 0 of each stands for "none". Arena memory is already zero.
+  vector_reserve_in(arena, &function->instructions, 64);
+  vector_reserve_in(arena, &function->blocks, 16);
+  vector_reserve_in(arena, &function->operand_pool, 32);
+  vector_reserve_in(arena, &function->scopes, 1);
+  vector_reserve_in(arena, &function->variables, 1);
+  function->instructions.count = function->scopes.count = function->variables.count = 1;
+  function->blocks.count = ENTRY_BLOCK + 1;
+  function->last_block = ENTRY_BLOCK;
+  return function;
+}
+
+Value add_instruction(IrFunction *function, const Instruction *instruction) {
+  Value value = function->instructions.count;
+  vector_reserve_in(function->arena, &function->instructions, (size_t)value + 1);
+  function->instructions.count++;
+  Instruction *added = instruction_at(function, value);
+  *added = *instruction;
+  added->operand_count = opcode_table[instruction->opcode].operand_count;
+  function->has_opcode[instruction->opcode] = true;
+  function->scalar_types |= 1 << MIN(instruction->type, 15);
+  return value;
+}
+
+// Moves the list to the end of the pool, with room for `capacity` operands.
+static void move_operand_list(IrFunction *function, Instruction *instruction, const Value *operands,
+                              uint32_t count, uint32_t capacity) {
+  IndexVector *pool = &function->operand_pool;
+  vector_reserve_in(function->arena, pool, (size_t)pool->count + capacity);
+  if (count)
+    memcpy(pool->items + pool->count, operands, count * sizeof *operands);
+  instruction->list.start = pool->count;
+  instruction->list.count = count;
+  instruction->list.capacity = capacity;
+  pool->count += capacity;
+}
+
+void set_operand_list(IrFunction *function, Value value, const Value *operands, uint32_t count) {
+  move_operand_list(function, instruction_at(function, value), operands, count, count);
+}
+
+void append_operand(IrFunction *function, Value value, Value operand) {
+  Instruction *instruction = instruction_at(function, value);
+  uint32_t count = instruction->list.count;
+  if (count == instruction->list.capacity)
+    move_operand_list(function, instruction, operands_of(function, instruction), count,
+                      MAX(2 * count, 2));
+  operands_of(function, instruction)[instruction->list.count++] = operand;
+}
+
+void link_instruction(IrFunction *function, Value value, BlockId block, Value before) {
+  Instruction *instruction = instruction_at(function, value);
+  IrBlock *home = block_at(function, block);
+  Value *link_back = before ? &instruction_at(function, before)->previous : &home->last;
+  instruction->block = block;
+  instruction->next = before;
+  instruction->previous = *link_back;
+  *(*link_back ? &instruction_at(function, *link_back)->next : &home->first) = value;
+  *link_back = value;
+}
+
+void unlink_instruction(IrFunction *function, Value value) {
+  Instruction *instruction = instruction_at(function, value);
+  IrBlock *home = block_at(function, instruction->block);
+  Value next = instruction->next, previous = instruction->previous;
+  *(previous ? &instruction_at(function, previous)->next : &home->first) = next;
+  *(next ? &instruction_at(function, next)->previous : &home->last) = previous;
+  instruction->block = 0;
+}
+
+void delete_instruction(IrFunction *function, Value value) {
+  Instruction *instruction = instruction_at(function, value);
+  if (instruction->block)
+    unlink_instruction(function, value);
+  instruction->opcode = IR_DELETED;
+  instruction->operand_count = 0;
+}
+
+void replace_value(IrFunction *function, Value value, Value replacement) {
+  delete_instruction(function, value);
+  instruction_at(function, value)->opcode = IR_REPLACED;
+  instruction_at(function, value)->replacement = replacement;
+}
+
+// Shortens the chain behind it, as union-find does.
+Value follow_replacements(IrFunction *function, Value value) {
+  Value end = value;
+  while (opcode_of(function, end) == IR_REPLACED)
+    end = instruction_at(function, end)->replacement;
+  while (value != end) {
+    Value *link = &instruction_at(function, value)->replacement;
+    value = *link;
+    *link = end;
+  }
+  return end;
+}
+
+void resolve_all_operands(IrFunction *function) {
+  vector_each (instruction, &function->instructions)
+    if (instruction->block)
+      resolve_operands(function, instruction);
+}
+
+BlockId new_ir_block(IrFunction *function) {
+  vector_push_in(function->arena, &function->blocks, (IrBlock){0});
+  return function->blocks.count - 1;
+}
+
+void place_block_after(IrFunction *function, BlockId block, BlockId after) {
+  BlockId next = block_at(function, after)->next;
+  block_at(function, block)->previous = after;
+  block_at(function, block)->next = next;
+  block_at(function, after)->next = block;
+  *(next ? &block_at(function, next)->previous : &function->last_block) = block;
+}
+
+// The block keeps its `next`, so that a loop over the blocks can go on from it.
+void unplace_block(IrFunction *function, BlockId block) {
+  BlockId next = block_at(function, block)->next, previous = block_at(function, block)->previous;
+  block_at(function, previous)->next = next;
+  *(next ? &block_at(function, next)->previous : &function->last_block) = previous;
+}
+
+void add_edge(IrFunction *function, BlockId from, BlockId to) {
+  vector_push_in(function->arena, &block_at(function, from)->successors, to);
+  vector_push_in(function->arena, &block_at(function, to)->predecessors, from);
+}
+
+static bool is_large_constant(const Instruction *instruction) {
+  return instruction->opcode == IR_CONSTANT && instruction->type > IR_I64 &&
+         ir_size(instruction->type) > 8;
+}
+
+// The entry of the table that holds a value equal to `wanted`, or the empty one where it belongs.
+static Value *floating_entry(const IrFunction *function, const Instruction *wanted) {
+  bool is_large = is_large_constant(wanted);
+  uint64_t key = is_large ? hash_text((Text){(const char *)wanted->bytes, ir_size(wanted->type)})
+                          : (uint64_t)wanted->integer;
+  for (uint32_t probe = hash_mix(key, wanted->type);; probe++) {
+    Value *entry = &function->floating_values[probe & (function->floating_capacity - 1)];
+    const Instruction *found = instruction_at(function, *entry);
+    if (!*entry || (found->opcode == wanted->opcode && found->type == wanted->type &&
+                    (is_large ? memcmp(found->bytes, wanted->bytes, ir_size(wanted->type)) == 0
+                              : found->integer == wanted->integer)))
+      return entry;
+  }
+}
+
+static void grow_floating_table(IrFunction *function) {
+  const Value *old = function->floating_values;
+  uint32_t old_capacity = function->floating_capacity;
+  function->floating_capacity = MAX(4 * old_capacity, 64);
+  function->floating_values = ARENA_ARRAY(function->arena, Value, function->floating_capacity);
+  for (uint32_t i = 0; i < old_capacity; i++)
+    if (old[i])
+      *floating_entry(function, instruction_at(function, old[i])) = old[i];
+}
+
+static Value floating_value(IrFunction *function, Instruction *wanted) {
+  if (function->floating_count >= function->floating_capacity / 2)
+    grow_floating_table(function);
+  Value *entry = floating_entry(function, wanted);
+  if (*entry)
+    return *entry;
+  if (is_large_constant(wanted))
+    wanted->bytes = arena_copy(&permanent_arena, wanted->bytes, ir_size(wanted->type));
+  function->floating_count++;
+  return *entry = add_instruction(function, wanted);
+}
+
+Value integer_value(IrFunction *function, IrType type, int64_t integer) {
+  if (type == IR_I128)
+    return bytes_value(function, type, &(Int128){integer});
+  unsigned unused = 64 - ir_bits(type);
+  int64_t extended = (int64_t)((uint64_t)integer << unused) >> unused;
+  return floating_value(function, &(Instruction){IR_CONSTANT, type, .integer = extended});
+}
+
+Value bytes_value(IrFunction *function, IrType type, const void *bytes) {
+  uint8_t padded[16] = {0};
+  if (type == IR_F80)
+    bytes = memcpy(padded, bytes, 10);
+  if (ir_size(type) > 8)
+    return floating_value(function, &(Instruction){IR_CONSTANT, type, .bytes = bytes});
+  memcpy(padded, bytes, ir_size(type));
+  return integer_value(function, type, (int64_t)load64(padded));
+}
+
+Value zero_value(IrFunction *function, IrType type) {
+  static const uint8_t zeros[64];
+  return type <= IR_I64 ? integer_value(function, type, 0) : bytes_value(function, type, zeros);
+}
+
+Value undefined_value(IrFunction *function, IrType type) {
+  return floating_value(function, &(Instruction){IR_UNDEFINED, .type = type});
+}
+
+Value global_value(IrFunction *function, Global *global) {
+  function->has_label_addresses |= global->kind == GLOBAL_LABEL;
+  return floating_value(function, &(Instruction){IR_GLOBAL, IR_POINTER, .global = global});
+}
+
+Value new_slot(IrFunction *function, uint64_t size, unsigned align_log2) {
+  Instruction address = {IR_SLOT, IR_POINTER, .index = function->slots.count};
+  Slot slot = {size, align_log2, .address = add_instruction(function, &address)};
+  vector_push_in(function->arena, &function->slots, slot);
+  return slot.address;
+}

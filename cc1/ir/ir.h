@@ -1,0 +1,368 @@
+// The intermediate representation: one function as blocks of instructions in SSA form.
+//
+// Instructions and blocks sit in two arrays and name each other by index, with 0 for "none". An
+// instruction is also the value that it computes. There are no lists of uses: to replace a value,
+// a pass leaves a forwarding note in its place, and operands are brought up to date in one sweep.
+#pragma once
+
+#include "cc1/ir/global.h"
+#include "cc1/ir/types.h"
+#include "cc1/x86/inline_asm.h"
+#include "cc1/x86/signature.h"
+#include "common/base/vector.h"
+#include "common/x86/features.h"
+
+typedef uint32_t Value;
+typedef uint32_t BlockId;
+
+typedef enum __attribute__((packed)) {
+#define OPCODE(id, name, operands, traits) IR_##id,
+#include "cc1/ir/opcodes.def"
+#undef OPCODE
+  IR_OPCODE_COUNT
+} Opcode;
+
+typedef enum {
+  TRAIT_FLOATING = 1,
+  TRAIT_PURE = 2, // Depends only on its operands.
+  TRAIT_COMMUTES = 4,
+  TRAIT_MAY_TRAP = 8,
+  TRAIT_READS = 16,
+  TRAIT_WRITES = 32,
+  TRAIT_TERMINATES = 64,
+} OpcodeTrait;
+
+enum { OPERAND_LIST = 255 };
+
+typedef struct {
+  char name[15];
+  uint8_t operand_count;
+  uint8_t traits;
+} OpcodeInfo;
+
+extern const OpcodeInfo opcode_table[IR_OPCODE_COUNT];
+
+// A condition is the set of outcomes for which it holds, so negating one or swapping its operands
+// is a matter of bits.
+typedef enum __attribute__((packed)) {
+  IF_LESS = 1,
+  IF_EQUAL = 2,
+  IF_GREATER = 4,
+  IF_UNORDERED = 8, // Floats only. C's != is IF_NOT_EQUAL | IF_UNORDERED.
+  IF_UNSIGNED = 16, // Integers only, and never with IF_EQUAL or IF_NOT_EQUAL alone.
+  IF_LESS_OR_EQUAL = IF_LESS | IF_EQUAL,
+  IF_NOT_EQUAL = IF_LESS | IF_GREATER,
+  IF_GREATER_OR_EQUAL = IF_GREATER | IF_EQUAL,
+  IF_BELOW = IF_UNSIGNED | IF_LESS,
+  IF_BELOW_OR_EQUAL = IF_UNSIGNED | IF_LESS_OR_EQUAL,
+  IF_ABOVE = IF_UNSIGNED | IF_GREATER,
+  IF_ABOVE_OR_EQUAL = IF_UNSIGNED | IF_GREATER_OR_EQUAL,
+  IF_ORDERED = IF_LESS | IF_EQUAL | IF_GREATER,
+} Condition;
+
+static inline Condition negate_condition(Condition condition, IrType compared) {
+  return condition ^ (ir_is_float(ir_element(compared)) ? IF_ORDERED | IF_UNORDERED : IF_ORDERED);
+}
+
+static inline Condition swap_condition(Condition condition) {
+  return (condition & ~IF_NOT_EQUAL) | (condition & IF_LESS) << 2 | (condition & IF_GREATER) >> 2;
+}
+
+// x86 gives acquire and release for free, so the back end tells only the strongest order apart.
+typedef enum __attribute__((packed)) {
+  ORDER_NONE,
+  ORDER_RELAXED,
+  ORDER_ACQUIRE_RELEASE,
+  ORDER_SEQUENTIAL,
+} MemoryOrder;
+
+typedef enum __attribute__((packed)) { EXPECT_NOTHING, EXPECT_TRUE, EXPECT_FALSE } Expectation;
+
+typedef enum __attribute__((packed)) {
+  FLAG_NO_OVERFLOW = 1, // Signed overflow of this add, sub, mul, neg or shl is undefined.
+  FLAG_EXACT = 2,       // This division or right shift leaves no remainder.
+  FLAG_VOLATILE = 4,
+  FLAG_RESTRICT = 8,          // Of a parameter.
+  FLAG_FORWARDS_VARARGS = 16, // Of a call: __builtin_va_arg_pack() follows its arguments.
+  FLAG_RETURNS_TWICE = 32,    // Of a call. The builder sets it from the callee.
+  FLAG_TAIL_CALL = 64,
+} InstructionFlag;
+
+// Two accesses cannot overlap if they have different classes, or different fields, neither 0.
+typedef struct {
+  uint16_t class; // The accessed type; 0 for characters, unions and whole records.
+  uint16_t field; // The innermost member that the access names, counting every record's apart.
+} AliasTag;
+
+// Values are sign-extended from the switch's type and ordered as signed numbers. No two overlap.
+typedef struct {
+  int64_t least, greatest;
+  uint32_t successor;
+} SwitchCase;
+
+// Shared between copies of a function, so never changed.
+typedef struct {
+  uint32_t count;
+  SwitchCase items[];
+} SwitchCases;
+
+typedef struct {
+  uint32_t count;
+  uint32_t successors[];
+} JumpTable;
+
+typedef struct {
+  Opcode opcode;
+  IrType type;
+  uint8_t operand_count; // OPERAND_LIST if they are in `list`.
+  uint8_t flags;
+  union {
+    Condition condition;     // IR_COMPARE
+    MemoryOrder order;       // Accesses to memory
+    Expectation expectation; // IR_BRANCH
+  };
+  uint8_t align_log2;
+  union {
+    Value operands[3];
+    struct {
+      uint32_t start, count, capacity; // In the function's `operand_pool`.
+    } list;
+  };
+  BlockId block;
+  Value next, previous;
+  Position position;
+  uint32_t scope;
+  union {
+    int64_t integer;      // A constant to 8 bytes: its bits, sign-extended.
+    const uint8_t *bytes; // A larger constant.
+    Global *global;
+    uint32_t index; // Of a slot, parameter, result or lane.
+    Value replacement;
+    struct {
+      int32_t offset; // Added to the address.
+      AliasTag tag;
+    } access;
+    const Signature *signature;
+    const AsmStatement *assembly;
+    const SwitchCases *cases;
+    const JumpTable *table;
+    struct {
+      Value value;
+      uint32_t variable;
+    } bound;
+  };
+} Instruction;
+
+typedef struct {
+  Value first, last;
+  BlockId next, previous; // In the order of the assembly.
+  // No block is twice in either list.
+  IndexVector predecessors, successors;
+  Global *label;   // Set if the block's address is taken; then only IR_INDIRECT_JUMP leads here.
+  float frequency; // Runs for each call of the function, once that has been estimated.
+} IrBlock;
+
+// A stretch of the frame.
+typedef struct {
+  uint64_t size;
+  uint8_t align_log2;
+  bool is_array; // Or holds one: the stack protector guards it.
+  bool is_character_array;
+  Value address;
+  uint32_t variable; // In the function's `variables`, or 0.
+} Slot;
+
+// A block of the source, or the body of an inlined call. Scope 0 is the function's own.
+typedef struct {
+  uint32_t parent;
+  Global *inlined;
+  Position call_position;
+  const void *origin; // The front end's.
+} IrScope;
+
+// A variable of the source. These are recorded only under -g or -fverbose-asm.
+typedef struct {
+  const void *declaration; // The front end's; it must live until exit.
+  uint32_t scope;
+  uint32_t offset, size; // The part of it that this stands for; a size of 0 means all.
+} IrVariable;
+
+typedef enum __attribute__((packed)) {
+  PROTECT_AS_OPTIONS_SAY,
+  PROTECT_NEVER,
+  PROTECT_ALWAYS
+} StackProtection;
+
+struct IrFunction {
+  Global *global;
+  const Signature *signature;
+  Position end_position;
+  FeatureSet features; // The instructions that it may use.
+  bool is_unoptimized; // Attribute `optimize("O0")`.
+  StackProtection stack_protection;
+
+  Arena *arena; // Holds all of the following.
+  Vector(Instruction) instructions;
+  Vector(IrBlock) blocks;
+  Vector(Slot) slots;
+  Vector(IrScope) scopes;
+  Vector(IrVariable) variables;
+  IndexVector operand_pool;
+  BlockId last_block;
+
+  // Equal floating values are one value. This open-addressed table finds it.
+  Value *floating_values;
+  uint32_t floating_count, floating_capacity;
+
+  // What was ever added, so that most functions skip the passes for rare things.
+  bool has_opcode[IR_OPCODE_COUNT];
+  uint16_t scalar_types; // A bit for each, and bit 15 for any vector.
+  bool calls_returns_twice;
+  bool calls_always_inline;
+  bool has_label_addresses;
+};
+
+enum { ENTRY_BLOCK = 1 }; // It has no predecessors.
+
+// ---- Looking ----
+
+// Adding an instruction may move them all, after which this pointer reads an old copy.
+static inline Instruction *instruction_at(const IrFunction *function, Value value) {
+  return &function->instructions.items[value];
+}
+
+static inline IrBlock *block_at(const IrFunction *function, BlockId block) {
+  return &function->blocks.items[block];
+}
+
+static inline IrType type_of_value(const IrFunction *function, Value value) {
+  return instruction_at(function, value)->type;
+}
+
+static inline Opcode opcode_of(const IrFunction *function, Value value) {
+  return instruction_at(function, value)->opcode;
+}
+
+static inline bool has_trait(const Instruction *instruction, unsigned traits) {
+  return opcode_table[instruction->opcode].traits & traits;
+}
+
+static inline uint32_t count_operands(const Instruction *instruction) {
+  return instruction->operand_count == OPERAND_LIST ? instruction->list.count
+                                                    : instruction->operand_count;
+}
+
+static inline Value *operands_of(const IrFunction *function, const Instruction *instruction) {
+  return instruction->operand_count == OPERAND_LIST
+             ? function->operand_pool.items + instruction->list.start
+             : (Value *)instruction->operands;
+}
+
+static inline Instruction *terminator_of(const IrFunction *function, BlockId block) {
+  return instruction_at(function, block_at(function, block)->last);
+}
+
+static inline BlockId successor_of(const IrFunction *function, BlockId block, uint32_t index) {
+  return block_at(function, block)->successors.items[index];
+}
+
+// Whether `value` is an integer constant of at most 64 bits; if so, gives it sign-extended.
+static inline bool is_integer_value(const IrFunction *function, Value value, int64_t *integer) {
+  const Instruction *instruction = instruction_at(function, value);
+  *integer = instruction->integer;
+  return instruction->opcode == IR_CONSTANT && instruction->type <= IR_I64;
+}
+
+// The function that a call names, or null.
+static inline Global *callee_of(const IrFunction *function, const Instruction *call) {
+  const Instruction *callee = instruction_at(function, operands_of(function, call)[0]);
+  return callee->opcode == IR_GLOBAL && callee->global->kind == GLOBAL_FUNCTION ? callee->global
+                                                                                : NULL;
+}
+
+// Whether it must run even if nothing uses its value.
+bool has_side_effects(const IrFunction *function, const Instruction *instruction);
+
+// The current instruction may be removed or moved; one added just after it is not visited.
+#define each_instruction(value, function, block)                              \
+  for (Value value = block_at(function, block)->first, value##_next;          \
+       value && (value##_next = instruction_at(function, value)->next, true); \
+       value = value##_next)
+#define each_instruction_backward(value, function, block)                         \
+  for (Value value = block_at(function, block)->last, value##_next;               \
+       value && (value##_next = instruction_at(function, value)->previous, true); \
+       value = value##_next)
+#define each_phi(value, function, block)                             \
+  for (Value value = block_at(function, block)->first, value##_next; \
+       opcode_of(function, value) == IR_PHI &&                       \
+       (value##_next = instruction_at(function, value)->next, true); \
+       value = value##_next)
+#define each_block(block, function) \
+  for (BlockId block = ENTRY_BLOCK; block; block = block_at(function, block)->next)
+#define each_operand(operand, function, instruction)                 \
+  for (Value *operand = operands_of(function, instruction),          \
+             *operand##_end = operand + count_operands(instruction); \
+       operand < operand##_end; operand++)
+#define each_successor(successor, function, block) \
+  vector_each (successor, &block_at(function, block)->successors)
+#define each_predecessor(predecessor, function, block) \
+  vector_each (predecessor, &block_at(function, block)->predecessors)
+
+// ---- Changing ----
+
+// An empty function with an entry block.
+IrFunction *new_ir_function(Arena *arena, Global *global, const Signature *signature);
+
+// Gives the instruction an index, but no block.
+Value add_instruction(IrFunction *function, const Instruction *instruction);
+void set_operand_list(IrFunction *function, Value value, const Value *operands, uint32_t count);
+void append_operand(IrFunction *function, Value value, Value operand);
+
+// Puts `value` before `before`, or at the end of `block` if that is 0.
+void link_instruction(IrFunction *function, Value value, BlockId block, Value before);
+void unlink_instruction(IrFunction *function, Value value);
+void delete_instruction(IrFunction *function, Value value);
+
+// Deletes `value`, and leaves a note that its users should use `replacement`.
+void replace_value(IrFunction *function, Value value, Value replacement);
+
+Value follow_replacements(IrFunction *function, Value value);
+
+static inline Value resolve(IrFunction *function, Value value) {
+  return opcode_of(function, value) == IR_REPLACED ? follow_replacements(function, value) : value;
+}
+
+static inline void resolve_operands(IrFunction *function, Instruction *instruction) {
+  each_operand (operand, function, instruction)
+    *operand = resolve(function, *operand);
+}
+
+// Every pass that replaces values ends with this.
+void resolve_all_operands(IrFunction *function);
+
+// A block that is not yet in the function's order.
+BlockId new_ir_block(IrFunction *function);
+void place_block_after(IrFunction *function, BlockId block, BlockId after);
+void unplace_block(IrFunction *function, BlockId block);
+
+// The caller gives the phis of `to` their new operand.
+void add_edge(IrFunction *function, BlockId from, BlockId to);
+
+// ---- Floating values ----
+
+Value integer_value(IrFunction *function, IrType type, int64_t integer); // Also IR_I128.
+Value bytes_value(IrFunction *function, IrType type, const void *bytes); // Of any type.
+Value zero_value(IrFunction *function, IrType type);
+Value undefined_value(IrFunction *function, IrType type);
+Value global_value(IrFunction *function, Global *global); // Not for thread-locals.
+
+// Returns the slot's address.
+Value new_slot(IrFunction *function, uint64_t size, unsigned align_log2);
+
+static inline Slot *slot_at(const IrFunction *function, Value address) {
+  return &function->slots.items[instruction_at(function, address)->index];
+}
+
+static inline const uint8_t *constant_bytes(const Instruction *constant) {
+  return ir_size(constant->type) > 8 ? constant->bytes : (const uint8_t *)&constant->integer;
+}
