@@ -33,13 +33,16 @@ SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)
 GENERATORS := $(call files_in,$(FOLDERS),generate_*.c)
-PROGRAMS := $(addprefix $(BIN)/,$(TOOLS))
+PROGRAMS := $(addprefix $(BIN)/,cc $(TOOLS))
 
 all: $$(PROGRAMS)
 
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) -no-pie -pthread $(LDFLAGS) $^ -o $@
 
 $(addprefix $(BIN)/,$(TOOLS)): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libshared.a
+	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
+
+$(BIN)/cc: $(call objects_in,driver) $(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
 
 $(BUILD)/libshared.a: $(call objects_in,$(SHARED_FOLDERS))

@@ -102,3 +102,20 @@ const char *base_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;
 }
+
+const char *with_suffix(const char *path, const char *suffix) {
+  const char *dot = strrchr(base_name(path), '.');
+  return format_string("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, suffix);
+}
+
+bool is_ordinary_file(const char *path) {
+  struct stat status;
+  return !string_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_same_file(const char *path, const char *other_path) {
+  struct stat status, other;
+  return !string_equal(path, "-") && !string_equal(other_path, "-") &&
+         stat(other_path, &other) == 0 && S_ISREG(other.st_mode) && stat(path, &status) == 0 &&
+         status.st_dev == other.st_dev && status.st_ino == other.st_ino;
+}

@@ -22,3 +22,11 @@ const char *accept_source_text(Text *text);
 
 // The part of a path after its last slash.
 const char *base_name(const char *path);
+
+// The path with `suffix` in place of its last part's own, such as ".c", if it has one.
+const char *with_suffix(const char *path, const char *suffix);
+
+bool is_ordinary_file(const char *path);
+
+// Whether both paths lead to one ordinary file.
+bool is_same_file(const char *path, const char *other_path);

@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { TAB_WIDTH = 8, LEAST_MARGIN = 5, LONGEST_QUOTED_LINE = 4096 };
@@ -50,7 +49,7 @@ bool accept_diagnostic_option(const char *word) {
   return true;
 }
 
-static bool uses_colour(void) {
+bool uses_colour(void) {
   if (colour_choice == COLOUR_AUTO) {
     const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
     bool suits = terminal && !string_equal(terminal, "dumb") && !(no_colour && *no_colour);
@@ -74,9 +73,8 @@ typedef struct {
 // Only an ordinary file can be read a second time.
 static QuotedFile load_quoted_file(const char *path) {
   QuotedFile file = {0};
-  struct stat status;
-  if (string_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-      !read_file(path, &file.contents) || accept_source_text(&file.contents))
+  if (!is_ordinary_file(path) || !read_file(path, &file.contents) ||
+      accept_source_text(&file.contents))
     return file;
   const char *start = file.contents.bytes, *end = start + file.contents.length;
   for (const char *cursor = start; cursor < end; cursor++) {

@@ -26,6 +26,8 @@ typedef struct {
 // Handles -fdiagnostics-..., -fmax-errors=, -Wfatal-errors and their like; false for other words.
 bool accept_diagnostic_option(const char *word);
 
+bool uses_colour(void);
+
 // Prints in one write, and counts an error. A fatal one ends the program. One thread at a time.
 void print_diagnostic(const Diagnostic *diagnostic);
 

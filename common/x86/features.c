@@ -52,16 +52,16 @@ static const Processor processors[] = {
     {LEVEL_3 | AVX512, "x86-64-v4", "k8"},
     {F(SSE3) | F(CX16), "nocona", "nocona"},
     {CORE2, "core2", "core2"},
-    {LEVEL_2, "nehalem", "nehalem"},
-    {LEVEL_2, "corei7", "corei7"},
-    {WESTMERE, "westmere", "nehalem"},
-    {SANDY_BRIDGE, "sandybridge", "sandybridge"},
-    {SANDY_BRIDGE, "corei7-avx", "corei7_avx"},
-    {IVY_BRIDGE, "ivybridge", "sandybridge"},
-    {IVY_BRIDGE, "core-avx-i", "corei7_avx"},
-    {HASWELL, "haswell", "haswell"},
-    {HASWELL, "core-avx2", "core_avx2"},
-    {BROADWELL, "broadwell", "haswell"},
+    {LEVEL_2, "nehalem", "corei7 nehalem"},
+    {LEVEL_2, "corei7", "corei7 nehalem"},
+    {WESTMERE, "westmere", "corei7 nehalem"},
+    {SANDY_BRIDGE, "sandybridge", "corei7_avx sandybridge"},
+    {SANDY_BRIDGE, "corei7-avx", "corei7_avx sandybridge"},
+    {IVY_BRIDGE, "ivybridge", "corei7_avx sandybridge"},
+    {IVY_BRIDGE, "core-avx-i", "corei7_avx sandybridge"},
+    {HASWELL, "haswell", "core_avx2 haswell"},
+    {HASWELL, "core-avx2", "core_avx2 haswell"},
+    {BROADWELL, "broadwell", "core_avx2 haswell"},
     {CLIENT | F(SGX), "skylake", "skylake"},
     {SERVER, "skylake-avx512", "skylake_avx512"},
     {SERVER | F(AVX512VNNI), "cascadelake", "cascadelake"},
@@ -74,9 +74,9 @@ static const Processor processors[] = {
      "tigerlake"},
     {SAPPHIRE_RAPIDS, "sapphirerapids", "sapphirerapids"},
     {ALDER_LAKE, "alderlake", "alderlake"},
-    {CORE2 | F(MOVBE), "atom", "atom"},
-    {CORE2 | F(MOVBE), "bonnell", "bonnell"},
-    {SILVERMONT, "silvermont", "silvermont"},
+    {CORE2 | F(MOVBE), "atom", "atom bonnell"},
+    {CORE2 | F(MOVBE), "bonnell", "atom bonnell"},
+    {SILVERMONT, "silvermont", "slm silvermont"},
     {GOLDMONT, "goldmont", "goldmont"},
     {F(3DNOWA), "k8", "k8"},
     {F(3DNOWA), "opteron", "k8"},
@@ -110,17 +110,19 @@ static const struct {
 };
 
 static FeatureSet with_needed_features(FeatureSet set) {
-  for (int feature = FEATURE_COUNT - 1; feature >= 0; feature--)
+  FeatureSet grown = set;
+  for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
     if (has_feature(set, feature))
-      set |= feature_table[feature].needs;
-  return set;
+      grown |= feature_table[feature].needs;
+  return grown == set ? set : with_needed_features(grown);
 }
 
 static FeatureSet with_dependent_features(FeatureSet set) {
-  for (int feature = 0; feature < FEATURE_COUNT; feature++)
+  FeatureSet grown = set;
+  for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
     if (feature_table[feature].needs & set)
-      set |= (FeatureSet)1 << feature;
-  return set;
+      grown |= (FeatureSet)1 << feature;
+  return grown == set ? set : with_dependent_features(grown);
 }
 
 // It stops at AVX2: with AVX-512's macros defined, programs would reach for intrinsics that cc1

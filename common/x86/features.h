@@ -31,7 +31,7 @@ extern const FeatureInfo feature_table[FEATURE_COUNT];
 typedef struct {
   FeatureSet features; // Without those that they need.
   char name[16];
-  char macro[16]; // Defined as __NAME and __NAME__; may be empty.
+  char macros[24]; // Each word is defined as __WORD and __WORD__.
 } Processor;
 
 // What the command line or a `target` string has asked for. Starts as `{0}`. As in GCC, a feature

@@ -1,0 +1,389 @@
+// Macro expansion (C17 6.10.3), as a stack of token lists that are being read.
+//
+// A macro is marked while its expansion is on the stack. Its name, read during that time, is marked
+// in turn, so that it stays as it is wherever it is copied.
+#include "cpp/expand.h"
+
+#include "cpp/comments.h"
+#include "cpp/directives.h"
+#include "cpp/lexer.h"
+#include "cpp/messages.h"
+#include "cpp/options.h"
+#include "cpp/printer.h"
+#include "cpp/substitute.h"
+
+enum {
+  DEEPEST_ARGUMENT = 10000,
+  LONGEST_LIST = 8 * 1000 * 1000,
+  MOST_TOKENS_PER_EXPANSION = 50 * 1000 * 1000, // With all that it expands in turn.
+};
+
+typedef struct {
+  const Token *next, *end;
+  uint32_t macro_name; // 0 for an argument, whose end is TOKEN_END.
+  uint32_t line, column;
+  Gap gap_after;
+  TokenList owned;
+} Context;
+
+typedef enum {
+  READING_TEXT,
+  READING_PAREN, // Looking for the `(` after a macro's name, which no directive may precede.
+  READING_ARGUMENTS,
+} Reading;
+
+static struct {
+  Vector(Context) contexts;
+  uint32_t floor; // The contexts below this have been interrupted.
+  Reading reading;
+  Gap gap; // What the next token comes after.
+
+  // What was found instead of a `(`.
+  enum { NO_LOOKAHEAD, LOOKAHEAD_FROM_FILE, LOOKAHEAD_FROM_MACRO } has_lookahead;
+  Token lookahead;
+
+  Token outermost; // The name in the file that began the current expansion.
+  bool outermost_has_arguments;
+  uint32_t tokens_made, argument_depth;
+  uint32_t first_line, first_column; // Of the last token that started a line of text.
+} state;
+
+static void add_gap(Gap gap) {
+  if (keeps_gaps())
+    state.gap = join_gaps(state.gap, gap);
+}
+
+static void take_gap(Token *token) {
+  token->gap = join_gaps(state.gap, token->gap);
+  state.gap = GAP_NONE;
+}
+
+// ---- Reading tokens, unexpanded ----
+
+void restart_output_line(void) {
+  start_output_line(state.first_line, state.first_column);
+  state.gap = state.gap ? GAP_END : GAP_NONE;
+}
+
+// For a token that starts a line or ends a file. Returns false if it was used up.
+static bool accept_edge_token(const Token *token) {
+  if (token->kind == TOKEN_END)
+    return lexer.in_directive || state.reading != READING_TEXT || !leave_file();
+  if (token->kind == PUNCTUATOR_HASH && state.reading != READING_PAREN && run_directive(token))
+    return false;
+  if (state.reading == READING_TEXT) {
+    state.first_line = token->line;
+    state.first_column = token->column;
+    restart_output_line();
+  }
+  guard_watch.holds = false;
+  return true;
+}
+
+static inline bool accept_file_token(const Token *token) {
+  return LIKELY(!(token->flags & STARTS_LINE) && token->kind != TOKEN_END) ||
+         accept_edge_token(token);
+}
+
+static void pop_context(void) {
+  Context *context = &vector_pop(&state.contexts);
+  name_at(context->macro_name)->is_expanding = false;
+  if (context->owned.items)
+    vector_free(&context->owned);
+}
+
+// Returns false once every context has been read.
+static inline bool read_from_contexts(Token *token) {
+  while (state.contexts.count > state.floor) {
+    Context *context = &vector_last(&state.contexts);
+    if (LIKELY(context->next < context->end)) {
+      *token = *context->next++;
+      if (context->macro_name) {
+        token->line = context->line;
+        token->column = context->column;
+        token->flags |= FROM_MACRO;
+      }
+      if (token->kind == TOKEN_NAME && name_at(token->name)->is_expanding)
+        token->flags |= NEVER_EXPANDS;
+      return true;
+    }
+    if (!context->macro_name) {
+      *token = (Token){.kind = TOKEN_END, .line = source.line};
+      return true;
+    }
+    add_gap(join_gaps(context->gap_after, GAP_END));
+    pop_context();
+  }
+  return false;
+}
+
+static bool read_lookahead(Token *token) {
+  bool is_from_file = state.has_lookahead == LOOKAHEAD_FROM_FILE;
+  state.has_lookahead = NO_LOOKAHEAD;
+  *token = state.lookahead;
+  return !is_from_file || accept_file_token(token);
+}
+
+static inline void read_token(Token *token) {
+  if (!(UNLIKELY(state.has_lookahead) && read_lookahead(token)) && !read_from_contexts(token))
+    do
+      lex_token(token);
+    while (!accept_file_token(token));
+  if (state.gap)
+    take_gap(token);
+}
+
+void next_unexpanded_token(Token *token) {
+  read_token(token);
+}
+
+bool is_reading_file(void) {
+  return state.contexts.count == state.floor && !state.has_lookahead && !state.gap;
+}
+
+// ---- Arguments ----
+
+void check_list_length(const TokenList *list, const Token *name) {
+  if (UNLIKELY(list->count > LONGEST_LIST))
+    fatal_at(name, "macro \"%.*s\" has an argument or expansion of more than %d tokens",
+             TOKEN_ARGUMENTS(name), LONGEST_LIST);
+}
+
+// Whether a `(` comes next. If not, the token that does is kept for the next read.
+static bool find_opening_paren(void) {
+  Token token;
+  state.reading = READING_PAREN;
+  read_token(&token);
+  state.reading = READING_TEXT;
+  if (token.kind == PUNCTUATOR_LEFT_PAREN)
+    return true;
+  Gap gap = token.gap > GAP_SPACED ? GAP_SPACED : token.gap;
+  state.gap = gap ? join_gaps(gap, GAP_END) : GAP_NONE;
+  token.gap = GAP_NONE;
+  state.lookahead = token;
+  state.has_lookahead =
+      state.contexts.count > state.floor ? LOOKAHEAD_FROM_MACRO : LOOKAHEAD_FROM_FILE;
+  return false;
+}
+
+// Copies tokens up to and including the closing `)`, and tells each `(` how far away its own is.
+static bool copy_arguments(Invocation *invocation) {
+  TokenList *list = &invocation->written;
+  uint32_t open_plus_one = 0; // Until it is closed, each `(` holds that of the one around it.
+  for (;;) {
+    vector_reserve(list, list->count + 1);
+    Token *token = &list->items[list->count++];
+    read_token(token);
+    if (token->kind == PUNCTUATOR_LEFT_PAREN) {
+      token->span = open_plus_one;
+      open_plus_one = list->count;
+    } else if (token->kind == PUNCTUATOR_RIGHT_PAREN) {
+      if (!open_plus_one)
+        return true;
+      Token *open = &list->items[open_plus_one - 1];
+      open_plus_one = open->span;
+      open->span = token - open;
+    } else if (token->kind == TOKEN_END) {
+      error_at(token->column > 1 ? token : WHOLE_LINE(token->line - (token->column == 1)),
+               "unterminated argument list invoking macro \"%.*s\"",
+               TOKEN_ARGUMENTS(&invocation->name));
+      return false;
+    }
+    check_list_length(list, &invocation->name);
+  }
+}
+
+// Divides the tokens at their commas, and returns the closing `)`.
+static const Token *split_arguments(Invocation *invocation, const Token *token) {
+  const Macro *macro = invocation->macro;
+  uint32_t most = macro->is_variadic ? macro->parameter_count : UINT32_MAX;
+  for (const Token *start = token;; token++) {
+    if (token->kind == PUNCTUATOR_LEFT_PAREN) {
+      token += token->span;
+    } else if (token->kind == PUNCTUATOR_RIGHT_PAREN ||
+               (token->kind == PUNCTUATOR_COMMA && invocation->arguments.count + 1 < most)) {
+      vector_push(&invocation->arguments, (MacroArgument){.tokens = start, .count = token - start});
+      if (token->kind == PUNCTUATOR_RIGHT_PAREN)
+        return token;
+      start = token + 1;
+    }
+  }
+}
+
+static bool check_argument_count(Invocation *invocation, const Token *paren) {
+  const Macro *macro = invocation->macro;
+  uint32_t given = invocation->arguments.count, wanted = macro->parameter_count;
+  bool is_empty = given == 1 && !invocation->arguments.items[0].count;
+  if (given == wanted || (is_empty && !wanted)) {
+    invocation->arguments.items[0].is_absent =
+        is_empty && macro->is_variadic && (!options.dialect.strict || options.is_assembly);
+    return true;
+  }
+  if (macro->is_variadic && given + 1 == wanted) {
+    if (options.pedantic && !options.is_final_c23 && !(macro->length && macro->body->origin))
+      pedantic_at(WARN_PEDANTIC, paren,
+                  "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
+    vector_push(&invocation->arguments, (MacroArgument){.tokens = paren, .is_absent = true});
+    return true;
+  }
+  if (given < wanted)
+    error_at(paren, "macro \"%.*s\" requires %u arguments, but only %u given",
+             TOKEN_ARGUMENTS(&invocation->name), wanted, given);
+  else
+    error_at(paren, "macro \"%.*s\" passed %u arguments, but takes just %u",
+             TOKEN_ARGUMENTS(&invocation->name), given, wanted);
+  if (macro->place.line)
+    note_at(macro->place, "macro \"%.*s\" defined here", TOKEN_ARGUMENTS(&invocation->name));
+  return false;
+}
+
+// After the `(`. A call that lies within another's argument is used where it is: copying it would
+// cost each level of nesting the whole of what is inside.
+static bool collect_arguments(Invocation *invocation) {
+  Context *context = state.contexts.count > state.floor ? &vector_last(&state.contexts) : NULL;
+  if (context && !context->macro_name) {
+    const Token *paren = split_arguments(invocation, context->next);
+    context->next = paren + 1;
+    return check_argument_count(invocation, paren);
+  }
+  state.reading = READING_ARGUMENTS;
+  lexer.in_arguments = true;
+  bool is_closed = copy_arguments(invocation);
+  lexer.in_arguments = false;
+  state.reading = READING_TEXT;
+  return is_closed &&
+         check_argument_count(invocation, split_arguments(invocation, invocation->written.items));
+}
+
+static bool is_expandable(const Token *token) {
+  return token->kind == TOKEN_NAME && name_at(token->name)->macro &&
+         !(token->flags & NEVER_EXPANDS);
+}
+
+static bool has_macros(const MacroArgument *argument) {
+  for (uint32_t i = 0; i < argument->count; i++)
+    if (is_expandable(&argument->tokens[i]))
+      return true;
+  return false;
+}
+
+static void expand_argument(Invocation *invocation, MacroArgument *argument) {
+  if (++state.argument_depth > DEEPEST_ARGUMENT)
+    fatal_at(&invocation->name, "macro calls nested more than %d deep", DEEPEST_ARGUMENT);
+  // A gap before an argument does not count, though it does in any argument around this one.
+  Token *first = (Token *)argument->tokens;
+  Gap first_gap = first->gap;
+  first->gap = GAP_NONE;
+  vector_push(&state.contexts, (Context){.next = first, .end = first + argument->count});
+
+  TokenList *list = &invocation->expanded;
+  argument->expanded_start = list->count;
+  for (Token token; next_token(&token), argument->gap_after = token.gap, token.kind != TOKEN_END;) {
+    vector_push(list, token);
+    check_list_length(list, &invocation->name);
+  }
+  argument->expanded_count = list->count - argument->expanded_start;
+  state.contexts.count--;
+  first->gap = first_gap;
+  state.argument_depth--;
+}
+
+const Token *expanded_argument(Invocation *invocation, MacroArgument *argument) {
+  if (argument->state == ARGUMENT_AS_WRITTEN) {
+    argument->state = has_macros(argument) ? ARGUMENT_EXPANDED : ARGUMENT_HAS_NO_MACROS;
+    argument->expanded_count = argument->count;
+    if (argument->state == ARGUMENT_EXPANDED)
+      expand_argument(invocation, argument);
+  }
+  if (argument->state == ARGUMENT_HAS_NO_MACROS || !argument->expanded_count)
+    return argument->tokens;
+  return invocation->expanded.items + argument->expanded_start;
+}
+
+bool is_expanding_argument(void) {
+  return state.argument_depth;
+}
+
+// ---- Expansion ----
+
+static void push_expansion(Invocation *invocation) {
+  const Token *name = &invocation->name;
+  const Macro *macro = invocation->macro;
+  Context context = {
+      macro->body, macro->body + macro->length, name->name, name->line, name->column, GAP_NONE,
+      {0}};
+  if (macro->needs_substitution) {
+    context.gap_after = substitute(invocation, &context.owned);
+    context.next = context.owned.items;
+    context.end = context.next + context.owned.count;
+  }
+  state.tokens_made += context.end - context.next + 1;
+  if (UNLIKELY(state.tokens_made > MOST_TOKENS_PER_EXPANSION))
+    fatal_at(&state.outermost, "expanding macro \"%.*s\" takes more than %d tokens",
+             TOKEN_ARGUMENTS(&state.outermost), MOST_TOKENS_PER_EXPANSION);
+  vector_push(&state.contexts, context);
+  name_at(name->name)->is_expanding = true;
+  state.gap = name->gap;
+  add_gap(gap_in_place_of(name));
+}
+
+// Returns false if `token` is to be delivered, perhaps as the value of a computed macro.
+static bool start_expansion(Token *token) {
+  Macro *macro = name_at(token->name)->macro;
+  if (state.contexts.count == state.floor && state.reading == READING_TEXT) {
+    state.outermost = *token;
+    state.outermost_has_arguments = macro->is_function_like;
+    state.tokens_made = 0;
+  }
+  if (macro->compute) {
+    Gap gap = token->gap, own_gap = keeps_gaps() ? gap_in_place_of(token) : GAP_NONE;
+    bool has_value = macro->compute(token);
+    if (has_value && token->kind == TOKEN_NAME) // A _Pragma that has to wait.
+      return false;
+    token->gap = join_gaps(has_value || !gap ? gap : GAP_END, own_gap);
+    state.gap = has_value ? GAP_NONE : token->gap;
+    add_gap(GAP_END);
+    return !has_value;
+  }
+
+  Invocation invocation = {.name = *token, .macro = macro};
+  bool is_invoked =
+      !macro->is_function_like || (find_opening_paren() && collect_arguments(&invocation));
+  if (is_invoked) {
+    macro->was_used = true;
+    push_expansion(&invocation);
+  }
+  if (macro->is_function_like) {
+    vector_free(&invocation.arguments);
+    vector_free(&invocation.written);
+    vector_free(&invocation.expanded);
+  }
+  return is_invoked;
+}
+
+void next_token(Token *token) {
+  do
+    read_token(token);
+  while (is_expandable(token) && start_expansion(token));
+}
+
+uint32_t line_for_macro(const Token *token) {
+  return state.outermost_has_arguments ? token->line : state.outermost.line;
+}
+
+Interruption interrupt_expansion(void) {
+  Interruption interruption = {state.floor, state.reading, state.gap};
+  state.floor = state.contexts.count;
+  state.reading = READING_TEXT;
+  state.gap = GAP_NONE;
+  return interruption;
+}
+
+void resume_expansion(Interruption interruption) {
+  while (state.contexts.count > state.floor)
+    pop_context();
+  state.has_lookahead = NO_LOOKAHEAD;
+  state.floor = interruption.floor;
+  state.reading = interruption.reading;
+  state.gap = interruption.gap;
+}

@@ -1,0 +1,46 @@
+// Macros: their definitions, and the directives that make and remove them.
+#pragma once
+
+#include "common/c/diagnostic.h"
+#include "cpp/names.h"
+#include "cpp/token.h"
+
+// Replaces the name of a macro that is computed, such as __LINE__. It returns false if the name is
+// to stand for nothing.
+typedef bool MacroFunction(Token *token);
+
+struct Macro {
+  const Token *body;
+  const uint32_t *parameters; // Their names.
+  uint32_t length, parameter_count;
+  bool is_function_like, is_variadic;
+  bool needs_substitution; // Otherwise the body is its own expansion.
+  bool was_used;
+  MacroFunction *compute;
+  Place place;
+};
+
+// Each reads the rest of its directive.
+void define_macro(const Token *directive);
+void undefine_macro(const Token *directive);
+
+// Reads the name after #ifdef and its like. Returns false, after an error, if there is none.
+bool read_macro_name(const Token *directive, Token *name);
+
+// Whether it is defined, which counts as a use.
+bool test_macro(uint32_t name);
+
+// These work as -D and -U do, with a space in place of the `=`.
+void define_from_text(Text text);
+void undefine_from_text(Text text);
+
+// Each of the padded text's lines is a definition.
+void define_from_lines(Text lines);
+
+// For -dD.
+void print_undefinition(uint32_t name, uint32_t line);
+
+// The text of -dM.
+void put_all_definitions(Buffer *buffer);
+
+void warn_of_unused_macros(void);

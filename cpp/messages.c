@@ -1,0 +1,81 @@
+// Errors and warnings about the file being read.
+#include "cpp/messages.h"
+
+#include "cpp/printer.h"
+#include "cpp/source.h"
+
+void report_at(const Token *token, Diagnostic diagnostic) {
+  if (diagnostic.severity == SEVERITY_IGNORED)
+    return;
+  if (diagnostic.severity == SEVERITY_FATAL)
+    abandon_output();
+  PlaceVector chain = {0};
+  if (token) {
+    diagnostic.place = (Place){source.name, token->line, token->line ? token->column : 0};
+    if (token->length && !(token->flags & FROM_MACRO))
+      diagnostic.last_column = token->column + token->length - 1;
+    for (size_t i = include_chain.count; i-- > 0;)
+      vector_push(&chain, include_chain.items[i]);
+  }
+  diagnostic.includes = chain.items;
+  diagnostic.include_count = chain.count;
+  print_diagnostic(&diagnostic);
+  vector_free(&chain);
+}
+
+static const char *format_message(const char *format, va_list arguments) {
+  static Buffer message;
+  message.length = 0;
+  put_format_list(&message, format, arguments);
+  put_char(&message, '\0');
+  return message.bytes;
+}
+
+#define FORMATTED(format)                                    \
+  ({                                                         \
+    va_list arguments;                                       \
+    va_start(arguments, format);                             \
+    const char *message = format_message(format, arguments); \
+    va_end(arguments);                                       \
+    message;                                                 \
+  })
+
+void error_at(const Token *token, const char *format, ...) {
+  report_at(token, (Diagnostic){SEVERITY_ERROR, .message = FORMATTED(format)});
+}
+
+void fatal_at(const Token *token, const char *format, ...) {
+  report_at(token, (Diagnostic){SEVERITY_FATAL, .message = FORMATTED(format)});
+  __builtin_unreachable();
+}
+
+static Severity severity_here(Warning warning, const Token *token, bool is_pedantic) {
+  bool is_system = token && (source.origin || token->origin);
+  if (is_system && warning != WARN_CPP && !is_warning_enabled(WARN_SYSTEM_HEADERS))
+    return SEVERITY_IGNORED;
+  return warning_severity(warning_settings, warning, is_pedantic);
+}
+
+bool warning_at(Warning warning, const Token *token, const char *format, ...) {
+  Severity severity = severity_here(warning, token, false);
+  if (severity)
+    report_at(token, (Diagnostic){severity, warning, .message = FORMATTED(format)});
+  return severity;
+}
+
+// GCC shows no [-Wpedantic] on the preprocessor's messages.
+bool pedantic_at(Warning warning, const Token *token, const char *format, ...) {
+  Severity severity = severity_here(warning, token, true);
+  Warning tag = warning == WARN_PEDANTIC ? WARN_ALWAYS : warning;
+  if (severity)
+    report_at(token, (Diagnostic){severity, tag, .message = FORMATTED(format)});
+  return severity;
+}
+
+void note_at(Place place, const char *format, ...) {
+  Diagnostic note = {SEVERITY_NOTE, .place = place, .message = FORMATTED(format)};
+  if (place.file == source.name)
+    report_at(&(Token){.line = place.line, .column = place.column}, note);
+  else
+    print_diagnostic(&note);
+}

@@ -1,0 +1,23 @@
+// Errors and warnings about the file being read.
+//
+// Each is shown at a token of the current file; a null token blames the command line. A token with
+// no column stands for its whole line.
+#pragma once
+
+#include "common/c/diagnostic.h"
+#include "cpp/token.h"
+
+#define WHOLE_LINE(number) (&(Token){.line = (number)})
+
+void error_at(const Token *token, const char *format, ...) PRINTF_LIKE(2);
+_Noreturn void fatal_at(const Token *token, const char *format, ...) PRINTF_LIKE(2);
+
+// Both return whether they printed anything, so that the caller knows to add its note. A pedantic
+// warning is one that -pedantic-errors makes an error.
+bool warning_at(Warning warning, const Token *token, const char *format, ...) PRINTF_LIKE(3);
+bool pedantic_at(Warning warning, const Token *token, const char *format, ...) PRINTF_LIKE(3);
+
+void note_at(Place place, const char *format, ...) PRINTF_LIKE(2);
+
+// For what the forms above cannot say. It fills in the place, the range and the chain of includes.
+void report_at(const Token *token, Diagnostic diagnostic);

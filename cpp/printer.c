@@ -1,0 +1,242 @@
+// Writing the preprocessed text, with GNU cpp's spacing and line markers.
+#include "cpp/printer.h"
+
+#include "common/base/output.h"
+#include "common/c/characters.h"
+#include "cpp/names.h"
+#include "cpp/options.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+  MOST_BLANK_LINES = 7, // A longer jump takes a marker.
+  WIDEST_INDENT = 4096, // GCC keeps no column past this one.
+};
+
+static Output output;
+
+static struct {
+  bool is_silent;
+  bool tracks_lines;     // Whether a token in the middle of a line is moved to its own line.
+  bool line_has_text;    // Even if only an indent of no spaces.
+  bool was_system;       // The origin that the last marker for a token announced.
+  uint8_t previous_kind; // PUNCTUATOR_NONE at the start of a line.
+  char previous_start;
+  uint32_t line;
+} printer;
+
+Buffer *open_output(bool wants_text) {
+  output = output_open(options.output, OUTPUT_DATA);
+  buffer_reserve(&output.buffer, 127 * KIB);
+  printer.is_silent = !wants_text;
+  printer.tracks_lines = !options.omits_markers && !options.is_assembly;
+  return &output.buffer;
+}
+
+static void end_line(void) {
+  if (printer.line_has_text) {
+    put_char(&output.buffer, '\n');
+    printer.line++;
+    printer.line_has_text = false;
+  }
+}
+
+void end_text(void) {
+  end_line();
+}
+
+void abandon_output(void) {
+  if (output.temporary_path)
+    remove_stale_output(output.path);
+  else if (output.path)
+    output_flush(&output);
+}
+
+void close_output(void) {
+  output_close(&output);
+}
+
+void put_escaped(Buffer *buffer, Text text) {
+  char *to = buffer_reserve(buffer, 2 * text.length);
+  for (size_t i = 0; i < text.length; i++) {
+    char character = text.bytes[i];
+    if (character == '\\' || character == '"' || character == '\n')
+      *to++ = '\\';
+    *to++ = character == '\n' ? 'n' : character;
+  }
+  buffer_commit(buffer, to);
+}
+
+// A file's markers come in runs, so its name is escaped once for each run.
+static Text quoted_file_name(void) {
+  static const char *name;
+  static Buffer quoted;
+  if (name != source.name) {
+    name = source.name;
+    quoted.length = 0;
+    put_string(&quoted, " \"");
+    put_escaped(&quoted, text_of(name));
+    put_char(&quoted, '"');
+  }
+  return buffer_text(&quoted);
+}
+
+static void write_marker(uint32_t line, MarkerKind kind, Origin origin) {
+  Buffer *out = &output.buffer;
+  printer.line = line;
+  put_string(out, "# ");
+  put_unsigned(out, line);
+  put_text(out, quoted_file_name());
+  if (kind != MARKER_PLAIN)
+    put_bytes(out, kind == MARKER_ENTERS ? " 1" : " 2", 2);
+  put_bytes(out, " 3 4", 2 * (size_t)origin);
+  put_char(out, '\n');
+}
+
+void print_marker(uint32_t line, MarkerKind kind) {
+  if (printer.is_silent || options.omits_markers)
+    return;
+  end_line();
+  write_marker(line, kind, source.origin);
+}
+
+void print_working_directory(void) {
+  const char *name = source.name, *folder = get_current_dir_name();
+  source.name = format_string("%s//", folder ?: ".");
+  print_marker(1, MARKER_PLAIN);
+  source.name = name;
+  free((void *)folder);
+}
+
+// Returns whether it took a marker.
+static bool reach_line(uint32_t line, Origin origin) {
+  end_line();
+  if (options.omits_markers)
+    return false;
+  uint32_t distance = line - printer.line;
+  if (line < printer.line || distance > MOST_BLANK_LINES) {
+    write_marker(line, MARKER_PLAIN, origin);
+    return true;
+  }
+  memset(buffer_reserve(&output.buffer, 8), '\n', 8);
+  output.buffer.length += distance;
+  printer.line = line;
+  return false;
+}
+
+void move_to_line(uint32_t line) {
+  if (!printer.is_silent)
+    reach_line(line, source.origin);
+}
+
+// The indent is one short, since a token that has one also has a space before it.
+static bool reach_place(uint32_t line, uint32_t column, Origin origin) {
+  bool took_marker = reach_line(line, origin);
+  if (column > 2 && column < WIDEST_INDENT)
+    put_repeated(&output.buffer, ' ', column - 2);
+  printer.line_has_text = true;
+  printer.previous_kind = PUNCTUATOR_NONE;
+  return took_marker;
+}
+
+void start_output_line(uint32_t line, uint32_t column) {
+  if (!printer.is_silent)
+    reach_place(line, column, source.origin);
+}
+
+void put_name(Buffer *buffer, uint32_t name) {
+  Text spelling = name_spelling(name);
+  for (size_t offset = 0; offset < spelling.length;) {
+    uint32_t code_point;
+    offset += decode_utf8(spelling.bytes + offset, &code_point);
+    if (code_point < 0x80) {
+      put_char(buffer, (char)code_point);
+    } else {
+      put_string(buffer, "\\U");
+      put_hex(buffer, code_point, 8);
+    }
+  }
+}
+
+static void print_special_spelling(const Token *token) {
+  if (token->kind == TOKEN_NAME) {
+    put_name(&output.buffer, token->name);
+    return;
+  }
+  put_text(&output.buffer, token_text(token));
+  for (size_t i = 0; i < token->length; i++)
+    printer.line += token->spelling[i] == '\n';
+}
+
+static bool needs_space(const Token *token) {
+  if (!token->gap)
+    return token->flags & AFTER_SPACE;
+  if (has_space_before(token))
+    return true;
+  if (printer.previous_kind == PUNCTUATOR_NONE) // Lest it be read as a directive.
+    return token->kind == PUNCTUATOR_HASH;
+  return would_merge(printer.previous_kind, printer.previous_start, token);
+}
+
+// Starts a new line for a token that belongs on another one, or that comes from a system header's
+// macro when the last did not, or the reverse. Returns whether a space is still to be written.
+static bool place_token(const Token *token) {
+  bool has_space = needs_space(token), took_marker = false;
+  if (token->line != printer.line && (token->gap || has_space)) {
+    took_marker = reach_place(token->line, token->column, token->origin);
+    has_space = true;
+  }
+  bool is_system = token->origin != ORIGIN_USER;
+  if (took_marker || is_system == printer.was_system || (token->flags & PREDEFINED))
+    return has_space;
+  if (has_space)
+    put_char(&output.buffer, ' ');
+  reach_place(token->line, token->column, token->origin);
+  printer.was_system = is_system;
+  return false;
+}
+
+void print_token(const Token *token) {
+  if (UNLIKELY(printer.is_silent))
+    return;
+  bool is_in_place = token->line == printer.line && !!token->origin == printer.was_system;
+  bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token) : place_token(token);
+
+  Buffer *out = &output.buffer;
+  char *to = buffer_reserve(out, 1 + 16);
+  *to = ' ';
+  to += has_space;
+  if (LIKELY(token->length <= 16 && !(token->flags & PRINTS_SPECIALLY))) {
+    memcpy(to, token->spelling, 16);
+    buffer_commit(out, to + token->length);
+  } else {
+    buffer_commit(out, to);
+    if (token->flags & PRINTS_SPECIALLY)
+      print_special_spelling(token);
+    else
+      put_text(out, token_text(token));
+  }
+  printer.previous_kind = token->kind;
+  printer.previous_start = token->spelling[0];
+  printer.line_has_text = true;
+  output_flush_if_large(&output);
+}
+
+static size_t directive_line_start;
+
+Buffer *begin_directive_line(uint32_t line) {
+  move_to_line(line);
+  output_flush_if_large(&output);
+  directive_line_start = output.buffer.length;
+  printer.tracks_lines = false;
+  return &output.buffer;
+}
+
+void end_directive_line(void) {
+  printer.tracks_lines = !options.omits_markers && !options.is_assembly;
+  printer.line_has_text = !printer.is_silent;
+  if (printer.is_silent)
+    output.buffer.length = MIN(directive_line_start, output.buffer.length);
+  end_line();
+}

@@ -1,0 +1,6 @@
+// --explain: what each stage ran, how long it took, and what it made.
+#pragma once
+
+#include "driver/plan.h"
+
+void put_explanation(Buffer *out, const Step *step, double milliseconds);

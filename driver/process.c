@@ -1,0 +1,97 @@
+// Starting a stage's program, and judging how it ended.
+#include "driver/process.h"
+
+#include "common/base/message.h"
+#include "common/base/output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CANNOT_EXECUTE = 127, INTERNAL_ERROR_STATUS = 4 };
+
+// posix_spawn would also map a stack and query every signal's action, some 130 calls in all. Our
+// handlers only remove the temporary files, which is right in either process.
+pid_t start_process(char **words, Streams streams) {
+  volatile int error = 0;
+  pid_t process = vfork();
+  if (process == 0) {
+    const int descriptors[] = {streams.input, streams.output, streams.errors};
+    for (int standard = 0; standard < 3; standard++)
+      if (descriptors[standard] != INHERITED)
+        dup2(descriptors[standard], standard);
+    execvp(words[0], words);
+    error = errno;
+    _exit(CANNOT_EXECUTE);
+  }
+  if (process > 0 && !error)
+    return process;
+  report_error("fatal error: cannot execute '%s': %s", words[0], strerror(error ?: errno));
+  if (process > 0)
+    wait_for_process(process, NULL);
+  return -1;
+}
+
+int create_nameless_file(void) {
+  int descriptor = memfd_create("cc", MFD_CLOEXEC);
+  if (descriptor < 0)
+    fatal("fatal error: cannot create a temporary file: %s", strerror(errno));
+  return descriptor;
+}
+
+pid_t wait_for_process(pid_t process, int *status) {
+  pid_t ended = TEMP_FAILURE_RETRY(waitpid(process, status, 0));
+  if (ended < 0)
+    fatal("fatal error: cannot wait for a stage: %s", strerror(errno));
+  return ended;
+}
+
+bool judge_step(const Step *step, int status) {
+  if (status == 0)
+    return true;
+  const char *name = stage_names[step->stage];
+  error_count++;
+  if (WIFEXITED(status) && step->stage == STAGE_LD)
+    report("error: ld returned %d exit status", WEXITSTATUS(status));
+  if (WIFEXITED(status) && WEXITSTATUS(status) == INTERNAL_ERROR_STATUS)
+    failure_status = INTERNAL_ERROR_STATUS;
+  if (!WIFSIGNALED(status) || WTERMSIG(status) == SIGPIPE)
+    return false;
+
+  int signal = WTERMSIG(status);
+  bool is_crash = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+                  signal == SIGABRT;
+  report("%s: %s signal terminated program %s", is_crash ? "internal error" : "fatal error",
+         strsignal(signal), name);
+  if (is_crash)
+    failure_status = INTERNAL_ERROR_STATUS;
+  if (step->output)
+    remove_stale_output(step->output);
+  return false;
+}
+
+static double milliseconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+Outcome run_timed(const StringVector *program, const Step *step, int errors) {
+  char **words = command_words(program, step);
+  double start = milliseconds_now();
+  pid_t process = start_process(words, (Streams){INHERITED, INHERITED, errors});
+  Outcome outcome = {.status = W_EXITCODE(CANNOT_EXECUTE, 0)};
+  if (process > 0)
+    wait_for_process(process, &outcome.status);
+  outcome.milliseconds = milliseconds_now() - start;
+  return outcome;
+}
+
+void write_to_standard_error(Text text) {
+  if (text.length)
+    fwrite(text.bytes, 1, text.length, stderr);
+}

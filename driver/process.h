@@ -1,0 +1,34 @@
+// Starting a stage's program, and judging how it ended.
+#pragma once
+
+#include "driver/plan.h"
+
+#include <sys/types.h>
+
+enum { INHERITED = -1 };
+
+typedef struct {
+  int input, output, errors; // Descriptors, or INHERITED.
+} Streams;
+
+// Returns -1, after a message, if the program cannot be run.
+pid_t start_process(char **words, Streams streams);
+
+// A file with no name, in memory.
+int create_nameless_file(void);
+
+// Waits for one child, or for any if `process` is -1.
+pid_t wait_for_process(pid_t process, int *status);
+
+// Whether the step succeeded. If not, it says what the stage could not, and counts an error.
+bool judge_step(const Step *step, int status);
+
+// Runs a step whose files all have names, and waits for it.
+typedef struct {
+  int status;
+  double milliseconds;
+} Outcome;
+
+Outcome run_timed(const StringVector *program, const Step *step, int errors);
+
+void write_to_standard_error(Text text);
