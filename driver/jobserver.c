@@ -6,6 +6,7 @@
 #include "common/base/buffer.h"
 #include "common/base/threads.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
