@@ -2,13 +2,7 @@
 // string come straight after it, so one backward walk finds a host for each.
 #include "libelf-lite/string_table.h"
 
-// Eight bytes of a reversed string, so that most comparisons touch nothing but the array.
-typedef struct {
-  uint64_t key;
-  uint32_t string;
-} SortEntry;
-
-enum { FEW_ENTRIES = 24 };
+#include "common/base/sort.h"
 
 // The eight bytes that come `depth` before the end, the last one highest; zeros before the start.
 static uint64_t key_at(Text string, size_t depth) {
@@ -18,41 +12,6 @@ static uint64_t key_at(Text string, size_t depth) {
   for (size_t i = 0; i + depth < string.length; i++)
     key = key >> 8 | (uint64_t)(uint8_t)string.bytes[i] << 56;
   return key;
-}
-
-static void insertion_sort(SortEntry *entries, uint32_t count) {
-  for (uint32_t i = 1; i < count; i++) {
-    SortEntry entry = entries[i];
-    uint32_t place = i;
-    for (; place && entries[place - 1].key > entry.key; place--)
-      entries[place] = entries[place - 1];
-    entries[place] = entry;
-  }
-}
-
-// A radix sort, from the highest byte in which the keys differ.
-static void sort_by_key(SortEntry *entries, SortEntry *spare, uint32_t count) {
-  if (count <= FEW_ENTRIES) {
-    insertion_sort(entries, count);
-    return;
-  }
-  uint64_t differing = 0;
-  for (uint32_t i = 1; i < count; i++)
-    differing |= entries[i].key ^ entries[0].key;
-  if (!differing)
-    return;
-  unsigned shift = floor_log2(differing) & ~7u;
-  uint32_t ends[257] = {0};
-  for (uint32_t i = 0; i < count; i++)
-    ends[(uint8_t)(entries[i].key >> shift) + 1]++;
-  for (unsigned byte = 0; byte < 256; byte++)
-    ends[byte + 1] += ends[byte];
-  for (uint32_t i = 0; i < count; i++)
-    spare[ends[(uint8_t)(entries[i].key >> shift)]++] = entries[i];
-  memcpy(entries, spare, count * sizeof *entries);
-  for (uint32_t byte = 0, start = 0; byte < 256; start = ends[byte++])
-    if (ends[byte] - start > 1)
-      sort_by_key(entries + start, spare, ends[byte] - start);
 }
 
 // Entries whose strings agree in their last `depth` bytes.
@@ -69,8 +28,8 @@ static void sort_reversed(const Text *strings, SortEntry *entries, uint32_t coun
     SortEntry *first = entries + run.start, *end = first + run.count;
     bool any_left = false;
     for (SortEntry *entry = first; entry < end; entry++) {
-      entry->key = key_at(strings[entry->string], run.depth);
-      any_left |= strings[entry->string].length > run.depth;
+      entry->key = key_at(strings[entry->value], run.depth);
+      any_left |= strings[entry->value].length > run.depth;
     }
     sort_by_key(first, entries + count, run.count);
     for (SortEntry *next = first; any_left && first < end; first = next) {
@@ -89,11 +48,11 @@ void find_suffix_hosts(const Text *strings, uint32_t count, uint32_t *hosts) {
   Vector(SortEntry) entries = {0};
   vector_reserve(&entries, 2 * (size_t)count); // The second half is the sort's spare room.
   for (uint32_t i = 0; i < count; i++)
-    entries.items[i].string = i;
+    entries.items[i].value = i;
   sort_reversed(strings, entries.items, count);
-  uint32_t host = entries.items[count - 1].string;
+  uint32_t host = entries.items[count - 1].value;
   for (uint32_t i = count; i--;) {
-    uint32_t string = entries.items[i].string;
+    uint32_t string = entries.items[i].value;
     if (!text_ends_with(strings[host], strings[string]))
       host = string;
     hosts[string] = host;

@@ -59,6 +59,11 @@ static inline NameSlot *name_table_slot(const NameTable *table, Text name, uint3
   }
 }
 
+// Starts to fetch the slot of a name that will soon be looked up. The table is not empty.
+static inline void name_table_prefetch(const NameTable *table, uint32_t hash) {
+  __builtin_prefetch(&table->slots[hash & (table->slot_count - 1)]);
+}
+
 // Returns NO_NAME for a name that was never added.
 static inline uint32_t name_table_find_hashed(const NameTable *table, Text name, uint32_t hash) {
   return table->slots ? name_table_slot(table, name, hash)->number_plus_one - 1 : NO_NAME;

@@ -128,6 +128,16 @@ void output_write(Output *output, const void *bytes, size_t count) {
   write_all(output, bytes, count);
 }
 
+void output_write_at(const Output *output, uint64_t offset, const void *bytes, size_t count) {
+  for (size_t done = 0; done < count;) {
+    ssize_t written =
+        pwrite(output->descriptor, (const char *)bytes + done, count - done, offset + done);
+    if (written < 0 && errno != EINTR)
+      fail(output, "write");
+    done += MAX(written, 0);
+  }
+}
+
 void output_close(Output *output) {
   output_flush(output);
   buffer_free(&output->buffer);

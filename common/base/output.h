@@ -29,6 +29,9 @@ void output_close(Output *output);
 // Writes the buffer and then `bytes`, without copying them.
 void output_write(Output *output, const void *bytes, size_t count);
 
+// For an output with a temporary file, which threads may fill in any order.
+void output_write_at(const Output *output, uint64_t offset, const void *bytes, size_t count);
+
 // Call this between records: a buffer that is reused stays in cache, and faults in no new pages.
 static inline void output_flush_if_large(Output *output) {
   if (output->buffer.length >= 120 * KIB)

@@ -1,0 +1,50 @@
+// A radix sort that starts from the highest byte in which the keys differ.
+#include "common/base/sort.h"
+
+enum { FEW_ENTRIES = 32 };
+
+static void insertion_sort(SortEntry *entries, uint32_t count) {
+  for (uint32_t i = 1; i < count; i++) {
+    SortEntry entry = entries[i];
+    uint32_t place = i;
+    for (; place && entries[place - 1].key > entry.key; place--)
+      entries[place] = entries[place - 1];
+    entries[place] = entry;
+  }
+}
+
+void sort_by_key(SortEntry *entries, SortEntry *spare, uint32_t count) {
+  if (count <= FEW_ENTRIES) {
+    insertion_sort(entries, count);
+    return;
+  }
+  uint64_t differing = 0;
+  for (uint32_t i = 1; i < count; i++)
+    differing |= entries[i].key ^ entries[0].key;
+  if (!differing)
+    return;
+  unsigned shift = floor_log2(differing) & ~7u;
+  uint32_t ends[257] = {0};
+  for (uint32_t i = 0; i < count; i++)
+    ends[(uint8_t)(entries[i].key >> shift) + 1]++;
+  for (unsigned byte = 0; byte < 256; byte++)
+    ends[byte + 1] += ends[byte];
+  for (uint32_t i = 0; i < count; i++)
+    spare[ends[(uint8_t)(entries[i].key >> shift)]++] = entries[i];
+  memcpy(entries, spare, count * sizeof *entries);
+  for (uint32_t byte = 0, start = 0; byte < 256; start = ends[byte++])
+    if (ends[byte] - start > 1)
+      sort_by_key(entries + start, spare, ends[byte] - start);
+}
+
+uint32_t count_keys_up_to(const SortEntry *entries, uint32_t count, uint64_t key) {
+  uint32_t low = 0, high = count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (entries[middle].key <= key)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
