@@ -12,23 +12,6 @@ enum { LINE_WIDTH = 72 };
 
 static StringVector prerequisites;
 
-const char *quote_for_make(const char *name) {
-  if (!name[strcspn(name, " \t\n$#")])
-    return name;
-  Buffer quoted = {0};
-  for (size_t backslashes = 0; *name; backslashes = *name++ == '\\' ? backslashes + 1 : 0) {
-    if (*name == '\n')
-      fatal("error: make cannot name a file that has a newline in its name");
-    if (*name == ' ' || *name == '\t')
-      put_repeated(&quoted, '\\', backslashes + 1);
-    else if (*name == '$' || *name == '#')
-      put_char(&quoted, *name == '$' ? '$' : '\\');
-    put_char(&quoted, *name);
-  }
-  put_char(&quoted, '\0');
-  return quoted.bytes;
-}
-
 // DEPENDENCIES_OUTPUT is "FILE" or "FILE TARGET", and acts as -MMD.
 static void read_environment(void) {
   const char *value = getenv("DEPENDENCIES_OUTPUT");

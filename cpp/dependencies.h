@@ -2,9 +2,8 @@
 #pragma once
 
 #include "common/base/buffer.h"
+#include "common/make_rules.h"
 #include "cpp/headers.h"
-
-const char *quote_for_make(const char *name);
 
 // Takes in the environment's wishes, and chooses the file and target that the options left open.
 void settle_dependency_options(void);
