@@ -45,6 +45,13 @@ $(addprefix $(BIN)/,$(TOOLS)): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libsha
 $(BIN)/cc: $(call objects_in,driver) $(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
 
+# For "gcc -B build/for-gcc/". Given $(BIN), gcc would also run our cc1, which does not preprocess.
+FOR_GCC := $(addprefix $(BUILD)/for-gcc/,$(filter as ld,$(TOOLS)))
+all: $(FOR_GCC)
+
+$(FOR_GCC): $(BUILD)/for-gcc/%: | $(BIN)/%
+	@mkdir -p $(@D) && ln -sf ../bin/$* $@
+
 $(BUILD)/libshared.a: $(call objects_in,$(SHARED_FOLDERS))
 	@rm -f $@ && $(AR) rcs $@ $^
 

@@ -1,0 +1,227 @@
+// Taking members from archives.
+//
+// The traditional search sweeps the index from top to bottom, loading each member that defines a
+// wanted name, until a sweep loads nothing. Which of two definitions is taken depends on that
+// order, so it is kept. But the entries worth visiting wait in a heap, ordered by sweep and then by
+// position, so that a long chain of members does not cost a whole sweep for each link.
+#include "ld/input/archives.h"
+
+#include "common/base/input.h"
+#include "ld/input/libraries.h"
+#include "ld/input/object.h"
+#include "ld/input/symbols.h"
+#include "ld/reports/reports.h"
+
+#include <errno.h>
+
+static void check(const char *path, ElfError error) {
+  if (error)
+    fatal("%s: %s", path, elf_error_text(error));
+}
+
+InputArchive *open_archive(const char *path, Text contents) {
+  InputArchive *archive = NEW(InputArchive);
+  archive->path = path;
+  check(path, archive_open(&archive->archive, contents));
+  return archive;
+}
+
+// ---- Members ----
+
+static void read_thin_member(const InputArchive *archive, ArchiveMember *member) {
+  const char *path = archive_member_path(archive->path, member->name);
+  if (!map_file(path, &member->contents))
+    fatal("%s: cannot open member %s: %s", archive->path, path, strerror(errno));
+  if (member->nested_offset) {
+    Archive nested;
+    check(path, archive_open(&nested, member->contents));
+    check(path, archive_read_member(&nested, member->nested_offset, member));
+  }
+}
+
+static InputFile *open_member(const InputArchive *archive, uint64_t offset) {
+  ArchiveMember member;
+  check(archive->path, archive_read_member(&archive->archive, offset, &member));
+  if (archive->archive.is_thin)
+    read_thin_member(archive, &member);
+  return open_object(archive->path, member.name, member.contents);
+}
+
+// --exclude-libs names archives with or without their ".a", or ALL.
+static bool is_excluded(const Link *link, const InputArchive *archive) {
+  const char *name = base_name(archive->path);
+  vector_each (excluded, &link->options.excluded_archives)
+    if (string_equal(*excluded, "ALL") || string_equal(*excluded, name) ||
+        (string_starts_with(name, *excluded) && string_equal(name + strlen(*excluded), ".a")))
+      return true;
+  return false;
+}
+
+static void add_member(Link *link, const InputArchive *archive, InputFile *member) {
+  member->is_excluded = is_excluded(link, archive);
+  add_object(link, member);
+}
+
+typedef struct {
+  const InputArchive *archive;
+  Vector(uint64_t) offsets;
+  InputFile **members;
+} WholeArchive;
+
+static void open_numbered_member(void *context, size_t index) {
+  WholeArchive *whole = context;
+  whole->members[index] = open_member(whole->archive, whole->offsets.items[index]);
+}
+
+void load_whole_archive(Link *link, InputArchive *archive) {
+  if (archive->is_wholly_loaded)
+    return;
+  archive->is_wholly_loaded = true;
+  WholeArchive whole = {.archive = archive};
+  Text contents = archive->archive.contents;
+  ArchiveMember member;
+  for (uint64_t at = archive->archive.first_member; at < contents.length; at = member.next) {
+    check(archive->path, archive_read_member(&archive->archive, at, &member));
+    vector_push(&whole.offsets, at);
+  }
+  whole.members = NEW_ARRAY(InputFile *, whole.offsets.count);
+  parallel_for(whole.offsets.count, contents.length > MIB, open_numbered_member, &whole);
+  for (uint32_t i = 0; i < whole.offsets.count; i++)
+    add_member(link, archive, whole.members[i]);
+  vector_free(&whole.offsets);
+}
+
+// ---- The index ----
+
+static void read_index(Link *link, InputArchive *input) {
+  const Archive *archive = &input->archive;
+  if (!archive->has_index && archive->first_member < archive->contents.length)
+    fatal("%s: error adding symbols: archive has no index; run ranlib to add one", input->path);
+  uint32_t count = archive->index_count;
+  name_table_reserve(&link->symbols.names, (size_t)symbol_count(link) + count);
+  input->entries = NEW_ARRAY(IndexEntry, count + 1);
+
+  Text names = archive->index_names;
+  uint32_t member = 0;
+  for (uint32_t start = 0; start < count; start += PREFETCH_DISTANCE) {
+    const char *strings[PREFETCH_DISTANCE];
+    HashedName hashed[PREFETCH_DISTANCE];
+    uint32_t batch = MIN(count - start, PREFETCH_DISTANCE);
+    for (uint32_t i = 0; i < batch; i++) {
+      strings[i] = archive_take_index_name(&names).bytes;
+      hashed[i] = hash_symbol_name(strings[i]);
+      name_table_prefetch(&link->symbols.names, hashed[i].hash);
+    }
+    for (uint32_t i = 0, at = start; i < batch; i++, at++) {
+      member += at && archive_index_member(archive, at) != archive_index_member(archive, at - 1);
+      input->entries[at] =
+          (IndexEntry){intern_hashed_symbol(link, strings[i], hashed[i]), member, 0};
+    }
+  }
+  input->is_member_loaded = NEW_ARRAY(bool, member + 1);
+}
+
+// ---- The heap of entries to visit ----
+
+// The number of a sweep in the high half, and a position in the index in the low half.
+typedef Vector(uint64_t) Agenda;
+
+static void agenda_push(Agenda *agenda, uint64_t visit) {
+  uint32_t place = agenda->count;
+  vector_push(agenda, visit);
+  for (; place && agenda->items[(place - 1) / 2] > visit; place = (place - 1) / 2)
+    agenda->items[place] = agenda->items[(place - 1) / 2];
+  agenda->items[place] = visit;
+}
+
+static uint64_t agenda_pop(Agenda *agenda) {
+  uint64_t first = agenda->items[0], moved = vector_pop(agenda);
+  uint32_t place = 0;
+  for (uint32_t child; (child = 2 * place + 1) < agenda->count; place = child) {
+    child += child + 1 < agenda->count && agenda->items[child + 1] < agenda->items[child];
+    if (moved <= agenda->items[child])
+      break;
+    agenda->items[place] = agenda->items[child];
+  }
+  agenda->items[place] = moved;
+  return first;
+}
+
+// ---- The search ----
+
+static bool is_in_index(const InputArchive *archive, const Symbol *symbol) {
+  return symbol->archive_position < archive->archive.index_count &&
+         archive->entries[symbol->archive_position].symbol == symbol;
+}
+
+// Points each symbol at its first entry, and lists the entries that are wanted already.
+static void start_search(InputArchive *archive, Agenda *agenda) {
+  for (uint32_t position = archive->archive.index_count; position--;) {
+    IndexEntry *entry = &archive->entries[position];
+    Symbol *symbol = entry->symbol;
+    bool has_later = symbol->archive_position > position && is_in_index(archive, symbol);
+    entry->next_same = has_later ? symbol->archive_position : 0;
+    symbol->archive_position = position;
+    if ((symbol->is_wanted && symbol->state == SYMBOL_UNDEFINED) || symbol->state == SYMBOL_COMMON)
+      agenda_push(agenda, position);
+  }
+}
+
+static void schedule_entries(const InputArchive *archive, const Symbol *symbol, uint64_t now,
+                             Agenda *agenda) {
+  uint32_t position = symbol->archive_position;
+  do {
+    uint64_t sweep = (now >> 32) + (position <= (uint32_t)now);
+    agenda_push(agenda, sweep << 32 | position);
+  } while ((position = archive->entries[position].next_same));
+}
+
+// A common symbol takes a member only for a definition that initialises it.
+static bool initializes(const InputFile *member, const Symbol *symbol) {
+  const ElfSymbols *symbols = &member->elf_symbols;
+  for (uint32_t i = symbols->first_global; i < symbols->count; i++) {
+    const ElfSymbol *entry = &symbols->items[i];
+    if (string_equal(elf_symbol_name(symbols, i), symbol->name))
+      return entry->st_shndx != SHN_UNDEF && !elf_symbol_is_common(entry) &&
+             ELF64_ST_BIND(entry->st_info) == STB_GLOBAL &&
+             ELF64_ST_TYPE(entry->st_info) != STT_FUNC;
+  }
+  return false;
+}
+
+static void visit_entry(Link *link, InputArchive *archive, uint32_t position,
+                        bool is_looking_back) {
+  const IndexEntry *entry = &archive->entries[position];
+  Symbol *symbol = entry->symbol;
+  bool is_common = symbol->state == SYMBOL_COMMON && !is_looking_back;
+  if (archive->is_member_loaded[entry->member] ||
+      !(is_common || is_still_wanted(link, symbol, is_looking_back)))
+    return;
+  InputFile *member = open_member(archive, archive_index_member(&archive->archive, position));
+  if (is_common && !initializes(member, symbol))
+    return;
+  if (is_looking_back)
+    warn_of_backward_reference(link, symbol, member);
+  archive->is_member_loaded[entry->member] = true;
+  member->loaded_for = symbol;
+  member->loaded_by = symbol->file;
+  add_member(link, archive, member);
+}
+
+void search_archive(Link *link, InputArchive *archive, bool is_looking_back) {
+  if (archive->is_wholly_loaded)
+    return;
+  if (!archive->entries)
+    read_index(link, archive);
+  Agenda agenda = {0};
+  start_search(archive, &agenda);
+  const SymbolVector *wanted = &link->symbols.wanted;
+  for (uint32_t seen = wanted->count; agenda.count;) {
+    uint64_t now = agenda_pop(&agenda);
+    visit_entry(link, archive, (uint32_t)now, is_looking_back);
+    for (; seen < wanted->count; seen++)
+      if (is_in_index(archive, wanted->items[seen]))
+        schedule_entries(archive, wanted->items[seen], now, &agenda);
+  }
+  vector_free(&agenda);
+}

@@ -1,0 +1,221 @@
+// Decides, for each global symbol, whether other modules see it, under which version, and whether
+// the loader may replace it.
+#include "ld/input/libraries.h"
+#include "ld/input/symbols.h"
+#include "ld/reports/reports.h"
+
+#include <libiberty/demangle.h>
+#include <stdlib.h>
+
+// ---- Matching lists of patterns ----
+
+typedef struct SymbolMatcher {
+  // Exact names by hash, as they stand and as C++ writes them; only wildcards are tried in turn.
+  struct {
+    NameTable names;
+    Vector(const VersionPattern *) patterns;
+  } exact[2];
+  Vector(const VersionPattern *) wildcards;
+  bool has_demangled;
+} SymbolMatcher;
+
+static SymbolMatcher *make_matcher(VersionPatterns patterns) {
+  if (!patterns.count)
+    return NULL;
+  SymbolMatcher *matcher = NEW(SymbolMatcher);
+  vector_each (pattern, &patterns) {
+    matcher->has_demangled |= pattern->is_demangled;
+    __typeof__(&matcher->exact[0]) exact = &matcher->exact[pattern->is_demangled];
+    if (pattern->name.kind != PATTERN_EXACT)
+      vector_push(&matcher->wildcards, pattern);
+    else if (name_table_intern(&exact->names, text_of(pattern->name.text)) == exact->patterns.count)
+      vector_push(&exact->patterns, pattern);
+  }
+  return matcher;
+}
+
+// A lone star yields to any other wildcard, and "local" to "global".
+static int wildcard_rank(const VersionPattern *pattern) {
+  return 2 * !matches_everything(&pattern->name) + !pattern->is_local;
+}
+
+// An exact name wins wherever it stands. Of equal wildcards, the last wins.
+static const VersionPattern *match_spellings(const SymbolMatcher *matcher,
+                                             const char *const spellings[2]) {
+  for (size_t i = 0; i < 2; i++) {
+    uint32_t number = name_table_find(&matcher->exact[i].names, text_of(spellings[i]));
+    if (number != NO_NAME)
+      return matcher->exact[i].patterns.items[number];
+  }
+  const VersionPattern *best = NULL;
+  vector_each (pattern, &matcher->wildcards)
+    if ((!best || wildcard_rank(*pattern) >= wildcard_rank(best)) &&
+        pattern_matches(&(*pattern)->name, spellings[(*pattern)->is_demangled]))
+      best = *pattern;
+  return best;
+}
+
+static const VersionPattern *match_symbol(const SymbolMatcher *matcher, const Symbol *symbol) {
+  if (!matcher)
+    return NULL;
+  const char *name = symbol->has_version ? text_to_string(symbol_name(symbol)) : symbol->name;
+  char *demangled =
+      matcher->has_demangled ? cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI) : NULL;
+  const VersionPattern *pattern =
+      match_spellings(matcher, (const char *[]){name, demangled ? demangled : name});
+  free(demangled);
+  return pattern;
+}
+
+// ---- One symbol ----
+
+static void choose_import(Link *link, Symbol *symbol) {
+  const Options *options = &link->options;
+  if (symbol->visibility != STV_DEFAULT) // A hidden reference must be met inside the output.
+    symbol->state = SYMBOL_UNDEFINED;
+  bind_to_libraries(link, symbol);
+  bool has_loader = link->is_dynamic && !options->no_interpreter;
+  bool may_appear_later = symbol->is_required ? allows_undefined(options) || options->shared ||
+                                                    options->only_warn_of_undefined
+                                              : options->dynamic_undefined_weak;
+  symbol->is_preemptible =
+      symbol->state == SYMBOL_SHARED ||
+      (symbol->visibility == STV_DEFAULT && may_appear_later && (has_loader || options->shared));
+  symbol->is_absolute = !symbol->is_preemptible; // Its value is zero, wherever the output is.
+}
+
+static bool is_data(const Symbol *symbol) {
+  return symbol->type != STT_FUNC && symbol->type != STT_GNU_IFUNC;
+}
+
+// With a dynamic list or -Bsymbolic, a library's own uses of a name go to its own definition.
+static bool binds_to_itself(const Link *link, const Symbol *symbol) {
+  const Options *options = &link->options;
+  if (symbol->is_listed || symbol->binding == STB_GNU_UNIQUE ||
+      (options->export_data && is_data(symbol)))
+    return false;
+  return options->symbolic || options->dynamic_lists.count || options->export_data ||
+         (options->symbolic_functions && !is_data(symbol));
+}
+
+// An executable exports what libraries refer to, and what replaces a definition of theirs.
+static bool is_used_by_libraries(const Link *link, const Symbol *symbol) {
+  return symbol->is_named_by_library || symbol->has_version ||
+         (link->libraries.count && is_defined_at_run_time(link, symbol));
+}
+
+static void choose_export(Link *link, Symbol *symbol) {
+  const Options *options = &link->options;
+  symbol->version = VER_NDX_GLOBAL;
+  symbol->is_localized = symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL ||
+                         (symbol->file->is_excluded && !symbol->has_version);
+  if (symbol->is_localized || !link->is_dynamic)
+    return;
+  const VersionPattern *pattern =
+      symbol->has_version ? NULL : match_symbol(link->version_matcher, symbol);
+  if (pattern) {
+    symbol->version = pattern->version;
+    symbol->is_localized = pattern->is_local;
+    if (pattern->is_local)
+      return;
+  }
+  symbol->is_listed = match_symbol(link->list_matcher, symbol);
+  symbol->is_exported = options->shared || options->export_all || symbol->is_listed ||
+                        (options->export_data && is_data(symbol)) ||
+                        is_used_by_libraries(link, symbol);
+  symbol->is_preemptible =
+      options->shared && symbol->visibility == STV_DEFAULT && !binds_to_itself(link, symbol);
+}
+
+static void choose_visibility(Link *link, Symbol *symbol) {
+  if (!symbol->is_in_object)
+    return;
+  if (symbol->state == SYMBOL_DEFINED)
+    choose_export(link, symbol);
+  else
+    choose_import(link, symbol);
+  if (symbol->has_version && symbol->state != SYMBOL_SHARED)
+    link->has_versioned_names = true;
+}
+
+// ---- Names that carry their version, from .symver ----
+
+static void define_named_version(Link *link, Symbol *symbol) {
+  const char *name = symbol_version_name(symbol);
+  uint16_t version = find_version(&link->script, name);
+  if (!version && link->options.shared && *name)
+    report_error("%s: version node not found for symbol %s", file_name(symbol->file), symbol->name);
+  else if (!version)
+    version = *name ? add_version(&link->script, (VersionNode){.name = name}) : VER_NDX_GLOBAL;
+  bool is_default = name[-2] == '@';
+  symbol->version = is_default ? version : version | VERSION_HIDDEN;
+
+  // The name that .symver was given stays in the object, and must not claim the same version.
+  Symbol *plain = is_default ? NULL : find_symbol(link, text_to_string(symbol_name(symbol)));
+  if (plain && plain->state == SYMBOL_DEFINED && !plain->has_version &&
+      (plain->version == version ||
+       (plain->section == symbol->section && plain->value == symbol->value &&
+        plain->version == VER_NDX_GLOBAL))) {
+    plain->is_localized = true;
+    plain->is_exported = plain->is_preemptible = false;
+  }
+}
+
+// A reference to name@VERSION may mean this link's own name@@VERSION.
+static void redirect_to_default_version(Link *link, InputFile *file) {
+  for (uint32_t i = file->elf_symbols.first_global; i < file->elf_symbols.count; i++) {
+    const Symbol *symbol = file->symbols[i];
+    if (!symbol->has_version || symbol->state != SYMBOL_UNDEFINED)
+      continue;
+    Symbol *plain = find_symbol(link, text_to_string(symbol_name(symbol)));
+    if (plain && plain->state == SYMBOL_DEFINED &&
+        plain->version == find_version(&link->script, symbol_version_name(symbol)))
+      file->symbols[i] = plain;
+  }
+}
+
+static void settle_named_versions(Link *link) {
+  for (uint32_t number = 0; number < symbol_count(link); number++) {
+    Symbol *symbol = symbol_numbered(link, number);
+    if (symbol->has_version && symbol->is_exported)
+      define_named_version(link, symbol);
+    else if (symbol->has_version && symbol->state == SYMBOL_UNDEFINED)
+      symbol->is_preemptible = false; // The loader cannot be told which library has that version.
+  }
+  for_each_object(link, redirect_to_default_version);
+}
+
+// ---- The pass ----
+
+static void check_listed_names_exist(const Link *link) {
+  vector_each (pattern, &link->script.version_patterns) {
+    if (pattern->name.kind != PATTERN_EXACT || pattern->is_local || pattern->is_demangled)
+      continue;
+    const Symbol *symbol = find_symbol(link, pattern->name.text);
+    if (!symbol || symbol->state != SYMBOL_DEFINED)
+      report_error("version script names `%s', which is not defined", pattern->name.text);
+  }
+}
+
+void choose_exports(Link *link) {
+  const Options *options = &link->options;
+  Script *script = &link->script;
+  if (options->relocatable)
+    return;
+  vector_each (path, &options->version_scripts)
+    read_version_script(link, *path);
+  vector_each (path, &options->dynamic_lists)
+    read_symbol_list(link, *path, &script->dynamic_list);
+  vector_each (path, &options->export_lists)
+    read_symbol_list(link, *path, &script->dynamic_list);
+  vector_each (text, &options->exported_patterns)
+    vector_push(&script->dynamic_list, (VersionPattern){.name = make_pattern(text_of(*text))});
+  link->version_matcher = make_matcher(script->version_patterns);
+  link->list_matcher = make_matcher(script->dynamic_list);
+
+  for_each_symbol(link, choose_visibility);
+  if (link->has_versioned_names)
+    settle_named_versions(link);
+  if (!options->allow_undefined_versions)
+    check_listed_names_exist(link);
+}

@@ -1,0 +1,385 @@
+// Segments: the program headers that tell the kernel and the loader what to map, and where.
+#include "ld/layout/layout.h"
+#include "ld/reports/reports.h"
+
+#include <inttypes.h>
+
+static Segment *add_segment(Link *link, uint32_t type) {
+  vector_push(&link->segments, (Segment){.header.p_type = type});
+  return &vector_last(&link->segments);
+}
+
+static void add_to_segment(Segment *segment, OutputSection *output) {
+  vector_push(&segment->sections, output);
+  segment->header.p_flags |=
+      (output->flags & SHF_WRITE ? PF_W : 0) | (output->flags & SHF_EXECINSTR ? PF_X : 0);
+}
+
+static uint64_t memory_size(const OutputSection *output) {
+  return is_thread_local_zeros(output) ? 0 : output->size;
+}
+
+static uint64_t page_size(const Options *options) {
+  return options->unpaged ? 1 : options->max_page_size;
+}
+
+// The loaded sections, by their addresses in memory or by where they are loaded.
+static OutputVector sort_loaded_sections(const Link *link, bool by_load_address) {
+  Vector(SortEntry) order = {0};
+  vector_reserve(&order, 2 * (size_t)link->outputs.count);
+  for (uint32_t i = 0; i < link->outputs.count; i++) {
+    const OutputSection *output = link->outputs.items[i];
+    // Thread-local zeros overlap what follows, and stay just behind the section before them.
+    uint64_t key = is_thread_local_zeros(output) && order.count ? vector_last(&order).key
+                   : by_load_address                            ? output->load_address
+                                                                : output->address;
+    if (output->flags & SHF_ALLOC)
+      vector_push(&order, (SortEntry){key, i});
+  }
+  sort_by_key(order.items, order.items + order.count, order.count);
+  OutputVector sorted = {0};
+  vector_each (entry, &order)
+    vector_push(&sorted, link->outputs.items[entry->value]);
+  vector_free(&order);
+  return sorted;
+}
+
+// ---- Segments that we choose ----
+
+static bool may_extend(const Options *options, const Segment *segment, const OutputSection *last,
+                       const OutputSection *next) {
+  uint64_t page = page_size(options), end = last->load_address + memory_size(last);
+  if (is_thread_local_zeros(next) && (segment->header.p_flags & PF_W))
+    return true;
+  if (next->load_address - next->address != last->load_address - last->address ||
+      next->load_address < end)
+    return false;
+  if (page > 1 && (end - 1) / page == next->load_address / page)
+    return true; // One page cannot be mapped twice, so it gets the permissions of both.
+  uint64_t largest_gap = MAX(page, options->unpaged ? next->alignment : 1);
+  if (align_up(end, largest_gap) + largest_gap <= next->load_address ||
+      (last->type == SHT_NOBITS && next->type != SHT_NOBITS))
+    return false;
+  if (options->unpaged)
+    return true;
+  bool is_code = next->flags & SHF_EXECINSTR, has_code = segment->header.p_flags & PF_X;
+  return !(options->separate_code && is_code != has_code) &&
+         (!(next->flags & SHF_WRITE) || (segment->header.p_flags & PF_W));
+}
+
+// The headers are mapped if they fit below the first section, in its page or in room left for them.
+static Segment *add_header_segment(Link *link, const OutputSection *first) {
+  uint64_t page = page_size(&link->options), size = link->headers.size;
+  bool fits_in_page = first->address % page >= size;
+  bool has_room = link->leaves_room_for_headers || has_table(link, TABLE_INTERPRETER);
+  if (link->options.unpaged || !(fits_in_page || (has_room && first->address >= size)) ||
+      first->load_address < size)
+    return NULL;
+  Segment *segment = add_segment(link, PT_LOAD);
+  segment->has_file_header = segment->has_program_headers = true;
+  link->headers.address = (first->address - size) & -page;
+  link->headers.load_address = link->headers.address + (first->load_address - first->address);
+  return segment;
+}
+
+static void add_load_segments(Link *link, OutputVector sections) {
+  Segment *segment = sections.count ? add_header_segment(link, sections.items[0]) : NULL;
+  const OutputSection *last = &link->headers;
+  vector_each (next, &sections) {
+    if (!segment || !may_extend(&link->options, segment, last, *next)) {
+      if (is_thread_local_zeros(*next))
+        continue;
+      segment = add_segment(link, PT_LOAD);
+    }
+    add_to_segment(segment, *next);
+    last = is_thread_local_zeros(*next) ? last : *next;
+  }
+}
+
+static void add_table_segment(Link *link, uint32_t type, TableId id) {
+  if (has_table(link, id) && (table(link, id)->output->flags & SHF_ALLOC))
+    add_to_segment(add_segment(link, type), table(link, id)->output);
+}
+
+// Readers step from note to note by the segment's alignment, so each alignment has its own.
+static void add_note_segments(Link *link, OutputVector sections) {
+  const OutputSection *last = NULL;
+  vector_each (next, &sections) {
+    const OutputSection *note = *next;
+    if (note->type != SHT_NOTE)
+      continue;
+    if (!last || last->alignment != note->alignment ||
+        align_up(last->address + last->size, note->alignment) != note->address)
+      add_segment(link, PT_NOTE);
+    add_to_segment(&vector_last(&link->segments), *next);
+    last = note;
+  }
+}
+
+static bool is_in_thread_block(const Link *link, const OutputSection *output) {
+  (void)link;
+  return output->flags & SHF_TLS;
+}
+
+static bool is_in_relro(const Link *link, const OutputSection *output) {
+  return output->address >= link->relro_start && output->address < link->relro_end &&
+         !is_thread_local_zeros(output);
+}
+
+static void add_segment_of(Link *link, uint32_t type, OutputVector sections,
+                           bool (*belongs)(const Link *, const OutputSection *)) {
+  Segment *segment = NULL;
+  vector_each (next, &sections) {
+    if (belongs(link, *next)) {
+      segment = segment ? segment : add_segment(link, type);
+      vector_push(&segment->sections, *next);
+    }
+  }
+}
+
+static void choose_segments(Link *link) {
+  OutputVector sections = sort_loaded_sections(link, true);
+  if (has_table(link, TABLE_INTERPRETER))
+    add_segment(link, PT_PHDR)->has_program_headers = true;
+  add_table_segment(link, PT_INTERP, TABLE_INTERPRETER);
+  add_load_segments(link, sections);
+  add_table_segment(link, PT_DYNAMIC, TABLE_DYNAMIC);
+  add_note_segments(link, sections);
+  add_segment_of(link, PT_TLS, sections, is_in_thread_block);
+  if (table(link, TABLE_PROPERTIES)->output->size == table(link, TABLE_PROPERTIES)->size)
+    add_table_segment(link, PT_GNU_PROPERTY, TABLE_PROPERTIES);
+  add_table_segment(link, PT_GNU_EH_FRAME, TABLE_FRAME_INDEX);
+  add_segment(link, PT_GNU_STACK);
+  add_segment_of(link, PT_GNU_RELRO, sections, is_in_relro);
+  vector_free(&sections);
+}
+
+// ---- Segments that the script lists ----
+
+static void assign_to_segments(Link *link, OutputSection *output, StringVector names) {
+  vector_each (name, &names) {
+    bool is_known = string_equal(*name, "NONE");
+    vector_each (segment, &link->segments) {
+      if (!string_equal(segment->command->name, *name))
+        continue;
+      is_known = true;
+      if (!output->command->is_orphan || segment->header.p_type != PT_INTERP)
+        add_to_segment(segment, output);
+    }
+    if (!is_known)
+      fatal("section `%s' assigned to non-existent phdr `%s'", output->name, *name);
+  }
+}
+
+// A section that names no segments is in those of the one before it, or else of the next.
+static void list_segments(Link *link) {
+  vector_each (command, &link->script.segments) {
+    Segment *segment = add_segment(link, command->type);
+    segment->command = command;
+    segment->has_file_header = command->has_file_header;
+    segment->has_program_headers = command->has_program_headers;
+  }
+  StringVector names = {0};
+  vector_each (statement, &link->script.statements)
+    if ((*statement)->kind == STATEMENT_SECTION && !names.count)
+      names = (*statement)->section->command->segments;
+  vector_each (statement, &link->script.statements) {
+    if ((*statement)->kind != STATEMENT_SECTION)
+      continue;
+    OutputSection *output = (*statement)->section;
+    if (output->command->segments.count)
+      names = output->command->segments;
+    if (output->size && (output->flags & SHF_ALLOC))
+      assign_to_segments(link, output, names);
+  }
+  const OutputSection *first = NULL;
+  vector_each (segment, &link->segments)
+    if (!first && segment->header.p_type == PT_LOAD && segment->sections.count)
+      first = segment->sections.items[0];
+  if (first) {
+    link->headers.address = (first->address - link->headers.size) & -page_size(&link->options);
+    link->headers.load_address = link->headers.address + (first->load_address - first->address);
+  }
+}
+
+void build_segments(Link *link) {
+  vector_each (segment, &link->segments)
+    vector_free(&segment->sections);
+  link->segments.count = 0;
+  if (link->script.lists_segments && !link->options.relocatable)
+    list_segments(link);
+  else if (!link->options.relocatable)
+    choose_segments(link);
+  // It never shrinks, or the layout might swing between two sizes for ever.
+  uint64_t size = sizeof(Elf64_Ehdr) + link->segments.count * sizeof(Elf64_Phdr);
+  link->headers.size = MAX(link->headers.size, size);
+}
+
+// ---- Places in the file ----
+
+static uint64_t strictest_alignment(const Segment *segment) {
+  uint64_t alignment = 1;
+  vector_each (output, &segment->sections)
+    alignment = MAX(alignment, (*output)->alignment);
+  return alignment;
+}
+
+static bool has_headers(const Segment *segment) {
+  return segment->has_file_header || segment->has_program_headers;
+}
+
+// A segment is mapped page by page, so its place in the file and its address must agree in their
+// low bits. Returns where it ends in the file.
+static uint64_t place_load_segment(Link *link, Segment *segment, uint64_t file_end) {
+  uint64_t page = page_size(&link->options);
+  uint64_t alignment = MAX(page, strictest_alignment(segment));
+  if (has_headers(segment) && link->headers.address % alignment)
+    alignment = page;
+  segment->header.p_align = alignment;
+  if (!segment->sections.count)
+    return file_end;
+  const OutputSection *first = segment->sections.items[0];
+  uint64_t start = file_end + ((first->address - file_end) & (alignment - 1));
+  if (has_headers(segment) && first->address < link->headers.size)
+    fatal("not enough room for program headers below section `%s'", first->name);
+  if (has_headers(segment))
+    start = first->address - link->headers.address;
+  vector_each (next, &segment->sections) {
+    OutputSection *output = *next;
+    output->file_offset = start + (output->address - first->address);
+    if (output->type == SHT_NOBITS)
+      continue;
+    if (output->address < first->address || output->file_offset < file_end)
+      fatal("section `%s' cannot be in its segment: it starts below the end of the one before it",
+            output->name);
+    file_end = output->file_offset + output->size;
+  }
+  return file_end;
+}
+
+static void measure_segment(const Link *link, Segment *segment) {
+  Elf64_Phdr *header = &segment->header;
+  const OutputSection *first = segment->sections.count ? segment->sections.items[0] : NULL;
+  uint64_t skipped = 0;
+  if (has_headers(segment)) {
+    first = &link->headers;
+    skipped = segment->has_file_header ? 0 : sizeof(Elf64_Ehdr);
+    header->p_filesz = header->p_memsz =
+        sizeof(Elf64_Ehdr) + link->segments.count * sizeof(Elf64_Phdr) - skipped;
+  }
+  if (first) {
+    header->p_offset = first->file_offset + skipped;
+    header->p_vaddr = first->address + skipped;
+    header->p_paddr = first->load_address + skipped;
+  }
+  vector_each (next, &segment->sections) {
+    const OutputSection *output = *next;
+    if (is_thread_local_zeros(output) && header->p_type != PT_TLS)
+      continue;
+    header->p_memsz = MAX(header->p_memsz, output->address + output->size - header->p_vaddr);
+    if (output->type != SHT_NOBITS)
+      header->p_filesz = header->p_memsz;
+  }
+  header->p_flags |= PF_R;
+  if (header->p_type != PT_LOAD)
+    header->p_align = has_headers(segment) ? 8 : strictest_alignment(segment);
+}
+
+// Only an object that asks gets an executable stack; one that says nothing does not.
+static bool needs_executable_stack(Link *link) {
+  if (link->options.executable_stack)
+    return link->options.executable_stack == CHOICE_YES;
+  vector_each (file, &link->objects) {
+    if (!(*file)->wants_executable_stack)
+      continue;
+    if (link->options.warn_executable_stack)
+      warn(link,
+           "warning: %s: requires executable stack (because the .note.GNU-stack section is "
+           "executable)",
+           file_name(*file));
+    return true;
+  }
+  return false;
+}
+
+static void finish_segment(Link *link, Segment *segment) {
+  Elf64_Phdr *header = &segment->header;
+  measure_segment(link, segment);
+  if (header->p_type == PT_GNU_STACK) {
+    header->p_flags = PF_R | PF_W | (link->has_executable_stack ? PF_X : 0);
+    header->p_memsz = link->options.stack_size;
+    header->p_align = 16;
+  } else if (header->p_type == PT_GNU_RELRO && !segment->command) {
+    header->p_filesz = header->p_memsz = link->relro_end - header->p_vaddr;
+    header->p_align = 1;
+  }
+  if (segment->command && segment->command->flags)
+    header->p_flags = segment->command->flags_value;
+  if (segment->command && segment->command->load_address)
+    header->p_paddr = segment->command->load_address_value;
+  if (header->p_type == PT_LOAD && (header->p_flags & PF_W) && (header->p_flags & PF_X) &&
+      link->options.warn_writable_code && !link->options.raw_image && !link->options.writable_text)
+    warn(link, "warning: %s has a LOAD segment with RWX permissions", output_path(&link->options));
+}
+
+// On x86-64 a thread's variables lie just below the thread pointer.
+static void locate_thread_block(Link *link) {
+  uint64_t end = 0, alignment = 0;
+  vector_each (next, &link->outputs) {
+    if (!((*next)->flags & SHF_TLS))
+      continue;
+    link->tls_start = alignment ? link->tls_start : (*next)->address;
+    alignment = MAX(alignment, (*next)->alignment);
+    end = (*next)->address + (*next)->size;
+    link->thread_pointer = align_up(end, alignment);
+    if (link->tls_module_base && link->tls_module_base->section->output == &link->headers)
+      link->tls_module_base->section = section_start(*next);
+  }
+  if (link->tls_module_base && !link->options.shared)
+    link->tls_module_base->value = link->thread_pointer - link->tls_start;
+}
+
+// Sections that share an address on purpose, as overlays do, start at the same one.
+static void check_overlaps(const Link *link, bool by_load_address) {
+  OutputVector sections = sort_loaded_sections(link, by_load_address);
+  const OutputSection *last = NULL;
+  uint64_t last_start = 0;
+  vector_each (next, &sections) {
+    const OutputSection *output = *next;
+    uint64_t start = by_load_address ? output->load_address : output->address;
+    if (by_load_address ? output->type == SHT_NOBITS : !memory_size(output))
+      continue;
+    const char *kind = by_load_address ? "LMA" : "VMA";
+    if (last && start - last_start < last->size && (by_load_address || start != last_start))
+      report_error("section %s %s [%016" PRIx64 ",%016" PRIx64
+                   "] overlaps section %s %s [%016" PRIx64 ",%016" PRIx64 "]",
+                   output->name, kind, start, start + output->size - 1, last->name, kind,
+                   last_start, last_start + last->size - 1);
+    last = output;
+    last_start = start;
+  }
+  vector_free(&sections);
+}
+
+void place_segments(Link *link) {
+  link->has_executable_stack = needs_executable_stack(link);
+  if (link->options.relocatable)
+    return;
+  locate_thread_block(link);
+  for (int by_load_address = 1; by_load_address >= 0; by_load_address--)
+    if (link->options.check_overlaps && !error_count)
+      check_overlaps(link, by_load_address);
+  if (error_count)
+    return;
+  uint64_t file_end = link->headers.size;
+  vector_each (segment, &link->segments)
+    if (segment->header.p_type == PT_LOAD)
+      file_end = place_load_segment(link, segment, file_end);
+  // Thread-local zeros that no loaded segment holds still need a plausible place.
+  vector_each (output, &link->outputs)
+    if (is_thread_local_zeros(*output) && !(*output)->file_offset)
+      (*output)->file_offset =
+          file_end + (((*output)->address - file_end) & (page_size(&link->options) - 1));
+  vector_each (segment, &link->segments)
+    finish_segment(link, segment);
+}

@@ -1,0 +1,191 @@
+// The frame around the contents: the sections that are not loaded get their places in the file,
+// and the file header and the section header table describe it all.
+#include "ld/input/symbols.h"
+#include "ld/output/output.h"
+#include "ld/reports/reports.h"
+#include "libelf-lite/string_table.h"
+#include "libelf-lite/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type, uint64_t alignment,
+                                    uint64_t entry_size) {
+  OutputSection *output = NEW(OutputSection);
+  vector_push(&link->outputs, output);
+  *output = (OutputSection){.name = name,
+                            .type = type,
+                            .alignment = alignment,
+                            .entry_size = entry_size,
+                            .index = link->outputs.count};
+  return output;
+}
+
+void set_contents(OutputSection *output, const void *bytes, size_t size) {
+  InputSection *member = NEW(InputSection);
+  *member = (InputSection){.output = output, .is_live = true, .size = size, .bytes = bytes};
+  output->members = (SectionVector){0};
+  vector_push_in(&permanent_arena, &output->members, member);
+  output->size = size;
+}
+
+static void compress_if_debugging_data(void *context, size_t index) {
+  Link *link = context;
+  OutputSection *output = link->outputs.items[index];
+  if ((output->flags & SHF_ALLOC) || output->type == SHT_NOBITS ||
+      !string_starts_with(output->name, ".debug"))
+    return;
+  Buffer plain = {0}, compressed = {0};
+  ProblemVector problems = {0};
+  render_section(link, output, 0, 0, output->size, buffer_extend(&plain, output->size), &problems);
+  compress_section(&compressed, buffer_text(&plain), output->alignment,
+                   link->options.debug_compression);
+  buffer_free(&plain);
+  if (compressed.length >= output->size || problems.count) // Writing it will report them.
+    return;
+  set_contents(output, compressed.bytes, compressed.length);
+  output->flags |= SHF_COMPRESSED;
+  output->alignment = _Alignof(Elf64_Chdr);
+}
+
+// The entry may also be given as a number.
+static uint64_t entry_address(Link *link) {
+  const char *name = entry_name(link);
+  const Symbol *symbol = find_symbol(link, name ? name : "_start");
+  if (symbol && symbol->state == SYMBOL_DEFINED && !link->options.relocatable)
+    return symbol->address;
+  if (!name || link->options.relocatable)
+    return 0;
+  char *end;
+  uint64_t number = strtoull(name, &end, 0);
+  if (*name && !*end)
+    return number;
+  const OutputSection *text = find_script_section(&link->script, ".text");
+  uint64_t address = text && text->size ? text->address : 0;
+  warn(link, "warning: cannot find entry symbol %s; defaulting to %016" PRIx64, name, address);
+  return address;
+}
+
+static Elf64_Shdr section_header(const OutputSection *output, uint32_t name) {
+  return (Elf64_Shdr){
+      .sh_name = name,
+      .sh_type = output->type,
+      .sh_flags = output->flags | (output->target ? SHF_INFO_LINK : 0),
+      .sh_addr = output->address,
+      .sh_offset = output->file_offset,
+      .sh_size = output->size,
+      .sh_link = output->linked ? output->linked->index : 0,
+      .sh_info = output->target ? output->target->index : output->info,
+      // A script may put a section at an address that its members' alignment does not divide.
+      .sh_addralign = (uint64_t)1 << __builtin_ctzll(output->alignment | output->address),
+      .sh_entsize = output->entry_size,
+  };
+}
+
+static void build_file_header(Link *link, const OutputSection *section_table, Elf64_Shdr *headers) {
+  const Options *options = &link->options;
+  Elf64_Ehdr *header = allocate(link->headers.size);
+  *header = elf_new_header(options->relocatable               ? ET_REL
+                           : is_position_independent(options) ? ET_DYN
+                                                              : ET_EXEC);
+  header->e_ident[EI_OSABI] = link->uses_gnu_extensions ? ELFOSABI_GNU : ELFOSABI_NONE;
+  header->e_entry = entry_address(link);
+  elf_set_section_table(header, headers, section_table->file_offset, link->outputs.count + 1,
+                        link->outputs.count);
+  if (link->segments.count >= PN_XNUM)
+    fatal("more than %d segments", PN_XNUM - 1);
+  if (link->segments.count) {
+    header->e_phoff = sizeof *header;
+    header->e_phentsize = sizeof(Elf64_Phdr);
+    header->e_phnum = link->segments.count;
+  }
+  for (uint32_t i = 0; i < link->segments.count; i++)
+    ((Elf64_Phdr *)(header + 1))[i] = link->segments.items[i].header;
+  set_contents(&link->headers, header, link->headers.size);
+}
+
+// Returns each section's offset in the table of names.
+static uint32_t *add_section_names(Link *link) {
+  OutputSection *output = add_trailing_section(link, ".shstrtab", SHT_STRTAB, 1, 0);
+  StringTable names = {0};
+  uint32_t *offsets = NEW_ARRAY(uint32_t, link->outputs.count);
+  for (uint32_t i = 0; i < link->outputs.count; i++)
+    offsets[i] = string_table_add(&names, text_of(link->outputs.items[i]->name));
+  string_table_finish(&names);
+  for (uint32_t i = 0; i < link->outputs.count; i++)
+    offsets[i] = string_table_offset(&names, offsets[i]);
+  char *bytes = allocate(names.size);
+  string_table_write(&names, bytes);
+  set_contents(output, bytes, names.size);
+  return offsets;
+}
+
+static uint64_t file_size(const OutputSection *output) {
+  return output->type == SHT_NOBITS ? 0 : output->size;
+}
+
+// Returns the section header table, which comes last.
+static OutputSection *lay_out_elf_file(Link *link) {
+  if (link->options.debug_compression)
+    parallel_for(link->outputs.count, true, compress_if_debugging_data, link);
+  uint32_t *names = add_section_names(link);
+  uint64_t end = link->headers.size;
+  vector_each (output, &link->outputs) {
+    if (file_size(*output))
+      end = MAX(end, (*output)->file_offset ? (*output)->file_offset + (*output)->size : 0);
+    if ((*output)->flags & SHF_GNU_RETAIN)
+      link->uses_gnu_extensions = true;
+  }
+  vector_each (output, &link->outputs) {
+    if (!(*output)->file_offset) {
+      (*output)->file_offset = align_up(end, (*output)->alignment);
+      end = (*output)->file_offset + file_size(*output);
+    }
+  }
+  Elf64_Shdr *headers = NEW_ARRAY(Elf64_Shdr, link->outputs.count + 1);
+  for (uint32_t i = 0; i < link->outputs.count; i++)
+    headers[i + 1] = section_header(link->outputs.items[i], names[i]);
+  OutputSection *section_table = NEW(OutputSection);
+  section_table->file_offset = align_up(end, 8);
+  set_contents(section_table, headers, (link->outputs.count + 1) * sizeof *headers);
+  build_file_header(link, section_table, headers);
+  return section_table;
+}
+
+// --oformat binary: memory as it is once loaded, from the lowest address that has contents.
+static void lay_out_raw_image(Link *link) {
+  uint64_t lowest = UINT64_MAX;
+  uint32_t kept = 0;
+  vector_each (output, &link->outputs) {
+    if (((*output)->flags & SHF_ALLOC) && file_size(*output)) {
+      link->outputs.items[kept++] = *output;
+      lowest = MIN(lowest, (*output)->load_address);
+    }
+  }
+  link->outputs.count = kept;
+  vector_each (output, &link->outputs)
+    (*output)->file_offset = (*output)->load_address - lowest;
+}
+
+OutputVector finish_file_layout(Link *link) {
+  OutputSection *section_table = NULL;
+  if (link->options.raw_image)
+    lay_out_raw_image(link);
+  else
+    section_table = lay_out_elf_file(link);
+
+  uint32_t count = link->outputs.count;
+  SortEntry *order = NEW_ARRAY(SortEntry, 2 * (size_t)count);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = (SortEntry){link->outputs.items[i]->file_offset, i};
+  sort_by_key(order, order + count, count);
+  OutputVector parts = {0};
+  if (section_table)
+    vector_push(&parts, &link->headers);
+  for (uint32_t i = 0; i < count; i++)
+    if (file_size(link->outputs.items[order[i].value]))
+      vector_push(&parts, link->outputs.items[order[i].value]);
+  if (section_table)
+    vector_push(&parts, section_table);
+  return parts;
+}

@@ -1,0 +1,34 @@
+// The last steps: the sections that describe the output, and the file itself.
+#pragma once
+
+#include "ld/link.h"
+
+// Refuses an output that is also an input, and removes what an earlier link left there.
+void remove_old_output(const Link *link);
+
+// Adds a section that is not loaded, after all the others.
+OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type, uint64_t alignment,
+                                    uint64_t entry_size);
+void set_contents(OutputSection *output, const void *bytes, size_t size);
+
+// Writes the part of an output section from `start` to `end`, which begins at member `first`.
+// Members do not straddle the ends.
+void render_section(const Link *link, const OutputSection *output, uint32_t first, uint64_t start,
+                    uint64_t end, char *to, ProblemVector *problems);
+
+// Completes the headers and gives every section its place in the file. Returns the sections that
+// have bytes there, in order.
+OutputVector finish_file_layout(Link *link);
+
+// Fills in all but the name. Returns the entry for the table of large section indexes.
+uint32_t describe_global_symbol(Link *link, const Symbol *symbol, Elf64_Sym *entry);
+
+// ---- Under -r and --emit-relocs (relocatable.c) ----
+
+static inline bool keeps_relocations(const Options *options) {
+  return options->relocatable || options->emit_relocations;
+}
+
+void add_group_sections(Link *link);
+void add_relocation_sections(Link *link);
+void fill_relocation_sections(Link *link, const OutputSection *symbol_table);

@@ -1,0 +1,40 @@
+// Messages about the link, and the names that they use for files, sections and symbols.
+#pragma once
+
+#include "ld/link.h"
+
+// ---- Names (names.c) ----
+
+const char *file_name(const InputFile *file); // "a.o", or "lib.a(a.o)".
+const char *section_title(const InputSection *section);
+const char *local_symbol_name(const InputFile *file, uint32_t index);
+const char *demangled(const char *name); // Null if it is not a C++ name.
+const char *display_name(const Link *link, const Symbol *symbol);
+
+// The function that holds a place; null if none does.
+const char *function_at(const Link *link, const InputSection *section, uint64_t offset);
+
+// "main.c:12" with debugging data, or else "main.c:(.text+0x1c)".
+const char *source_place(const InputSection *section, uint64_t offset);
+
+// ---- Printing ----
+
+void print_line(const char *format, ...) PRINTF_LIKE(1); // On standard output.
+
+// The format has its own "warning: ". --fatal-warnings makes it an error.
+void warn(const Link *link, const char *format, ...) PRINTF_LIKE(2);
+void report_at(const Link *link, Severity severity, const char *format, ...) PRINTF_LIKE(3);
+
+// ---- Problems (problems.c) ----
+
+extern const char bytecode_advice[];
+_Noreturn void refuse_bytecode(const InputFile *file);
+
+void warn_of_backward_reference(const Link *link, const Symbol *symbol, const InputFile *definer);
+
+// Marks the symbols whose definers ask, in a .gnu.warning section, that their users be warned.
+void mark_warned_symbols(Link *link);
+void report_problems(Link *link, ProblemVector problems);
+
+// Says, where it can be worked out, how to make each undefined symbol defined (advice.c).
+void advise(Link *link, SymbolVector undefined);

@@ -1,0 +1,108 @@
+// The relocations that are left for the loader: .rela.dyn, and its packed form .relr.dyn.
+//
+// Relative ones come first, since the loader has a quick loop for them. The rest are in order of
+// symbol, since it remembers its last look-up.
+#include "ld/relocations/target.h"
+#include "ld/tables/tables.h"
+
+static bool is_relative(const TableWord *word) {
+  return word->is_for_loader && word->type == R_X86_64_RELATIVE;
+}
+
+void size_dynamic_relocations(Link *link) {
+  uint64_t relative = 0, packed = 0, symbolic = 0;
+  vector_each (file, &link->objects) {
+    (*file)->first_relative = relative;
+    relative += (*file)->relative_sites.count;
+    packed += (*file)->packed_sites.count;
+    symbolic += (*file)->symbolic_sites.count;
+  }
+  vector_each (word, &link->table_words) {
+    if (is_relative(word))
+      *(link->options.pack_relative ? &packed : &relative) += 1;
+    else
+      symbolic += word->is_for_loader;
+  }
+  link->relative_count = relative;
+  link->packed_count = packed;
+  table(link, TABLE_DYNAMIC_RELOCATIONS)->size = (relative + symbolic) * sizeof(Elf64_Rela);
+  table(link, TABLE_PACKED_RELOCATIONS)->size = packed ? WORD_SIZE : 0; // It grows with the layout.
+}
+
+// An even word is an address to relocate. An odd one is a bitmap of the 63 words that come next.
+void pack_relative_relocations(Link *link) {
+  enum { BITMAP_WORDS = 63, EMPTY_BITMAP = 1 };
+  Vector(SortEntry) places = {0};
+  vector_reserve(&places, 2 * (size_t)link->packed_count);
+  vector_each (file, &link->objects)
+    vector_each (site, &(*file)->packed_sites)
+      vector_push(&places, (SortEntry){.key = site_address(*site)});
+  vector_each (word, &link->table_words)
+    if (is_relative(word))
+      vector_push(&places, (SortEntry){.key = section_address(word->section) + word->offset});
+  sort_by_key(places.items, places.items + places.count, places.count);
+
+  Vector(uint64_t) words = {0};
+  for (const SortEntry *place = places.items, *end = place + places.count; place < end;) {
+    vector_push(&words, place->key);
+    for (uint64_t base = place++->key + WORD_SIZE;; base += BITMAP_WORDS * WORD_SIZE) {
+      uint64_t bitmap = EMPTY_BITMAP;
+      for (; place < end && place->key - base < BITMAP_WORDS * WORD_SIZE; place++)
+        bitmap |= (uint64_t)2 << (place->key - base) / WORD_SIZE;
+      if (bitmap == EMPTY_BITMAP)
+        break;
+      vector_push(&words, bitmap);
+    }
+  }
+  // It never shrinks, or the layout might swing between two sizes for ever.
+  while (words.count * WORD_SIZE < table(link, TABLE_PACKED_RELOCATIONS)->size)
+    vector_push(&words, EMPTY_BITMAP);
+  set_table(link, TABLE_PACKED_RELOCATIONS,
+            (Text){(const char *)words.items, (size_t)words.count * WORD_SIZE});
+  vector_free(&places);
+}
+
+static Elf64_Rela site_relocation(const Link *link, RelocationSite site, uint32_t type) {
+  Target target = relocation_target(site.section->file, site.relocation);
+  int64_t addend = site.relocation->r_addend;
+  if (target.is_preemptible)
+    return (Elf64_Rela){site_address(site),
+                        ELF64_R_INFO(slots_of(link, target.symbol)->dynamic_index, type), addend};
+  uint64_t origin = type == R_X86_64_TPOFF64 ? link->tls_start : 0;
+  return (Elf64_Rela){site_address(site), type, target_address(target, addend) - origin};
+}
+
+static void fill_object_relatives(Link *link, InputFile *file) {
+  Elf64_Rela *next =
+      (Elf64_Rela *)table(link, TABLE_DYNAMIC_RELOCATIONS)->bytes + file->first_relative;
+  vector_each (site, &file->relative_sites)
+    *next++ = site_relocation(link, *site, R_X86_64_RELATIVE);
+}
+
+static void fill_symbolic(const Link *link, Elf64_Rela *to) {
+  Vector(Elf64_Rela) relocations = {0};
+  vector_each (file, &link->objects)
+    vector_each (site, &(*file)->symbolic_sites)
+      vector_push(&relocations, site_relocation(link, *site, relocation_type(site->relocation)));
+  vector_each (word, &link->table_words)
+    if (word->is_for_loader && !is_relative(word))
+      vector_push(&relocations, table_word_relocation(link, word));
+  SortEntry *order = NEW_ARRAY(SortEntry, 2 * (size_t)relocations.count);
+  for (uint32_t i = 0; i < relocations.count; i++)
+    order[i] = (SortEntry){ELF64_R_SYM(relocations.items[i].r_info), i};
+  sort_by_key(order, order + relocations.count, relocations.count);
+  for (uint32_t i = 0; i < relocations.count; i++)
+    to[i] = relocations.items[order[i].value];
+  vector_free(&relocations);
+}
+
+void fill_dynamic_relocations(Link *link) {
+  Elf64_Rela *relocations = allocate_table(link, TABLE_DYNAMIC_RELOCATIONS);
+  for_each_object(link, fill_object_relatives);
+  const InputFile *last = vector_last(&link->objects);
+  Elf64_Rela *next = relocations + last->first_relative + last->relative_sites.count;
+  vector_each (word, &link->table_words)
+    if (is_relative(word) && !link->options.pack_relative)
+      *next++ = table_word_relocation(link, word);
+  fill_symbolic(link, next);
+}
