@@ -4,12 +4,12 @@
 #include "common/base/input.h"
 #include "cpp/directives.h"
 #include "cpp/embed.h"
+#include "cpp/expand.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
 #include "cpp/pragmas.h"
 #include "cpp/printer.h"
-#include "cpp/substitute.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,8 +25,7 @@ static bool become(Token *token, uint8_t kind) {
   token->spelling = text.bytes;
   token->length = text.length;
   token->kind = kind;
-  token->flags = PREDEFINED | FROM_MACRO;
-  note_made_token(token->origin);
+  token->flags = FROM_MACRO;
   return true;
 }
 
@@ -269,7 +268,6 @@ void define_computed_macros(void) {
       continue;
     Macro *macro = NEW(Macro);
     *macro = (Macro){.compute = macros[i].compute, .was_used = true};
-    uint32_t name = name_number(macros[i].name);
-    name_at(name)->macro = macro;
+    set_macro(name_number(macros[i].name), macro);
   }
 }

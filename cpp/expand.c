@@ -34,6 +34,7 @@ typedef enum {
 
 static struct {
   Vector(Context) contexts;
+  Vector(TokenList) spare_lists;
   uint32_t floor; // The contexts below this have been interrupted.
   Reading reading;
   Gap gap; // What the next token comes after.
@@ -44,8 +45,7 @@ static struct {
 
   Token outermost; // The name in the file that began the current expansion.
   bool outermost_has_arguments;
-  uint32_t tokens_made, argument_depth;
-  uint32_t first_line, first_column; // Of the last token that started a line of text.
+  uint32_t tokens_made, argument_depth, interruptions;
 } state;
 
 static void add_gap(Gap gap) {
@@ -60,11 +60,6 @@ static void take_gap(Token *token) {
 
 // ---- Reading tokens, unexpanded ----
 
-void restart_output_line(void) {
-  start_output_line(state.first_line, state.first_column);
-  state.gap = state.gap ? GAP_END : GAP_NONE;
-}
-
 // For a token that starts a line or ends a file. Returns false if it was used up.
 static bool accept_edge_token(const Token *token) {
   if (token->kind == TOKEN_END)
@@ -72,11 +67,9 @@ static bool accept_edge_token(const Token *token) {
   if (token->kind == PUNCTUATOR_HASH && state.reading != READING_PAREN && run_directive(token))
     return false;
   if (state.reading == READING_TEXT) {
-    state.first_line = token->line;
-    state.first_column = token->column;
-    restart_output_line();
+    start_text_line(token->line, token->column);
+    state.gap = state.gap ? GAP_END : GAP_NONE;
   }
-  guard_watch.holds = false;
   return true;
 }
 
@@ -85,11 +78,20 @@ static inline bool accept_file_token(const Token *token) {
          accept_edge_token(token);
 }
 
+// Lists are needed and done with in the order of a stack, so the same few serve over and over.
+static TokenList borrow_list(void) {
+  return state.spare_lists.count ? vector_pop(&state.spare_lists) : (TokenList){0};
+}
+
+static void return_list(TokenList list) {
+  if (list.items)
+    vector_push(&state.spare_lists, (TokenList){list.items, 0, list.capacity});
+}
+
 static void pop_context(void) {
   Context *context = &vector_pop(&state.contexts);
   name_at(context->macro_name)->is_expanding = false;
-  if (context->owned.items)
-    vector_free(&context->owned);
+  return_list(context->owned);
 }
 
 // Returns false once every context has been read.
@@ -102,6 +104,10 @@ static inline bool read_from_contexts(Token *token) {
         token->line = context->line;
         token->column = context->column;
         token->flags |= FROM_MACRO;
+        if (UNLIKELY(token->flags & NEWLY_PASTED)) { // GCC pastes only now.
+          token->flags &= ~NEWLY_PASTED;
+          note_made_token(source.origin);
+        }
       }
       if (token->kind == TOKEN_NAME && name_at(token->name)->is_expanding)
         token->flags |= NEVER_EXPANDS;
@@ -124,7 +130,7 @@ static bool read_lookahead(Token *token) {
   return !is_from_file || accept_file_token(token);
 }
 
-static inline void read_token(Token *token) {
+static inline __attribute__((always_inline)) void read_token(Token *token) {
   if (!(UNLIKELY(state.has_lookahead) && read_lookahead(token)) && !read_from_contexts(token))
     do
       lex_token(token);
@@ -169,6 +175,7 @@ static bool find_opening_paren(void) {
 // Copies tokens up to and including the closing `)`, and tells each `(` how far away its own is.
 static bool copy_arguments(Invocation *invocation) {
   TokenList *list = &invocation->written;
+  *list = borrow_list();
   uint32_t open_plus_one = 0; // Until it is closed, each `(` holds that of the one around it.
   for (;;) {
     vector_reserve(list, list->count + 1);
@@ -248,7 +255,12 @@ static bool collect_arguments(Invocation *invocation) {
   }
   state.reading = READING_ARGUMENTS;
   lexer.in_arguments = true;
+  unsigned interruptions = state.interruptions;
   bool is_closed = copy_arguments(invocation);
+  if (UNLIKELY(state.interruptions != interruptions)) // A directive may have defined more macros.
+    vector_each (token, &invocation->written)
+      if (token->kind == TOKEN_NAME && !token->name)
+        identify_name(token);
   lexer.in_arguments = false;
   state.reading = READING_TEXT;
   return is_closed &&
@@ -277,11 +289,17 @@ static void expand_argument(Invocation *invocation, MacroArgument *argument) {
   vector_push(&state.contexts, (Context){.next = first, .end = first + argument->count});
 
   TokenList *list = &invocation->expanded;
+  if (!list->items)
+    *list = borrow_list();
   argument->expanded_start = list->count;
-  for (Token token; next_token(&token), argument->gap_after = token.gap, token.kind != TOKEN_END;) {
-    vector_push(list, token);
+  for (;; list->count++) {
     check_list_length(list, &invocation->name);
+    vector_reserve(list, list->count + 1);
+    next_token(&list->items[list->count]);
+    if (list->items[list->count].kind == TOKEN_END)
+      break;
   }
+  argument->gap_after = list->items[list->count].gap;
   argument->expanded_count = list->count - argument->expanded_start;
   state.contexts.count--;
   first->gap = first_gap;
@@ -313,6 +331,7 @@ static void push_expansion(Invocation *invocation) {
       macro->body, macro->body + macro->length, name->name, name->line, name->column, GAP_NONE,
       {0}};
   if (macro->needs_substitution) {
+    context.owned = borrow_list();
     context.gap_after = substitute(invocation, &context.owned);
     context.next = context.owned.items;
     context.end = context.next + context.owned.count;
@@ -328,7 +347,7 @@ static void push_expansion(Invocation *invocation) {
 }
 
 // Returns false if `token` is to be delivered, perhaps as the value of a computed macro.
-static bool start_expansion(Token *token) {
+static __attribute__((noinline)) bool start_expansion(Token *token) {
   Macro *macro = name_at(token->name)->macro;
   if (state.contexts.count == state.floor && state.reading == READING_TEXT) {
     state.outermost = *token;
@@ -341,6 +360,10 @@ static bool start_expansion(Token *token) {
     if (has_value && token->kind == TOKEN_NAME) // A _Pragma that has to wait.
       return false;
     token->gap = join_gaps(has_value || !gap ? gap : GAP_END, own_gap);
+    if (has_value)
+      note_made_token(token->origin);
+    if (state.contexts.count > state.floor) // Straight from the file, it counts as spelt there.
+      token->flags |= PREDEFINED;
     state.gap = has_value ? GAP_NONE : token->gap;
     add_gap(GAP_END);
     return !has_value;
@@ -355,8 +378,8 @@ static bool start_expansion(Token *token) {
   }
   if (macro->is_function_like) {
     vector_free(&invocation.arguments);
-    vector_free(&invocation.written);
-    vector_free(&invocation.expanded);
+    return_list(invocation.written);
+    return_list(invocation.expanded);
   }
   return is_invoked;
 }
@@ -367,12 +390,29 @@ void next_token(Token *token) {
   while (is_expandable(token) && start_expansion(token));
 }
 
+// Most tokens come in runs that are only copied, which tight loops do faster.
+static void print_plain_run(void) {
+  Context *context = state.contexts.count ? &vector_last(&state.contexts) : NULL;
+  if (state.has_lookahead || state.gap)
+    return;
+  if (context)
+    context->next = print_plain_tokens(context->next, context->end, context->line);
+  else
+    copy_plain_text();
+}
+
+void print_all_tokens(void) {
+  for (Token token; next_token(&token), token.kind != TOKEN_END; print_plain_run())
+    print_token(&token);
+}
+
 uint32_t line_for_macro(const Token *token) {
   return state.outermost_has_arguments ? token->line : state.outermost.line;
 }
 
 Interruption interrupt_expansion(void) {
   Interruption interruption = {state.floor, state.reading, state.gap};
+  state.interruptions++;
   state.floor = state.contexts.count;
   state.reading = READING_TEXT;
   state.gap = GAP_NONE;

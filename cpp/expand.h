@@ -10,6 +10,9 @@ void next_token(Token *token);
 // The same, but a macro's name is left as it is.
 void next_unexpanded_token(Token *token);
 
+// Prints all that next_token would give.
+void print_all_tokens(void);
+
 // Whether the next token will come straight from the file, with no gap before it.
 bool is_reading_file(void);
 
@@ -28,9 +31,6 @@ uint32_t line_for_macro(const Token *token);
 
 // Whether an argument is being expanded ahead of its substitution.
 bool is_expanding_argument(void);
-
-// Goes back to the line and indent at which the current line of text began, after a _Pragma.
-void restart_output_line(void);
 
 // ---- For substitution ----
 

@@ -12,6 +12,7 @@
 #include "cpp/messages.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
+#include "cpp/printer.h"
 
 Lexer lexer;
 
@@ -265,6 +266,7 @@ static const char *skip_odd_space(const char *cursor, unsigned *flags) {
 typedef enum {
   STARTS_OTHER,
   STARTS_NAME,
+  STARTS_DIGIT,
   STARTS_PUNCTUATOR,
   // The rest may be space.
   STARTS_BLANK,
@@ -277,6 +279,7 @@ static const uint8_t starts[256] = {
     ['a' ... 'z'] = STARTS_NAME,
     ['A' ... 'Z'] = STARTS_NAME,
     ['_'] = STARTS_NAME,
+    ['0' ... '9'] = STARTS_DIGIT,
     ['(' ... '-'] = STARTS_PUNCTUATOR,
     [':' ... '>'] = STARTS_PUNCTUATOR,
     ['{' ... '~'] = STARTS_PUNCTUATOR,
@@ -295,20 +298,35 @@ static const uint8_t starts[256] = {
     ['\v'] = STARTS_ODD_SPACE,
 };
 
+// Of the next 16 characters at most.
+static inline unsigned count_blanks(const char *cursor) {
+  __m128i bytes = load_16_bytes(cursor);
+  return __builtin_ctz(
+      ~_mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t'))));
+}
+
 // Characters after a name that make it more than a plain ASCII one.
 static const bool complicates_name[256] = {
     ['"'] = true, ['\''] = true, ['\\'] = true, [0x80 ... 0xff] = true};
 
-static inline const char *skip_space(const char *cursor, unsigned *flags) {
+static inline __attribute__((always_inline)) const char *skip_space(const char *cursor,
+                                                                    unsigned *flags) {
+  // One blank is the usual case, and taking it needs no branch.
+  bool has_blank = *cursor == ' ';
+  *flags |= has_blank * AFTER_SPACE;
+  cursor += has_blank;
   for (Start start; (start = starts[(uint8_t)*cursor]) >= STARTS_BLANK;) {
     const char *end = cursor + 1;
-    if (start == STARTS_BLANK) {
-      *flags |= AFTER_SPACE;
-    } else if (start == STARTS_NEWLINE) {
+    if (start == STARTS_NEWLINE) {
       if (lexer.in_directive)
         break;
       begin_line(end);
-      *flags = STARTS_LINE | (lexer.in_arguments ? AFTER_SPACE : 0);
+      unsigned indent = count_blanks(end);
+      *flags = STARTS_LINE | (lexer.in_arguments | (indent > 0)) * AFTER_SPACE;
+      end += indent;
+    } else if (start == STARTS_BLANK) {
+      *flags |= AFTER_SPACE;
+      end += count_blanks(end);
     } else if (start == STARTS_SLASH) {
       if (lexer.keeps_comments || !(end = skip_comment(cursor)))
         break;
@@ -324,43 +342,85 @@ static inline const char *skip_space(const char *cursor, unsigned *flags) {
   return cursor;
 }
 
+// An ASCII name, a simple number or a punctuator that no splice touches; otherwise no kind.
+static inline __attribute__((always_inline)) const char *scan_usual_token(const char *cursor,
+                                                                          uint8_t *kind) {
+  Start start = starts[(uint8_t)*cursor];
+  if (start == STARTS_PUNCTUATOR) {
+    ScannedPunctuator punctuator = scan_punctuator(cursor, lexer.punctuator_spellings);
+    *kind = cursor[punctuator.length] != '\\' ? punctuator.kind : PUNCTUATOR_NONE;
+    return cursor + punctuator.length;
+  }
+  const char *end = skip_name_characters(cursor);
+  if (UNLIKELY(complicates_name[(uint8_t)*end] || options.settings[SETTING_NO_DOLLARS]))
+    *kind = PUNCTUATOR_NONE;
+  else if (start == STARTS_NAME)
+    *kind = TOKEN_NAME;
+  else
+    *kind = start == STARTS_DIGIT && *end != '.' && *end != '+' && *end != '-' ? TOKEN_NUMBER
+                                                                               : PUNCTUATOR_NONE;
+  return end;
+}
+
+static void lex_unusual_token(const char *cursor, Token *token) {
+  source.cursor = cursor;
+  if (*cursor == '\n' || cursor >= source.end)
+    token->kind = TOKEN_END;
+  else if (*cursor == '/' && lexer.keeps_comments)
+    source.cursor = lex_comment(cursor, token);
+  else
+    source.cursor = lex_other_token(cursor, token);
+}
+
+void identify_name(Token *token) {
+  token->name = intern_name(token_text(token));
+  if (UNLIKELY(name_at(token->name)->needs_check))
+    check_name(token);
+}
+
 void lex_token(Token *token) {
   unsigned flags = source.next_flags;
-  const char *cursor = skip_space(source.cursor, &flags);
+  uint8_t kind;
+  const char *cursor = skip_space(source.cursor, &flags), *end = scan_usual_token(cursor, &kind);
+  source.cursor = end;
   source.next_flags = 0;
   *token = (Token){.spelling = cursor,
+                   .length = kind ? end - cursor : 0,
                    .line = source.line,
                    .column = cursor - source.line_start + 1,
                    .flags = flags,
+                   .kind = kind,
                    .origin = source.origin};
+  if (!kind)
+    lex_unusual_token(cursor, token);
+  else if (kind == TOKEN_NAME && (lexer.in_directive || may_be_notable(text_between(cursor, end))))
+    identify_name(token);
+}
 
-  Start start = starts[(uint8_t)*cursor];
-  if (start == STARTS_NAME) {
-    const char *end = skip_name_characters(cursor);
-    if (LIKELY(!complicates_name[(uint8_t)*end] && !options.settings[SETTING_NO_DOLLARS])) {
-      source.cursor = end;
-      token->kind = TOKEN_NAME;
-      token->length = end - cursor;
-      token->name = intern_name(text_between(cursor, end));
-      if (UNLIKELY(name_at(token->name)->needs_check))
-        check_name(token);
-      return;
-    }
-  } else if (start == STARTS_PUNCTUATOR) {
-    ScannedPunctuator punctuator = scan_punctuator(cursor, lexer.punctuator_spellings);
-    if (LIKELY(cursor[punctuator.length] != '\\')) {
-      source.cursor = cursor + punctuator.length;
-      token->kind = punctuator.kind;
-      token->length = punctuator.length;
-      return;
-    }
-  } else if (start == STARTS_NEWLINE || cursor >= source.end) {
-    source.cursor = cursor;
-    token->kind = TOKEN_END;
+void copy_plain_text(void) {
+  if (!is_printing_in_step(source.origin))
     return;
+  unsigned flags = source.next_flags;
+  const char *cursor = source.cursor;
+  for (;;) {
+    uint8_t kind;
+    cursor = skip_space(cursor, &flags);
+    const char *end = scan_usual_token(cursor, &kind);
+    if (!kind || (kind == TOKEN_NAME && may_be_notable(text_between(cursor, end))))
+      break;
+    if (flags & STARTS_LINE) {
+      if (kind == PUNCTUATOR_HASH)
+        break;
+      start_text_line(source.line, cursor - source.line_start + 1);
+    } else if (UNLIKELY(source.line != printer.line) && printer.tracks_lines) {
+      break;
+    }
+    print_spelling(text_between(cursor, end), kind, flags & AFTER_SPACE);
+    cursor = end;
+    flags = 0;
   }
-  bool may_be_comment = start == STARTS_SLASH && lexer.keeps_comments;
-  source.cursor = may_be_comment ? lex_comment(cursor, token) : lex_other_token(cursor, token);
+  source.cursor = cursor;
+  source.next_flags = flags;
 }
 
 bool lex_angled_name(Token *token) {

@@ -22,6 +22,12 @@ static inline bool keeps_gaps(void) {
 
 void lex_token(Token *token);
 
+// Gives a name its number, for one that was read before it became a macro's.
+void identify_name(Token *token);
+
+// Prints tokens straight from the file, for as long as none needs any thought.
+void copy_plain_text(void);
+
 // If the next token is <NAME>, takes it whole, as a string.
 bool lex_angled_name(Token *token);
 

@@ -313,7 +313,7 @@ void define_macro(const Token *directive) {
       arena_copy(&permanent_arena, parameters.items, parameters.count * sizeof(uint32_t));
   if (name_at(name.name)->macro)
     check_redefinition(&name, name_at(name.name)->macro, macro);
-  name_at(name.name)->macro = macro;
+  set_macro(name.name, macro);
   if (keeps_definitions()) {
     put_definition(begin_directive_line(directive->line), name.name, options.macro_dump == 'D');
     end_directive_line();

@@ -17,8 +17,7 @@
 static void preprocess(bool wants_text) {
   Token token;
   if (wants_text)
-    while (next_token(&token), token.kind != TOKEN_END)
-      print_token(&token);
+    print_all_tokens();
   else
     while (next_unexpanded_token(&token), token.kind != TOKEN_END)
       continue;

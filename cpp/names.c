@@ -1,20 +1,40 @@
 // The table of names.
 #include "cpp/names.h"
 
+#include "cpp/token.h"
+
 NameTable name_table;
 NameVector names;
+uint8_t *notable_bits;
 
 uint32_t name_number(const char *spelling) {
-  return intern_name(text_of(spelling));
+  return intern_name(padded_copy(text_of(spelling)));
+}
+
+static void mark_notable(uint32_t name) {
+  uint32_t bit = notable_bit(name_spelling(name));
+  notable_bits[bit / 8] |= 1 << (bit % 8);
+}
+
+void set_macro(uint32_t name, Macro *macro) {
+  name_at(name)->macro = macro;
+  mark_notable(name);
+}
+
+void set_needs_check(uint32_t name) {
+  name_at(name)->needs_check = true;
+  mark_notable(name);
 }
 
 void start_names(void) {
   enum { USUAL_NAME_COUNT = 4000 };
+  notable_bits = pages_allocate(1 << (NOTABLE_BITS_LOG2 - 3));
   name_table_reserve(&name_table, USUAL_NAME_COUNT);
   vector_reserve(&names, USUAL_NAME_COUNT);
   name_number("");
   name_number("defined");
   name_number("__VA_ARGS__");
   name_number("__VA_OPT__");
-  name_at(NAME_VA_ARGS)->needs_check = name_at(NAME_VA_OPT)->needs_check = true;
+  set_needs_check(NAME_VA_ARGS);
+  set_needs_check(NAME_VA_OPT);
 }

@@ -23,13 +23,35 @@ extern NameVector names;
 
 void start_names(void);
 
-// The spelling must live until exit.
+// The spelling must be padded, and live until exit.
 static inline uint32_t intern_name(Text spelling) {
   uint32_t number = name_table_intern_hashed(&name_table, spelling, hash_text(spelling));
   if (UNLIKELY(number == names.count))
     vector_push(&names, (Name){0});
   return number;
 }
+
+// Most names in running text are no macro's, and a table of bits says so far sooner than the table
+// of names can. A name's bit is set once it has needed the preprocessor's attention.
+enum { NOTABLE_BITS_LOG2 = 18 };
+extern uint8_t *notable_bits;
+
+// The spelling is padded, and not empty.
+static inline uint32_t notable_bit(Text spelling) {
+  size_t width = MIN(spelling.length, sizeof(uint64_t));
+  unsigned excess = 64 - 8 * width;
+  uint64_t head = load64(spelling.bytes) << excess;
+  uint64_t tail = load64(spelling.bytes + spelling.length - width) << excess;
+  return hash_mix(head + spelling.length, tail) >> (64 - NOTABLE_BITS_LOG2);
+}
+
+static inline bool may_be_notable(Text spelling) {
+  uint32_t bit = notable_bit(spelling);
+  return notable_bits[bit / 8] >> (bit % 8) & 1;
+}
+
+void set_macro(uint32_t name, Macro *macro);
+void set_needs_check(uint32_t name);
 
 // For all but the lexer's own loop.
 uint32_t name_number(const char *spelling);

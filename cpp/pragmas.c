@@ -81,7 +81,8 @@ static void run_poison(const Token *word) {
     if (name->macro)
       warning_at(WARN_ALWAYS, &token, "poisoning existing macro \"%.*s\"", TOKEN_ARGUMENTS(&token));
     name->macro = NULL;
-    name->is_poisoned = name->needs_check = true;
+    name->is_poisoned = true;
+    set_needs_check(token.name);
   }
   if (token.kind != TOKEN_END)
     error_at(&token, "invalid #pragma GCC poison directive");
@@ -246,7 +247,7 @@ static void handle_pragma(uint32_t line, const Token *operator) {
     end_directive_line();
   }
   if (operator)
-    restart_output_line();
+    restart_text_line();
 }
 
 void run_pragma(const Token *directive) {

@@ -1,7 +1,6 @@
 // Writing the preprocessed text, with GNU cpp's spacing and line markers.
 #include "cpp/printer.h"
 
-#include "common/base/output.h"
 #include "common/c/characters.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
@@ -14,29 +13,19 @@ enum {
   WIDEST_INDENT = 4096, // GCC keeps no column past this one.
 };
 
-static Output output;
-
-static struct {
-  bool is_silent;
-  bool tracks_lines;     // Whether a token in the middle of a line is moved to its own line.
-  bool line_has_text;    // Even if only an indent of no spaces.
-  bool was_system;       // The origin that the last marker for a token announced.
-  uint8_t previous_kind; // PUNCTUATOR_NONE at the start of a line.
-  char previous_start;
-  uint32_t line;
-} printer;
+Printer printer;
 
 Buffer *open_output(bool wants_text) {
-  output = output_open(options.output, OUTPUT_DATA);
-  buffer_reserve(&output.buffer, 127 * KIB);
+  printer.output = output_open(options.output, OUTPUT_DATA);
+  buffer_reserve(&printer.output.buffer, 127 * KIB);
   printer.is_silent = !wants_text;
   printer.tracks_lines = !options.omits_markers && !options.is_assembly;
-  return &output.buffer;
+  return &printer.output.buffer;
 }
 
 static void end_line(void) {
   if (printer.line_has_text) {
-    put_char(&output.buffer, '\n');
+    put_char(&printer.output.buffer, '\n');
     printer.line++;
     printer.line_has_text = false;
   }
@@ -47,14 +36,14 @@ void end_text(void) {
 }
 
 void abandon_output(void) {
-  if (output.temporary_path)
-    remove_stale_output(output.path);
-  else if (output.path)
-    output_flush(&output);
+  if (printer.output.temporary_path)
+    remove_stale_output(printer.output.path);
+  else if (printer.output.path)
+    output_flush(&printer.output);
 }
 
 void close_output(void) {
-  output_close(&output);
+  output_close(&printer.output);
 }
 
 void put_escaped(Buffer *buffer, Text text) {
@@ -83,7 +72,7 @@ static Text quoted_file_name(void) {
 }
 
 static void write_marker(uint32_t line, MarkerKind kind, Origin origin) {
-  Buffer *out = &output.buffer;
+  Buffer *out = &printer.output.buffer;
   printer.line = line;
   put_string(out, "# ");
   put_unsigned(out, line);
@@ -119,8 +108,8 @@ static bool reach_line(uint32_t line, Origin origin) {
     write_marker(line, MARKER_PLAIN, origin);
     return true;
   }
-  memset(buffer_reserve(&output.buffer, 8), '\n', 8);
-  output.buffer.length += distance;
+  memset(buffer_reserve(&printer.output.buffer, 8), '\n', 8);
+  printer.output.buffer.length += distance;
   printer.line = line;
   return false;
 }
@@ -133,8 +122,12 @@ void move_to_line(uint32_t line) {
 // The indent is one short, since a token that has one also has a space before it.
 static bool reach_place(uint32_t line, uint32_t column, Origin origin) {
   bool took_marker = reach_line(line, origin);
-  if (column > 2 && column < WIDEST_INDENT)
-    put_repeated(&output.buffer, ' ', column - 2);
+  size_t indent = column > 2 && column < WIDEST_INDENT ? column - 2 : 0;
+  char *to = buffer_reserve(&printer.output.buffer, indent + 16);
+  memset(to, ' ', 16);
+  if (indent > 16)
+    memset(to, ' ', indent);
+  buffer_commit(&printer.output.buffer, to + indent);
   printer.line_has_text = true;
   printer.previous_kind = PUNCTUATOR_NONE;
   return took_marker;
@@ -143,6 +136,18 @@ static bool reach_place(uint32_t line, uint32_t column, Origin origin) {
 void start_output_line(uint32_t line, uint32_t column) {
   if (!printer.is_silent)
     reach_place(line, column, source.origin);
+}
+
+void start_text_line(uint32_t line, uint32_t column) {
+  printer.text_line = line;
+  printer.text_column = column;
+  guard_watch.holds = false;
+  output_flush_if_large(&printer.output);
+  start_output_line(line, column);
+}
+
+void restart_text_line(void) {
+  start_output_line(printer.text_line, printer.text_column);
 }
 
 void put_name(Buffer *buffer, uint32_t name) {
@@ -161,15 +166,15 @@ void put_name(Buffer *buffer, uint32_t name) {
 
 static void print_special_spelling(const Token *token) {
   if (token->kind == TOKEN_NAME) {
-    put_name(&output.buffer, token->name);
+    put_name(&printer.output.buffer, token->name);
     return;
   }
-  put_text(&output.buffer, token_text(token));
+  put_text(&printer.output.buffer, token_text(token));
   for (size_t i = 0; i < token->length; i++)
     printer.line += token->spelling[i] == '\n';
 }
 
-static bool needs_space(const Token *token) {
+static inline bool needs_space(const Token *token) {
   if (!token->gap)
     return token->flags & AFTER_SPACE;
   if (has_space_before(token))
@@ -191,7 +196,7 @@ static bool place_token(const Token *token) {
   if (took_marker || is_system == printer.was_system || (token->flags & PREDEFINED))
     return has_space;
   if (has_space)
-    put_char(&output.buffer, ' ');
+    put_char(&printer.output.buffer, ' ');
   reach_place(token->line, token->column, token->origin);
   printer.was_system = is_system;
   return false;
@@ -202,41 +207,42 @@ void print_token(const Token *token) {
     return;
   bool is_in_place = token->line == printer.line && !!token->origin == printer.was_system;
   bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token) : place_token(token);
-
-  Buffer *out = &output.buffer;
-  char *to = buffer_reserve(out, 1 + 16);
-  *to = ' ';
-  to += has_space;
-  if (LIKELY(token->length <= 16 && !(token->flags & PRINTS_SPECIALLY))) {
-    memcpy(to, token->spelling, 16);
-    buffer_commit(out, to + token->length);
+  if (UNLIKELY(token->flags & PRINTS_SPECIALLY)) {
+    print_spelling((Text){token->spelling, 0}, token->kind, has_space);
+    print_special_spelling(token);
   } else {
-    buffer_commit(out, to);
-    if (token->flags & PRINTS_SPECIALLY)
-      print_special_spelling(token);
-    else
-      put_text(out, token_text(token));
+    print_spelling(token_text(token), token->kind, has_space);
   }
-  printer.previous_kind = token->kind;
-  printer.previous_start = token->spelling[0];
-  printer.line_has_text = true;
-  output_flush_if_large(&output);
+  output_flush_if_large(&printer.output);
+}
+
+const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line) {
+  if (line != printer.line && printer.tracks_lines)
+    return token;
+  for (; token < end; token++) {
+    uint32_t name = token->kind == TOKEN_NAME ? token->name : 0;
+    if (name_at(name)->macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
+        !is_printing_in_step(token->origin))
+      break;
+    print_spelling(token_text(token), token->kind, needs_space(token));
+  }
+  return token;
 }
 
 static size_t directive_line_start;
 
 Buffer *begin_directive_line(uint32_t line) {
   move_to_line(line);
-  output_flush_if_large(&output);
-  directive_line_start = output.buffer.length;
+  output_flush_if_large(&printer.output);
+  directive_line_start = printer.output.buffer.length;
   printer.tracks_lines = false;
-  return &output.buffer;
+  return &printer.output.buffer;
 }
 
 void end_directive_line(void) {
   printer.tracks_lines = !options.omits_markers && !options.is_assembly;
   printer.line_has_text = !printer.is_silent;
   if (printer.is_silent)
-    output.buffer.length = MIN(directive_line_start, output.buffer.length);
+    printer.output.buffer.length = MIN(directive_line_start, printer.output.buffer.length);
   end_line();
 }

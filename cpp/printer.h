@@ -1,9 +1,25 @@
 // Writing the preprocessed text, with GNU cpp's spacing and line markers.
 #pragma once
 
+#include "common/base/output.h"
 #include "cpp/source.h"
 
-// Under -M and -dM the text is not wanted, and all but these first three do nothing.
+// This is in view only so that the loops which copy text can have their printing inlined.
+typedef struct {
+  Output output;
+  bool is_silent;
+  bool tracks_lines;     // Whether a token in the middle of a line is moved to its own line.
+  bool line_has_text;    // Even if only an indent of no spaces.
+  bool was_system;       // The origin that the last marker for a token announced.
+  uint8_t previous_kind; // PUNCTUATOR_NONE at the start of a line.
+  char previous_start;
+  uint32_t line;
+  uint32_t text_line, text_column; // Where the latest line of text began.
+} Printer;
+
+extern Printer printer;
+
+// Under -M and -dM the text is not wanted, and nothing more is printed.
 Buffer *open_output(bool wants_text);
 void close_output(void);
 void abandon_output(void); // Before a fatal error: a pipe or terminal still gets the text so far.
@@ -11,11 +27,37 @@ void abandon_output(void); // Before a fatal error: a pipe or terminal still get
 void end_text(void); // Ends the last line.
 void print_token(const Token *token);
 
+// Whether a token of this origin can be printed with no marker to say so.
+static inline bool is_printing_in_step(Origin origin) {
+  return (origin != ORIGIN_USER) == printer.was_system || !printer.tracks_lines;
+}
+
+// For a token that is known to belong just here.
+static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
+  char *to = buffer_reserve(&printer.output.buffer, spelling.length + 1 + 16);
+  *to = ' ';
+  to += has_space;
+  memcpy(to, spelling.bytes, 16);
+  if (UNLIKELY(spelling.length > 16))
+    memcpy(to, spelling.bytes, spelling.length);
+  buffer_commit(&printer.output.buffer, to + spelling.length);
+  printer.previous_kind = kind;
+  printer.previous_start = spelling.bytes[0];
+  printer.line_has_text = true;
+}
+
+// Prints tokens of an expansion on that line, up to the first that needs any thought.
+const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line);
+
 // Brings the output to a line of the current file, with blank lines or a marker.
 void move_to_line(uint32_t line);
 
 // The same, and indents for a token that starts the line.
 void start_output_line(uint32_t line, uint32_t column);
+
+// The same, for the first token of a line of text. A _Pragma goes back there afterwards.
+void start_text_line(uint32_t line, uint32_t column);
+void restart_text_line(void);
 
 // Says that the next line of output is this line of the current file.
 void print_marker(uint32_t line, MarkerKind kind);

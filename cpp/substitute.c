@@ -12,6 +12,7 @@ typedef struct {
   Gap gap;             // What the next token comes after.
   bool is_pasting;     // The last token waits for the right operand of ##.
   bool opens_optional; // Nothing has been added since the start of a __VA_OPT__.
+  bool ends_empty;     // The last thing added was an argument with no tokens.
 } Builder;
 
 static struct {
@@ -42,8 +43,8 @@ static bool paste(Token *left, const Token *right) {
   put_text(&spelling, token_text(right));
   Text text = padded_copy(buffer_text(&spelling));
   Token pasted = *left;
-  pasted.flags &= AFTER_SPACE | PREDEFINED;
-  note_made_token(source.origin);
+  pasted.flags = (left->flags & (AFTER_SPACE | PREDEFINED)) | NEWLY_PASTED;
+
   if (scan_lone_token(text, &pasted) != text.bytes + text.length ||
       (pasted.kind == TOKEN_OTHER && right->kind != TOKEN_OTHER))
     return false;
@@ -71,7 +72,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
 
 // `gap` takes the place of the token's own.
 static inline void add_token(Builder *builder, const Token *token, Gap gap) {
-  builder->opens_optional = false;
+  builder->opens_optional = builder->ends_empty = false;
   if (UNLIKELY(builder->is_pasting)) {
     add_pasted_token(builder, token);
     return;
@@ -153,6 +154,7 @@ static void add_argument(Builder *builder, const Token *use, bool follows_paste)
     add_tokens(builder, tokens, argument->expanded_count, keeps_gap ? tokens->gap : GAP_NONE);
     if (!builder->opens_optional)
       add_gap(builder, argument->gap_after);
+    builder->ends_empty = !argument->expanded_count;
   }
 
   // An empty operand of ## leaves the token before it to be pasted to the one after.
@@ -184,7 +186,10 @@ static void add_optional(Builder *builder, const Token *first, bool follows_past
   } else if (contents.count) {
     add_tokens(builder, contents.items, contents.count, contents.items->gap);
   }
-  if (last->flags & PASTED_TO_NEXT) {
+  if ((last->flags & PASTED_TO_NEXT) && contents.count && inner.ends_empty &&
+      !(first->flags & STRINGIZED)) {
+    add_gap(builder, inner.gap); // It is the empty argument that is pasted.
+  } else if (last->flags & PASTED_TO_NEXT) {
     builder->is_pasting |= contents.count || (first->flags & STRINGIZED);
   } else if (builder->is_pasting) {
     builder->is_pasting = false;

@@ -28,6 +28,7 @@ enum {
   FROM_MACRO = 1 << 6,
   // A name that is not ASCII, or a token that holds a newline. Neither can just be copied out.
   PRINTS_SPECIALLY = 1 << 7,
+  NEWLY_PASTED = 1 << 8,
 };
 
 // The digits that a line marker adds: none, "3", or "3 4".
@@ -57,12 +58,13 @@ typedef struct {
   const char *spelling; // Followed by at least 16 readable bytes.
   uint32_t length;
   union {
-    uint32_t name;      // Of a name: its number.
+    uint32_t name;      // Of a name: its number, or 0 if it is plainly no macro's.
     uint32_t parameter; // Of a parameter: its place in the list.
     uint32_t span;      // Of `(` in an argument, or __VA_OPT__: how far ahead its `)` is.
   };
   uint32_t line, column; // For a token from a macro, those of the name that was expanded.
-  uint8_t kind, flags;
+  uint16_t flags;
+  uint8_t kind;
   uint8_t gap;    // A Gap.
   uint8_t origin; // The Origin of the file that spells it.
 } Token;
