@@ -83,44 +83,43 @@ static TokenList borrow_list(void) {
   return state.spare_lists.count ? vector_pop(&state.spare_lists) : (TokenList){0};
 }
 
-static void return_list(TokenList list) {
+static inline void return_list(TokenList list) {
   if (list.items)
     vector_push(&state.spare_lists, (TokenList){list.items, 0, list.capacity});
 }
 
-static void pop_context(void) {
+static inline void pop_context(void) {
   Context *context = &vector_pop(&state.contexts);
   name_at(context->macro_name)->is_expanding = false;
   return_list(context->owned);
 }
 
-// Returns false once every context has been read.
-static inline bool read_from_contexts(Token *token) {
+// Each field is worked out from the original, since reading back a copy just made would stall.
+static inline void copy_next_token(Context *context, Token *token) {
+  const Token *next = context->next++;
+  unsigned flags = next->flags;
+  flags |= name_at(name_of(next))->is_expanding * NEVER_EXPANDS;
+  *token = *next;
+  if (context->macro_name) {
+    token->line = context->line;
+    token->column = context->column;
+    if (UNLIKELY(flags & NEWLY_PASTED)) // GCC pastes only now.
+      note_made_token(source.origin);
+    flags = (flags & ~NEWLY_PASTED) | FROM_MACRO;
+  }
+  token->flags = flags;
+}
+
+// Drops the expansions that have been read to their end, and returns the context then on top.
+static inline Context *current_context(void) {
   while (state.contexts.count > state.floor) {
     Context *context = &vector_last(&state.contexts);
-    if (LIKELY(context->next < context->end)) {
-      *token = *context->next++;
-      if (context->macro_name) {
-        token->line = context->line;
-        token->column = context->column;
-        token->flags |= FROM_MACRO;
-        if (UNLIKELY(token->flags & NEWLY_PASTED)) { // GCC pastes only now.
-          token->flags &= ~NEWLY_PASTED;
-          note_made_token(source.origin);
-        }
-      }
-      if (token->kind == TOKEN_NAME && name_at(token->name)->is_expanding)
-        token->flags |= NEVER_EXPANDS;
-      return true;
-    }
-    if (!context->macro_name) {
-      *token = (Token){.kind = TOKEN_END, .line = source.line};
-      return true;
-    }
+    if (context->next < context->end || !context->macro_name)
+      return context;
     add_gap(join_gaps(context->gap_after, GAP_END));
     pop_context();
   }
-  return false;
+  return NULL;
 }
 
 static bool read_lookahead(Token *token) {
@@ -131,12 +130,18 @@ static bool read_lookahead(Token *token) {
 }
 
 static inline __attribute__((always_inline)) void read_token(Token *token) {
-  if (!(UNLIKELY(state.has_lookahead) && read_lookahead(token)) && !read_from_contexts(token))
-    do
-      lex_token(token);
-    while (!accept_file_token(token));
-  if (state.gap)
-    take_gap(token);
+  if (LIKELY(!state.has_lookahead) || !read_lookahead(token)) {
+    Context *context = current_context();
+    if (!context)
+      do
+        lex_token(token);
+      while (!accept_file_token(token));
+    else if (LIKELY(context->next < context->end))
+      copy_next_token(context, token);
+    else
+      *token = (Token){.kind = TOKEN_END, .line = source.line};
+  }
+  take_gap(token);
 }
 
 void next_unexpanded_token(Token *token) {
@@ -268,15 +273,14 @@ static bool collect_arguments(Invocation *invocation) {
 }
 
 static bool is_expandable(const Token *token) {
-  return token->kind == TOKEN_NAME && name_at(token->name)->macro &&
-         !(token->flags & NEVER_EXPANDS);
+  return (name_at(name_of(token))->macro != NULL) & !(token->flags & NEVER_EXPANDS);
 }
 
 static bool has_macros(const MacroArgument *argument) {
+  bool found = false;
   for (uint32_t i = 0; i < argument->count; i++)
-    if (is_expandable(&argument->tokens[i]))
-      return true;
-  return false;
+    found |= is_expandable(&argument->tokens[i]);
+  return found;
 }
 
 static void expand_argument(Invocation *invocation, MacroArgument *argument) {
@@ -327,20 +331,21 @@ bool is_expanding_argument(void) {
 static void push_expansion(Invocation *invocation) {
   const Token *name = &invocation->name;
   const Macro *macro = invocation->macro;
-  Context context = {
-      macro->body, macro->body + macro->length, name->name, name->line, name->column, GAP_NONE,
-      {0}};
+  TokenList owned = {0};
+  Gap gap_after = GAP_NONE;
   if (macro->needs_substitution) {
-    context.owned = borrow_list();
-    context.gap_after = substitute(invocation, &context.owned);
-    context.next = context.owned.items;
-    context.end = context.next + context.owned.count;
+    owned = borrow_list();
+    gap_after = substitute(invocation, &owned);
   }
-  state.tokens_made += context.end - context.next + 1;
+  const Token *first = macro->needs_substitution ? owned.items : macro->body;
+  uint32_t count = macro->needs_substitution ? owned.count : macro->length;
+  state.tokens_made += count + 1;
   if (UNLIKELY(state.tokens_made > MOST_TOKENS_PER_EXPANSION))
     fatal_at(&state.outermost, "expanding macro \"%.*s\" takes more than %d tokens",
              TOKEN_ARGUMENTS(&state.outermost), MOST_TOKENS_PER_EXPANSION);
-  vector_push(&state.contexts, context);
+  vector_reserve(&state.contexts, state.contexts.count + 1);
+  state.contexts.items[state.contexts.count++] =
+      (Context){first, first + count, name->name, name->line, name->column, gap_after, owned};
   name_at(name->name)->is_expanding = true;
   state.gap = name->gap;
   add_gap(gap_in_place_of(name));

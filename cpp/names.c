@@ -26,11 +26,11 @@ void set_needs_check(uint32_t name) {
   mark_notable(name);
 }
 
-void start_names(void) {
-  enum { USUAL_NAME_COUNT = 4000 };
+void start_names(size_t source_size) {
+  size_t expected = 2000 + MIN(source_size / 256, (size_t)100000);
   notable_bits = pages_allocate(1 << (NOTABLE_BITS_LOG2 - 3));
-  name_table_reserve(&name_table, USUAL_NAME_COUNT);
-  vector_reserve(&names, USUAL_NAME_COUNT);
+  name_table_reserve(&name_table, expected);
+  vector_reserve(&names, expected);
   name_number("");
   name_number("defined");
   name_number("__VA_ARGS__");

@@ -21,7 +21,8 @@ extern NameTable name_table;
 typedef Vector(Name) NameVector;
 extern NameVector names;
 
-void start_names(void);
+// The size of the main file hints at how many there will be.
+void start_names(size_t source_size);
 
 // The spelling must be padded, and live until exit.
 static inline uint32_t intern_name(Text spelling) {

@@ -220,8 +220,7 @@ const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t l
   if (line != printer.line && printer.tracks_lines)
     return token;
   for (; token < end; token++) {
-    uint32_t name = token->kind == TOKEN_NAME ? token->name : 0;
-    if (name_at(name)->macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
+    if (name_at(name_of(token))->macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
         !is_printing_in_step(token->origin))
       break;
     print_spelling(token_text(token), token->kind, needs_space(token));

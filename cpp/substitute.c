@@ -77,8 +77,11 @@ static inline void add_token(Builder *builder, const Token *token, Gap gap) {
     add_pasted_token(builder, token);
     return;
   }
-  vector_push(builder->tokens, *token);
-  vector_last(builder->tokens).gap = join_gaps(builder->gap, gap);
+  TokenList *list = builder->tokens;
+  vector_reserve(list, list->count + 1);
+  Token *added = &list->items[list->count++];
+  *added = *token;
+  added->gap = join_gaps(builder->gap, gap);
   builder->gap = GAP_NONE;
 }
 

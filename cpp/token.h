@@ -77,6 +77,11 @@ static inline Text token_text(const Token *token) {
 
 #define TOKEN_ARGUMENTS(token) (int)(token)->length, (token)->spelling
 
+// 0 for a token that is no name. It takes no branch, which would be guessed wrong half the time.
+static inline uint32_t name_of(const Token *token) {
+  return token->name & -(uint32_t)(token->kind == TOKEN_NAME);
+}
+
 // The gap at the start of whatever replaces `token`.
 static inline Gap gap_in_place_of(const Token *token) {
   return token->flags & AFTER_SPACE ? GAP_SPACED : GAP_TIGHT;
