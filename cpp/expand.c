@@ -196,7 +196,7 @@ static bool copy_arguments(Invocation *invocation) {
       open_plus_one = open->span;
       open->span = token - open;
     } else if (token->kind == TOKEN_END) {
-      error_at(token->column > 1 ? token : WHOLE_LINE(token->line - (token->column == 1)),
+      error_at(list->count > 1 ? token - 1 : &invocation->name,
                "unterminated argument list invoking macro \"%.*s\"",
                TOKEN_ARGUMENTS(&invocation->name));
       return false;
@@ -232,7 +232,7 @@ static bool check_argument_count(Invocation *invocation, const Token *paren) {
     return true;
   }
   if (macro->is_variadic && given + 1 == wanted) {
-    if (options.pedantic && !options.is_final_c23 && !(macro->length && macro->body->origin))
+    if (options.pedantic && options.dialect.strict && !options.is_final_c23 && !(macro->length && macro->body->origin))
       pedantic_at(WARN_PEDANTIC, paren,
                   "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
     vector_push(&invocation->arguments, (MacroArgument){.tokens = paren, .is_absent = true});

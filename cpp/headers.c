@@ -211,7 +211,8 @@ bool was_entered_once(const Header *header) {
 
 Text suggest_header(HeaderName name) {
   const char *whole = text_to_string(name.name), *last = base_name(whole);
-  Suggestion suggestion = {.word = text_of(last)};
+  // The ".h" that all names share would make short ones seem close.
+ Suggestion suggestion = {.word = text_of(with_suffix(last, ""))};
   for (const Folder *folder = first_folder(name); folder; folder = folder->next) {
     const char *path = path_in(folder, text_between(whole, last));
     DIR *listing = opendir(*path ? path : ".");
@@ -219,12 +220,12 @@ Text suggest_header(HeaderName name) {
       continue;
     for (struct dirent *entry; (entry = readdir(listing));)
       if (text_ends_with(text_of(entry->d_name), TEXT(".h")))
-        suggestion_consider(&suggestion, padded_copy(text_of(entry->d_name)));
+        suggestion_consider(&suggestion, text_of(with_suffix(entry->d_name, "")));
     closedir(listing);
   }
   if (!suggestion.best.length)
     return suggestion.best;
-  return text_of(format_string("%.*s%s", (int)(last - whole), whole, suggestion.best.bytes));
+  return text_of(format_string("%.*s%s.h", (int)(last - whole), whole, suggestion.best.bytes));
 }
 
 static int compare_paths(const void *a, const void *b) {

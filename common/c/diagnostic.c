@@ -151,6 +151,14 @@ static void put_excerpt(Buffer *out, const Diagnostic *diagnostic, Text line) {
   put_char(out, '\n');
 }
 
+static bool repeats_last_excerpt(const Diagnostic *diagnostic) {
+  static Diagnostic last;
+  bool repeats = last.place.file == diagnostic->place.file && last.place.line == diagnostic->place.line &&
+     last.place.column == diagnostic->place.column && last.last_column == diagnostic->last_column;
+  last = *diagnostic;
+  return repeats && !diagnostic->fix;
+}
+
 static const char *place_string(Place place) {
   if (!place.line)
     return place.file ? place.file : program_name;
@@ -222,7 +230,7 @@ void print_diagnostic(const Diagnostic *diagnostic) {
   put_string(&out, diagnostic->message);
   put_option_tag(&out, diagnostic);
   put_char(&out, '\n');
-  if (line.bytes && !hides_source)
+  if (line.bytes && !hides_source && !repeats_last_excerpt(diagnostic))
     put_excerpt(&out, diagnostic, line);
   fwrite(out.bytes, 1, out.length, stderr);
   buffer_free(&out);
