@@ -196,7 +196,8 @@ static bool copy_arguments(Invocation *invocation) {
       open_plus_one = open->span;
       open->span = token - open;
     } else if (token->kind == TOKEN_END) {
-      error_at(list->count > 1 ? token - 1 : &invocation->name,
+      const Token *last = list->count > 1 ? token - 1 : &invocation->name;
+      error_at(&(Token){.line = last->line, .column = last->column + last->length},
                "unterminated argument list invoking macro \"%.*s\"",
                TOKEN_ARGUMENTS(&invocation->name));
       return false;
@@ -232,7 +233,8 @@ static bool check_argument_count(Invocation *invocation, const Token *paren) {
     return true;
   }
   if (macro->is_variadic && given + 1 == wanted) {
-    if (options.pedantic && options.dialect.strict && !options.is_final_c23 && !(macro->length && macro->body->origin))
+    if (options.pedantic && options.dialect.strict && !options.is_final_c23 &&
+        !(macro->length && macro->body->origin))
       pedantic_at(WARN_PEDANTIC, paren,
                   "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
     vector_push(&invocation->arguments, (MacroArgument){.tokens = paren, .is_absent = true});
@@ -277,10 +279,11 @@ static bool is_expandable(const Token *token) {
 }
 
 static bool has_macros(const MacroArgument *argument) {
-  bool found = false;
+
   for (uint32_t i = 0; i < argument->count; i++)
-    found |= is_expandable(&argument->tokens[i]);
-  return found;
+    if (is_expandable(&argument->tokens[i]))
+      return true;
+  return false;
 }
 
 static void expand_argument(Invocation *invocation, MacroArgument *argument) {

@@ -212,7 +212,7 @@ bool was_entered_once(const Header *header) {
 Text suggest_header(HeaderName name) {
   const char *whole = text_to_string(name.name), *last = base_name(whole);
   // The ".h" that all names share would make short ones seem close.
- Suggestion suggestion = {.word = text_of(with_suffix(last, ""))};
+  Suggestion suggestion = {.word = text_of(with_suffix(last, ""))};
   for (const Folder *folder = first_folder(name); folder; folder = folder->next) {
     const char *path = path_in(folder, text_between(whole, last));
     DIR *listing = opendir(*path ? path : ".");

@@ -1,14 +1,35 @@
 // Errors and warnings about the file being read.
 #include "cpp/messages.h"
 
+#include "cpp/lexer.h"
 #include "cpp/printer.h"
 #include "cpp/source.h"
+
+// Text pasted from a web page or a word processor looks right, so the message must say what it
+// holds.
+static const char *with_cause(const char *message) {
+  static const struct {
+    const char *bytes, *name;
+  } lookalikes[] = {
+      {"\u00a0", "a no-break space"},
+      {"\u201c", "a curly quotation mark"},
+      {"\u2018", "a curly quotation mark"},
+  };
+  size_t length = strcspn(source.line_start, "\n");
+  for (size_t i = 0; i < COUNT_OF(lookalikes); i++)
+    if (memmem(source.line_start, length, lookalikes[i].bytes, strlen(lookalikes[i].bytes)))
+      return format_string("%s (the line holds %s)", message, lookalikes[i].name);
+  return message;
+}
 
 void report_at(const Token *token, Diagnostic diagnostic) {
   if (diagnostic.severity == SEVERITY_IGNORED)
     return;
   if (diagnostic.severity == SEVERITY_FATAL)
     abandon_output();
+  if (diagnostic.severity == SEVERITY_ERROR && lexer.in_directive &&
+      !string_starts_with(diagnostic.message, "#error"))
+    diagnostic.message = with_cause(diagnostic.message);
   PlaceVector chain = {0};
   if (token) {
     diagnostic.place = (Place){source.name, token->line, token->line ? token->column : 0};

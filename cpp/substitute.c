@@ -53,12 +53,14 @@ static bool paste(Token *left, const Token *right) {
 }
 
 static void report_bad_paste(const Invocation *invocation, const Token *left, const Token *right) {
-  bool is_in_this_file = left->spelling >= invocation->name.spelling && left->spelling < source.cursor &&
-     !((left->flags | invocation->name.flags) & (FROM_MACRO | NEWLY_PASTED));
+  bool is_in_this_file = left->spelling >= invocation->name.spelling &&
+                         left->spelling < source.cursor &&
+                         !((left->flags | invocation->name.flags) & (FROM_MACRO | NEWLY_PASTED));
   error_at(is_in_this_file ? left : &invocation->name,
            "pasting \"%.*s\" and \"%.*s\" does not give a valid preprocessing token",
            TOKEN_ARGUMENTS(left), TOKEN_ARGUMENTS(right));
-  note_at(invocation->macro->place, "in definition of macro '%.*s'", TOKEN_ARGUMENTS(&invocation->name));
+  note_at(invocation->macro->place, "in definition of macro '%.*s'",
+          TOKEN_ARGUMENTS(&invocation->name));
 }
 
 static void add_pasted_token(Builder *builder, const Token *right) {
@@ -71,7 +73,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
   if (paste(left, right))
     return;
   if (!options.is_assembly)
- report_bad_paste(builder->invocation, left, right);
+    report_bad_paste(builder->invocation, left, right);
   vector_push(builder->tokens, *right);
   vector_last(builder->tokens).gap = builder->gap;
   builder->gap = GAP_NONE;

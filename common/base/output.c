@@ -34,15 +34,17 @@ static void forget_temporary_file(const char *path) {
   file->path = NULL;
 }
 
+// With SA_RESETHAND, a second signal could arrive before the first was blocked, and kill at once.
 static void clean_up_and_die(int signal_number) {
   remove_temporary_files();
+  signal(signal_number, SIG_DFL);
   raise(signal_number);
 }
 
 // A signal that is ignored, as under nohup, or that the tool handles itself, is left alone.
 static void catch_fatal_signals(void) {
   static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ, SIGSEGV};
-  struct sigaction action = {.sa_handler = clean_up_and_die, .sa_flags = SA_RESETHAND};
+  struct sigaction action = {.sa_handler = clean_up_and_die};
   for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
     struct sigaction old;
     sigaction(fatal_signals[i], &action, &old);

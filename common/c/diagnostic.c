@@ -153,8 +153,9 @@ static void put_excerpt(Buffer *out, const Diagnostic *diagnostic, Text line) {
 
 static bool repeats_last_excerpt(const Diagnostic *diagnostic) {
   static Diagnostic last;
-  bool repeats = last.place.file == diagnostic->place.file && last.place.line == diagnostic->place.line &&
-     last.place.column == diagnostic->place.column && last.last_column == diagnostic->last_column;
+  bool repeats =
+      last.place.file == diagnostic->place.file && last.place.line == diagnostic->place.line &&
+      last.place.column == diagnostic->place.column && last.last_column == diagnostic->last_column;
   last = *diagnostic;
   return repeats && !diagnostic->fix;
 }

@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# Errors, warnings and limits.
+
+load helpers
+
+@test "mistakes in definitions and calls" {
+  same_messages <<'END'
+#define
+#define 1
+#define f(a b)
+#define g(a, a)
+#define X 1
+#define X 2
+#define __FILE__ 1
+#define two(a, b) a
+two(1)
+two(1, 2, 3)
+two(1,
+2
+END
+}
+
+@test "mistakes in conditions" {
+  printf '#if %s\n#endif\n' '' '1 +' '(1' '1)' '1 2' '* 2' '()' 1/0 1.0 '"a"' '1 ? 2' 'a = b' 08 \
+    defined '9223372036854775807 + 1' "'ab'" | same_messages
+  printf '#else\n#if 1\n#else\n#else\n#endif x\n#ifdef\n#endif\n#if 1\n' | same_messages
+}
+
+@test "a message in a header shows how it was included" {
+  echo '#include "inner.h"' >outer.h
+  printf '#warning first\n\t#error second  "x"\n#include <absent-header.h>\n' >inner.h
+  echo '#include "outer.h"' | same_messages
+}
+
+@test "warnings follow -W, -Werror and -w, and system headers are quiet" {
+  printf '#if UNSET\n#endif\n#define UNUSED\n' | same_messages -Wundef -Wunused-macros -Werror=undef
+  run "$BIN/cpp" -Wundef -w -P a.c
+  [ "$status" = 0 ]
+  [[ $output != *warning* ]]
+  mkdir system && mv a.c system/a.h
+  run "$BIN/cpp" -Wundef -Werror -isystem system -include a.h /dev/null
+  [ "$status" = 0 ]
+}
+
+@test "#pragma GCC diagnostic applies to the preprocessor's warnings" {
+  cat >a.c <<'END'
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wundef"
+#if QUIET
+#endif
+#pragma GCC diagnostic pop
+#if LOUD
+#endif
+END
+  "$BIN/cpp" -Wundef a.c 2>err >/dev/null
+  [ "$(grep -c warning err)" = 1 ]
+  grep -q '"LOUD" is not defined' err
+}
+
+@test "near names are suggested" {
+  run -1 "$BIN/cpp" <<<'#inclde <stdio.h>'
+  [[ $output == *'did you mean #include?'* ]]
+  echo '#include <stdoi.h>' >a.c
+  run -1 "$BIN/cpp" a.c
+  [[ $output == *'a.c:1:10: fatal error: stdoi.h: No such file'*'<stdio.h>'* ]]
+}
+
+@test "text from a word processor is named as the cause" {
+  run -1 "$BIN/cpp" <<<$'#include \342\200\234a.h\342\200\235'
+  [[ $output == *'curly quotation mark'* ]]
+  run -1 "$BIN/cpp" <<<$'#include\302\240<stdio.h>'
+  [[ $output == *'no-break space'* ]]
+  printf '\377\376a\0' >a.c
+  run -1 "$BIN/cpp" a.c
+  [[ $output == *UTF-16* ]]
+}
+
+@test "an error leaves no output, and the input is never written over" {
+  echo '#error no' >a.c
+  echo old >a.i
+  run -1 "$BIN/cpp" a.c a.i
+  [ ! -e a.i ]
+  run -1 "$BIN/cpp" a.c -o ./a.c
+  [ "$(cat a.c)" = '#error no' ]
+}
+
+nested() { # COUNT OPENER MIDDLE CLOSER
+  awk -v n="$1" -v opener="$2" -v middle="$3" -v closer="$4" 'BEGIN {
+    for (i = 0; i < n; i++) printf "%s", opener
+    printf "%s", middle
+    for (i = 0; i < n; i++) printf "%s", closer
+    print ""
+  }'
+}
+
+@test "nesting works up to its limit, and past it is refused by name" {
+  { echo '#define F(x) x' && nested 10000 'F(' 1 ')'; } >a.c
+  [ "$(our_words a.c)" = 1 ]
+  { echo '#define F(x) x' && nested 10002 'F(' 1 ')'; } >a.c
+  run -1 "$BIN/cpp" a.c
+  [[ $output == *'nested more than 10000 deep'* ]]
+  printf '#if %s\nyes\n#endif\n' "$(nested 10000 '(' 1 ')')" >a.c
+  [ "$(our_words a.c)" = yes ]
+  printf '#if %s\n#endif\n' "$(nested 20000 '(' 1 ')')" >a.c
+  run -1 "$BIN/cpp" a.c
+  [[ $output == *'nested more than 10000 deep'* ]]
+}
+
+@test "endless inclusion and expansion are stopped" {
+  printf '#include "a.c"\n#include "a.c"\n' >a.c
+  run -1 "$BIN/cpp" a.c -o /dev/null
+  [[ $output == *'exceeds maximum of 200'* ]]
+  for i in $(seq 60); do echo "#define M$i M$((i + 1)) M$((i + 1))"; done >a.c
+  echo M1 >>a.c
+  run -1 "$BIN/cpp" a.c -o /dev/null
+  [[ $output == *'expanding macro "M1" takes more than'* ]]
+}

@@ -1,0 +1,124 @@
+#!/usr/bin/env bats
+# Running the stages: inputs of each kind, failures, several jobs, and Baton's own options.
+
+load helpers
+
+@test "any mix of inputs makes one program, with files or with pipes" {
+  local stack='.section .note.GNU-stack,"",@progbits'
+  echo 'int one(void) { return 1; }' >one.i
+  # shellcheck disable=SC2016 # The dollars are the assembler's.
+  printf '.globl two\ntwo: mov $VALUE, %%eax\nret\n%s\n' "$stack" >two.S
+  printf '.globl three\nthree: lea 3, %%eax\nret\n%s\n' "$stack" >three.s
+  echo 'int one(void), two(void), three(void); int main(void) { return one() + two() + three(); }' >main.txt
+  for pipes in -O0 -pipe; do
+    cc $pipes -DVALUE=2 one.i two.S three.s -x c - -o sum <main.txt
+    run -6 ./sum
+  done
+  no_temporary_files
+}
+
+@test "a failed stage stops its job, and leaves nothing" {
+  printf 'int f(void) {\n#error stop\n#include "absent.h"\n' >bad.c
+  for pipes in -O0 -pipe; do
+    run -1 cc $pipes -c bad.c hello.c
+    [ "$(grep -c 'error:' <<<"$output")" = 2 ]
+    [ ! -e bad.o ]
+    rm hello.o
+  done
+  no_temporary_files
+}
+
+@test "a source file is never written over" {
+  cp hello.c other.c
+  cp hello.c kept
+  run -1 cc hello.c -o ./hello.c
+  run -1 cc -o other.c hello.c
+  run -1 cc -S -o other.c hello.c
+  ln -s hello.c hello.o
+  run -1 cc -c hello.c
+  cmp hello.c kept
+  cmp other.c kept
+}
+
+@test "a stage that is killed is named" {
+  printf '#!/bin/sh\nkill -KILL $$\n' >dies
+  chmod +x dies
+  run -1 cc --use cc1=./dies hello.c
+  [[ $output == *'Killed signal terminated program cc1'* ]]
+  run -1 cc --use as=./absent hello.c
+  [[ $output == *"cannot execute './absent'"* ]]
+  no_temporary_files
+}
+
+@test "sources compile side by side, and their messages keep their order" {
+  mkfifo gate
+  printf '#include "gate"\n#warning first\n' >a.c
+  printf '#warning second\nint b;\n' >b.c
+  BATON_THREADS=2 timeout 20 "$BIN/cc" -c a.c b.c 2>err &
+  timeout 20 sh -c 'until [ -e b.o ]; do sleep 0.01; done'
+  echo 'int a;' >gate
+  wait $!
+  [ "$(grep -o 'warning: #warning [a-z]*' err | cut -d' ' -f3 | xargs)" = 'first second' ]
+}
+
+@test "under make, jobs come from its jobserver and go back to it" {
+  mkfifo gate
+  echo '#include "gate"' >a.c
+  echo 'int b;' >b.c
+  printf 'all:\n\t+%s -c a.c b.c\n' "$BIN/cc" >Makefile
+  BATON_THREADS=1 timeout 20 make -s -j2 2>err &
+  timeout 20 sh -c 'until [ -e b.o ]; do sleep 0.01; done'
+  echo 'int a;' >gate
+  wait $!
+  [ ! -s err ] # make complains of tokens that are not returned.
+}
+
+@test "a link too long for one command line goes through a file" {
+  cc -c hello.c
+  yes "\"-L$PWD/a folder with a long name that does not exist\"" | head -n 3000 >words
+  [[ $(command_for ld hello.o @words) == *" @$TMPDIR/"* ]]
+  cc hello.o @words
+  [ "$(./a.out)" = hello ]
+  no_temporary_files
+}
+
+@test "a precompiled header stands in for one that is on no path" {
+  mkdir tools built
+  echo '#define STATUS 7' >tools/all.h
+  echo 'int main(void) { return STATUS; }' >a.c
+  cc -c tools/all.h -o built/all.h.gch
+  cc -Ibuilt -fpch-preprocess -include all.h a.c
+  run -7 ./a.out
+}
+
+@test "--use swaps in each of GNU's stages" {
+  for stage in cpp cc1 as ld; do
+    cc --use $stage=gnu hello.c
+    [ "$(./a.out)" = hello ]
+    rm a.out
+  done
+}
+
+@test "--explain keeps the files, and its commands can be pasted" {
+  cc --explain hello.c 2>story
+  grep -q 'made hello.i: .* headers' story
+  grep -q 'functions: main' story
+  grep -q 'needs: puts' story
+  grep -q 'puts comes from .*libc.so.6' story
+  rm hello.i hello.s hello.o a.out
+  grep '^    /' story | sh -e
+  [ "$(./a.out)" = hello ]
+  echo 'int broken(' >bad.c
+  run -1 cc --explain bad.c
+  [[ $output == *'the cc1 stage failed' ]]
+}
+
+@test "--compare finds what is identical, and the first difference" {
+  cc --compare hello.c 2>story
+  [ "$(grep -A2 -E '^(cpp|as):' story | grep -c identical)" = 2 ]
+  echo 'int ours = 1, flag = __BATON__;' >a.c
+  cc --compare -E a.c -o a.i 2>story
+  grep -q 'first difference at line 7' story
+  grep -q 'GNU: .*__BATON__' story
+  no_temporary_files
+}
