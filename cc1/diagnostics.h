@@ -4,13 +4,7 @@
 #pragma once
 
 #include "cc1/source.h"
-
-typedef enum {
-#define WARNING(id, name, group) WARN_##id,
-#include "cc1/warnings.def"
-#undef WARNING
-  WARNING_COUNT
-} Warning;
+#include "common/c/warnings.h"
 
 void error_at(Position position, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void fatal_at(Position position, const char *format, ...) PRINTF_LIKE(2);
@@ -29,14 +23,8 @@ void note_at(Position position, const char *format, ...) PRINTF_LIKE(2);
 // check can be skipped.
 bool may_warn(Warning warning);
 
-// Names the function that this thread's messages are about; null for the top level.
-void set_diagnosed_function(const char *name);
-
-// Handles -w, -W..., -pedantic and the -fdiagnostics- options. Returns false for any other word.
-bool accept_warning_option(const char *word);
-
-// Makes a warning an error, unless the command line says otherwise of that very warning.
-void make_error_by_default(Warning warning);
+// Names the function that this thread's messages are about; empty for the top level.
+void set_diagnosed_function(Text name);
 
 // `#pragma GCC diagnostic ACTION "OPTION"`. Returns false if the action is unknown.
 bool apply_diagnostic_pragma(Position position, Text action, Text option);

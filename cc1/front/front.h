@@ -1,0 +1,18 @@
+// The front end's door: it parses the source, and hands over each definition as soon as it is
+// whole.
+#pragma once
+
+#include "cc1/front/tree.h"
+
+// What receives the definitions. Their trees last only until the call returns. Nothing is handed
+// over after an error.
+typedef struct {
+  void (*function)(const FunctionBody *body);
+  void (*variable)(Declaration *variable);
+  // A function or variable with linkage has been declared again, or is an alias.
+  void (*update)(Declaration *declaration);
+  void (*assembly)(Text text);
+} Consumer;
+
+// With a null consumer, the source is only checked.
+void parse_translation_unit(const Consumer *consumer);

@@ -1,0 +1,632 @@
+// C17 6.7.9: initialisers.
+//
+// Constants go straight into an image of the object's bytes, so a huge table costs no nodes. Only
+// addresses, and the computed values of an automatic object, are kept as separate parts.
+#include "cc1/front/layout.h"
+#include "cc1/front/machine.h"
+#include "cc1/front/parser.h"
+#include "cc1/front/semantics.h"
+#include "common/base/names.h"
+
+// An object, or a piece of one, that can be given a value.
+typedef struct {
+  Type *type;
+  uint64_t offset;
+  const Member *bit_field;
+} Target;
+
+// An aggregate being filled, and which of its elements or members comes next.
+typedef struct {
+  Type *type;
+  uint64_t offset, index;
+} Level;
+
+// [first ... last] repeats a value at `count` places, of which the parser stands at the last.
+typedef struct {
+  uint64_t count, stride;
+} Repetition;
+
+typedef struct {
+  Initializer *result;
+  Arena *arena;
+  Type *type;
+  bool is_static;
+  bool has_overlap;     // Something was written below the highest bit written before.
+  uint64_t end_bit;     // The end of the highest part written.
+  uint64_t bits_given;  // By parts, while there is no overlap.
+  uint64_t open_length; // Of the array with no stated length, if there is one.
+  Vector(Level) levels;
+  Vector(Repetition) repetitions;
+  NameTable unions; // Those given a member by name; `chosen` holds which.
+  IndexVector chosen;
+} Filler;
+
+enum {
+  // The optimiser does best with separate stores, so a small automatic object gets no image.
+  MOST_PARTS_BEFORE_IMAGE = 32,
+  LARGEST_IMAGE = INT32_MAX,
+};
+
+// ---- Writing ----
+
+static uint64_t first_bit(Target target) {
+  return target.offset * 8 + (target.bit_field ? target.bit_field->bit_offset : 0);
+}
+
+static uint64_t bit_count(Target target) {
+  return target.bit_field ? target.bit_field->bit_width : target.type->size * 8;
+}
+
+static uint64_t byte_count(Target target) {
+  return target.bit_field ? (first_bit(target) % 8 + bit_count(target) + 7) / 8 : target.type->size;
+}
+
+static char *image_at(Filler *filler, uint64_t offset, uint64_t size) {
+  __auto_type image = &filler->result->image;
+  if (UNLIKELY(offset + size > image->count)) {
+    if (offset + size > LARGEST_IMAGE)
+      fatal_at(token.position, "initialized data is larger than the limit of 2 GiB");
+    // Memory from an arena is already zero.
+    vector_reserve_in(filler->arena, image, offset + size);
+    image->count = offset + size;
+  }
+  return image->items + offset;
+}
+
+static void add_part(Filler *filler, Target target, Expr *value) {
+  Part part = {target.offset, byte_count(target), target.bit_field, value};
+  vector_push_in(filler->arena, &filler->result->parts, part);
+  filler->bits_given += bit_count(target);
+}
+
+// Notes that the target is written, and returns whether it may have been written before.
+static bool claim(Filler *filler, Target target) {
+  bool overlaps = first_bit(target) < filler->end_bit;
+  filler->has_overlap |= overlaps;
+  filler->end_bit = MAX(filler->end_bit, first_bit(target) + bit_count(target));
+  return overlaps;
+}
+
+static void write_constant(Filler *filler, Target target, const Expr *value) {
+  if (value->kind == EXPR_COMPLEX) {
+    Type *part = target.type->base;
+    write_constant(filler, (Target){part, target.offset, NULL}, value->left);
+    write_constant(filler, (Target){part, target.offset + part->size, NULL}, value->right);
+    return;
+  }
+  char *bytes = image_at(filler, target.offset, byte_count(target));
+  if (!target.bit_field) {
+    encode_constant(scalar_ir_type(target.type), value->constant, bytes);
+    return;
+  }
+  for (unsigned bit = 0; bit < target.bit_field->bit_width; bit++) {
+    unsigned place = target.bit_field->bit_offset + bit, mask = 1 << place % 8;
+    bytes[place / 8] =
+        (char)((bytes[place / 8] & ~mask) | (value->constant.bits >> bit & 1) * mask);
+  }
+}
+
+// Whether a constant can go in the image. If so, it has cancelled any address that was there.
+static bool prefers_image(Filler *filler, Target target, bool overlaps) {
+  uint32_t parts = filler->result->parts.count;
+  if (!filler->is_static)
+    return parts >= MOST_PARTS_BEFORE_IMAGE && !overlaps && target.offset < LARGEST_IMAGE / 2;
+  if (overlaps && parts)
+    add_part(filler, target, NULL);
+  return true;
+}
+
+static void clear(Filler *filler, Target target) {
+  if (first_bit(target) >= filler->end_bit || target.bit_field)
+    return;
+  uint64_t written = filler->result->image.count;
+  claim(filler, target);
+  if (!prefers_image(filler, target, true))
+    add_part(filler, target, NULL);
+  else if (target.offset < written)
+    memset(image_at(filler, target.offset, 0), 0, MIN(target.type->size, written - target.offset));
+}
+
+static void write_bytes(Filler *filler, Target target, Text bytes) {
+  size_t length = MIN(bytes.length, target.type->size);
+  if (length)
+    memcpy(image_at(filler, target.offset, length), bytes.bytes, length);
+}
+
+static void store_once(Filler *filler, Target target, Expr *value);
+
+// GNU C lets a static object take its value from a compound literal or a constant variable.
+static bool copy_initializer(Filler *filler, Target target, const Expr *value) {
+  while (value->kind == EXPR_CONVERT || value->kind == EXPR_REINTERPRET)
+    value = value->left;
+  bool is_known = value->kind == EXPR_COMPOUND_LITERAL ||
+                  (value->kind == EXPR_NAME && value->type->qualifiers & QUALIFIER_CONST);
+  const Initializer *source = is_known ? value->declaration->initializer : NULL;
+  if (!source)
+    return false;
+  write_bytes(filler, target, (Text){source->image.items, source->image.count});
+  vector_each (part, &source->parts) {
+    Type *type = part->value && !is_array(part->value->type)
+                     ? part->value->type
+                     : array_of(BASIC_TYPE(CHAR), part->size);
+    store_once(filler, (Target){type, target.offset + part->offset, part->bit_field}, part->value);
+  }
+  return true;
+}
+
+static Expr *keep_address(const Expr *address) {
+  Expr *kept = keep_expr(address);
+  kept->target = keep_expr(address->target);
+  kept->origin = address->origin ? keep_expr(address->origin) : NULL;
+  return kept;
+}
+
+static void store_static(Filler *filler, Target target, Expr *given) {
+  Expr *value = fold_fully(given, FOLD_INITIALIZER);
+  if (!is_scalar(target.type))
+    clear(filler, target);
+  bool overlaps = claim(filler, target);
+  if (is_constant(value) && prefers_image(filler, target, overlaps))
+    write_constant(filler, target, value);
+  else if (value->kind == EXPR_STRING)
+    write_bytes(filler, target, value->text);
+  else if (value->kind == EXPR_LINK_CONSTANT && !target.bit_field)
+    add_part(filler, target, keep_address(value));
+  else if (is_scalar(target.type) || !copy_initializer(filler, target, value))
+    error_at(given->position, "initializer element is not constant");
+}
+
+// A null value clears the target.
+static void store_once(Filler *filler, Target target, Expr *value) {
+  if (!value) {
+    clear(filler, target);
+  } else if (filler->is_static) {
+    store_static(filler, target, value);
+  } else {
+    bool overlaps = claim(filler, target);
+    if (is_constant(value) && prefers_image(filler, target, overlaps))
+      write_constant(filler, target, value);
+    else
+      add_part(filler, target, value);
+  }
+}
+
+static void store_repeatedly(Filler *filler, Target target, Expr **value, Expr *again,
+                             uint32_t depth) {
+  if (depth == filler->repetitions.count) {
+    store_once(filler, target, *value);
+    *value = again;
+    return;
+  }
+  Repetition repetition = filler->repetitions.items[depth];
+  target.offset -= (repetition.count - 1) * repetition.stride;
+  for (uint64_t turn = 0; turn < repetition.count; turn++, target.offset += repetition.stride)
+    store_repeatedly(filler, target, value, again, depth + 1);
+}
+
+static void store(Filler *filler, Target target, Expr *value) {
+  if (value && is_error(value->type))
+    return;
+  Expr *again = value;
+  if (filler->repetitions.count && value && filler->is_static) {
+    Expr *folded = fold_fully(value, FOLD_INITIALIZER);
+    value = again = folded;
+    if (is_scalar(folded->type) && !is_constant(folded) && folded->kind != EXPR_LINK_CONSTANT) {
+      store_once(filler, target, value); // Reports it, once.
+      return;
+    }
+  } else if (filler->repetitions.count && value && value->has_effects) {
+    again = new_reference(new_hidden_variable(value->type->unqualified, value->position, false),
+                          value->position);
+    value = make_assignment(again, value, value->position);
+  }
+  store_repeatedly(filler, target, &value, again, 0);
+}
+
+// ---- Walking the object ----
+
+static bool has_elements(const Type *type) {
+  return is_array(type) || is_vector(type);
+}
+
+static bool is_aggregate(const Type *type) {
+  return has_elements(type) || is_record(type);
+}
+
+static bool is_open(const Type *type) {
+  return is_array(type) && !type->is_complete;
+}
+
+// Moves past members that only pad, and returns false if nothing is left.
+static bool has_next(Level *level) {
+  const Type *type = level->type;
+  if (has_elements(type))
+    return level->index < type->length || is_open(type);
+  if (!is_record(type))
+    return level->index == 0 || is_error(type);
+  while (level->index < type->tag->count && !holds_value(&type->tag->members[level->index]))
+    level->index++;
+  return level->index < type->tag->count;
+}
+
+// A union forgets its value when another of its members is given one.
+static void choose_member(Filler *filler, const Level *level, bool is_named) {
+  if (!is_named && !filler->chosen.count)
+    return;
+  const uint64_t key[] = {level->offset, (uintptr_t)level->type->tag};
+  Text text = {arena_copy(&tree_arena, key, sizeof key), sizeof key};
+  uint32_t number = name_table_intern(&filler->unions, text);
+  if (number == filler->chosen.count)
+    vector_push_in(&tree_arena, &filler->chosen, 0);
+  if (filler->chosen.items[number] != level->index)
+    store(filler, (Target){level->type, level->offset, NULL}, NULL);
+  filler->chosen.items[number] = level->index;
+}
+
+static Target next_target(Filler *filler) {
+  const Level *level = &vector_last(&filler->levels);
+  Type *type = level->type;
+  if (is_record(type)) {
+    const Member *member = &type->tag->members[level->index];
+    if (type->kind == TYPE_UNION)
+      choose_member(filler, level, false);
+    return (Target){member->type, level->offset + member->offset,
+                    member->is_bit_field ? member : NULL};
+  }
+  if (is_open(type))
+    filler->open_length = MAX(filler->open_length, level->index + 1);
+  return (Target){type->base, level->offset + level->index * type->base->size, NULL};
+}
+
+static void step_forward(Level *level) {
+  level->index = level->type->kind == TYPE_UNION ? UINT32_MAX : level->index + 1;
+}
+
+static void check_flexible(const Filler *filler, Target target, Position position) {
+  if (!is_open(target.type) || target.type == filler->type)
+    return;
+  if (!filler->is_static)
+    error_at(position, "non-static initialization of a flexible array member");
+  else if (filler->levels.count > 1)
+    error_at(position, "initialization of flexible array member in a nested context");
+  else
+    report_extension(position, "initialization of a flexible array member");
+}
+
+static void descend(Filler *filler, Target target) {
+  check_flexible(filler, target, token.position);
+  vector_push_in(&tree_arena, &filler->levels, (Level){target.type, target.offset, 0});
+}
+
+// Leaves the finished aggregates whose braces were left out. Returns false if the one with braces
+// is full too.
+static bool find_next(Filler *filler, uint32_t braced_depth) {
+  while (!has_next(&vector_last(&filler->levels))) {
+    if (filler->levels.count == braced_depth)
+      return false;
+    filler->levels.count--;
+    step_forward(&vector_last(&filler->levels));
+  }
+  return true;
+}
+
+// ---- Designators ----
+
+static _Noreturn void refuse_designator(Position position, const char *message) {
+  if (message)
+    error_at(position, "%s", message);
+  abandon_item();
+}
+
+static void designate_member(Filler *filler, Name *name, Position position) {
+  for (;; descend(filler, next_target(filler))) {
+    Level *level = &vector_last(&filler->levels);
+    if (!is_record(level->type))
+      refuse_designator(position, "field name not in record or union initializer");
+    const Member *member = find_member(level->type, name);
+    if (!member) {
+      make_member(new_expr(EXPR_ERROR, level->type, position), name, false, position);
+      refuse_designator(position, NULL);
+    }
+    level->index = member - level->type->tag->members;
+    if (level->type->kind == TYPE_UNION)
+      choose_member(filler, level, true);
+    if (member->name)
+      return;
+  }
+}
+
+static uint64_t parse_index(const Type *array) {
+  Position position = token.position;
+  Expr *index =
+      require_integer_constant(parse_conditional(), "nonconstant array index in initializer");
+  if (!index)
+    refuse_designator(position, NULL);
+  if (index->constant.bits >=
+      (is_open(array) ? INT64_MAX / MAX(array->base->size, 1) / 8 : array->length))
+    refuse_designator(position, "array index in initializer exceeds array bounds");
+  return index->constant.bits;
+}
+
+// "[" constant-expression ["..." constant-expression] "]"
+static void designate_element(Filler *filler) {
+  const Type *type = vector_last(&filler->levels).type;
+  Position position = advance();
+  if (!has_elements(type))
+    refuse_designator(position, "array index in non-array initializer");
+  uint64_t first = parse_index(type), last = first;
+  if (token.kind == TOKEN_ELLIPSIS) {
+    report_extension(advance(), "ISO C forbids specifying range of elements to initialize");
+    if ((last = parse_index(type)) < first)
+      refuse_designator(position, "empty index range in initializer");
+    vector_push_in(&tree_arena, &filler->repetitions,
+                   (Repetition){last - first + 1, type->base->size});
+  }
+  expect(TOKEN_RIGHT_BRACKET);
+  vector_last(&filler->levels).index = last;
+}
+
+// C17 6.7.9: designator {designator} "=", or GNU C's old `member:`. Returns false if none is next.
+static bool parse_designation(Filler *filler, uint32_t braced_depth) {
+  bool is_old_style = token.kind == TOKEN_IDENTIFIER && peek()->kind == TOKEN_COLON;
+  if (token.kind != TOKEN_DOT && token.kind != TOKEN_LEFT_BRACKET && !is_old_style)
+    return false;
+  filler->levels.count = braced_depth;
+  for (;; descend(filler, next_target(filler))) {
+    if (token.kind == TOKEN_LEFT_BRACKET) {
+      designate_element(filler);
+    } else {
+      accept(TOKEN_DOT);
+      Position position = token.position;
+      designate_member(filler, expect_identifier(), position);
+    }
+    if (token.kind != TOKEN_DOT && token.kind != TOKEN_LEFT_BRACKET)
+      break;
+  }
+  if (!accept(is_old_style ? TOKEN_COLON : TOKEN_ASSIGN))
+    report_extension(token.position, "obsolete use of designated initializer without '='");
+  return true;
+}
+
+// ---- Values ----
+
+static bool is_string_for(const Type *type, const Expr *value) {
+  return value->kind == EXPR_STRING && is_array(type) && is_integer(type->base);
+}
+
+static void store_string(Filler *filler, Target target, Expr *string) {
+  const Type *element = target.type->base, *unit = string->type->base;
+  uint64_t length = string->type->length;
+  if (is_character(element) ? unit->size != 1 : !are_compatible_unqualified(element, unit)) {
+    error_at(string->position,
+             "cannot initialize array of %s from a string literal with type array of %s",
+             quote_type(element->unqualified), quote_type(unit));
+    return;
+  }
+  if (is_open(target.type)) {
+    check_flexible(filler, target, string->position);
+    filler->open_length = MAX(filler->open_length, length);
+    target.type = string->type;
+  } else if (length - 1 > target.type->length) {
+    pedantic_at(WARN_ALWAYS, string->position, "initializer-string for array of %s is too long",
+                quote_type(element->unqualified));
+  }
+  store(filler, target, string);
+}
+
+static void store_value(Filler *filler, Target target, Expr *value) {
+  if (is_string_for(target.type, value)) {
+    store_string(filler, target, value);
+  } else if (!is_array(target.type)) {
+    Destination destination = {FOR_INITIALIZER, value->position};
+    store(filler, target, convert_for(to_value(value), target.type->unqualified, &destination));
+  } else if (value->kind == EXPR_COMPOUND_LITERAL && filler->is_static &&
+             are_compatible_unqualified(target.type, value->type)) {
+    filler->open_length = value->type->length;
+    store(filler, (Target){value->type, target.offset, NULL}, value);
+  } else if (!is_error(value->type)) {
+    error_at(value->position, "invalid initializer");
+  }
+}
+
+static bool takes_whole(const Type *type, const Expr *value) {
+  return !is_aggregate(type) || is_string_for(type, value) || is_error(value->type) ||
+         (is_vector(type) && is_vector(value->type)) ||
+         (is_record(type) && are_compatible_unqualified(type, value->type));
+}
+
+static void parse_braced(Filler *filler, Target target);
+
+static void skip_excess(Filler *filler, const Type *type, Expr *value) {
+  if (!is_error(type))
+    pedantic_at(WARN_ALWAYS, value ? value->position : token.position,
+                "excess elements in %s initializer",
+                is_record(type)   ? tag_keyword(type)
+                : is_array(type)  ? "array"
+                : is_vector(type) ? "vector"
+                                  : "scalar");
+  if (!value && token.kind == TOKEN_LEFT_BRACE)
+    parse_braced(filler, (Target){BASIC_TYPE(ERROR), 0, NULL});
+  else if (!value)
+    parse_assignment();
+}
+
+// A value without braces goes to the first piece of the target that can take it.
+static void store_in_first_fit(Filler *filler, Target target, Expr *value) {
+  while (!takes_whole(target.type, value)) {
+    descend(filler, target);
+    if (!has_next(&vector_last(&filler->levels))) {
+      skip_excess(filler, target.type, value);
+      filler->levels.count--;
+      return;
+    }
+    target = next_target(filler);
+  }
+  store_value(filler, target, value);
+}
+
+// The common case of a big table: a run of plain numbers for an array of integers.
+static void parse_run_of_integers(Filler *filler) {
+  Level *level = &vector_last(&filler->levels);
+  const Type *type = level->type, *element = type->base;
+  if (!is_array(type) || element->kind < TYPE_CHAR || element->kind > TYPE_UNSIGNED_LONG_LONG)
+    return;
+  uint32_t value;
+  while (has_next(level) && peek_small_integer(&value) && peek()->kind == TOKEN_COMMA) {
+    Target target = next_target(filler);
+    if (first_bit(target) < filler->end_bit || !prefers_image(filler, target, false))
+      return;
+    uint64_t wide = value;
+    memcpy(image_at(filler, target.offset, element->size), &wide, element->size);
+    claim(filler, target);
+    level->index++;
+    advance();
+    advance();
+  }
+}
+
+static void parse_item(Filler *filler, uint32_t braced_depth, bool is_first) {
+  uint32_t repetitions = filler->repetitions.count;
+  bool is_designated = parse_designation(filler, braced_depth);
+  Level braced = filler->levels.items[braced_depth - 1];
+  Expr *value = token.kind == TOKEN_LEFT_BRACE ? NULL : parse_assignment();
+  if (is_first && !is_designated && value && is_string_for(braced.type, value)) {
+    filler->levels.count--;
+    store_string(filler, (Target){braced.type, braced.offset, NULL}, value);
+    filler->levels.items[filler->levels.count++].type = array_of(braced.type->base, 0);
+  } else if (!is_designated && !find_next(filler, braced_depth)) {
+    skip_excess(filler, braced.type, value);
+  } else {
+    if (value)
+      store_in_first_fit(filler, next_target(filler), value);
+    else
+      parse_braced(filler, next_target(filler));
+    step_forward(&vector_last(&filler->levels));
+  }
+  filler->repetitions.count = repetitions;
+}
+
+// Braces around a scalar, or around what has no type because of an earlier mistake.
+static void parse_scalar_items(Filler *filler, Target target) {
+  if (token.kind == TOKEN_RIGHT_BRACE && is_scalar(target.type))
+    store(filler, target, convert(new_integer(BASIC_TYPE(INT), 0, token.position), target.type));
+  for (bool is_first = true; token.kind != TOKEN_RIGHT_BRACE; is_first = false) {
+    if (is_error(target.type) && (token.kind == TOKEN_DOT || token.kind == TOKEN_LEFT_BRACKET))
+      abandon_item();
+    if (!is_first || is_error(target.type))
+      skip_excess(filler, target.type, NULL);
+    else if (token.kind == TOKEN_LEFT_BRACE)
+      parse_braced(filler, target);
+    else
+      store_value(filler, target, parse_assignment());
+    if (!accept(TOKEN_COMMA))
+      break;
+  }
+}
+
+static void parse_aggregate_items(Filler *filler, Target target) {
+  store(filler, target, NULL);
+  descend(filler, target);
+  uint32_t depth = filler->levels.count;
+  for (bool is_first = true;; is_first = false) {
+    Position start = token.position;
+    if (token.kind == TOKEN_NUMBER && !filler->repetitions.count)
+      parse_run_of_integers(filler);
+    if (token.kind == TOKEN_RIGHT_BRACE)
+      break;
+    parse_item(filler, depth, is_first && token.position == start);
+    if (!accept(TOKEN_COMMA))
+      break;
+  }
+  filler->levels.count = depth - 1;
+}
+
+// C23 6.7.10: "{" [[designation] initializer {"," [designation] initializer} [","]] "}"
+static void parse_braced(Filler *filler, Target target) {
+  nest();
+  Position position = advance();
+  if (token.kind == TOKEN_RIGHT_BRACE && language.dialect.standard < STANDARD_C23)
+    report_extension(position, "ISO C forbids empty initializer braces");
+  if (is_aggregate(target.type))
+    parse_aggregate_items(filler, target);
+  else
+    parse_scalar_items(filler, target);
+  expect(TOKEN_RIGHT_BRACE);
+  unnest();
+}
+
+// ---- The whole ----
+
+static Filler start_filling(const Declaration *variable) {
+  Arena *arena = variable->is_static ? &permanent_arena : &tree_arena;
+  return (Filler){ARENA_NEW(arena, Initializer), arena, variable->type, variable->is_static};
+}
+
+// Keeps the addresses that nothing later has overwritten, walking back from the last.
+static void drop_overwritten(Initializer *initializer) {
+  uint8_t *is_covered = arena_allocate(&tree_arena, initializer->size / 8 + 1);
+  Part *parts = initializer->parts.items, *end = parts + initializer->parts.count, *kept = end;
+  for (const Part *part = end; part-- > parts;) {
+    bool survives = part->value;
+    for (uint64_t byte = part->offset; byte < part->offset + part->size; byte++) {
+      survives &= !(is_covered[byte / 8] >> byte % 8 & 1);
+      is_covered[byte / 8] |= 1 << byte % 8;
+    }
+    if (survives)
+      *--kept = *part;
+  }
+  initializer->parts.items = kept;
+  initializer->parts.count = end - kept;
+}
+
+static void check_constexpr(const Declaration *variable) {
+  vector_each (part, &variable->initializer->parts)
+    if (part->value && is_scalar(part->value->type) &&
+        !is_constant(fold_fully(part->value, FOLD_STRICTLY)))
+      error_at(part->value->position, "initializer element is not constant");
+}
+
+static void finish_filling(Filler *filler, Declaration *variable) {
+  Initializer *result = variable->initializer = filler->result;
+  Type *type = variable->type;
+  result->size = type->size;
+  if (is_open(type)) {
+    variable->type = array_of(type->base, filler->open_length);
+    result->size = variable->type->size;
+  } else if (filler->open_length && is_record(type)) {
+    const Type *flexible = type->tag->members[type->tag->count - 1].type;
+    result->size += is_open(flexible) ? filler->open_length * flexible->base->size : 0;
+  }
+  result->size = MAX(result->size, (filler->end_bit + 7) / 8);
+  result->needs_zeroing =
+      filler->has_overlap || filler->bits_given < result->size * 8 || type->has_variable_size;
+  if (filler->is_static && filler->has_overlap && result->parts.count)
+    drop_overwritten(result);
+  if (variable->is_constexpr)
+    check_constexpr(variable);
+  if (filler->chosen.count)
+    name_table_free(&filler->unions);
+}
+
+void parse_initializer(Declaration *variable) {
+  if (variable->type->has_variable_size &&
+      (token.kind != TOKEN_LEFT_BRACE || peek()->kind != TOKEN_RIGHT_BRACE)) {
+    error_at(token.position, "variable-sized object may not be initialized");
+    variable->type = BASIC_TYPE(ERROR);
+  }
+  Filler filler = start_filling(variable);
+  Target whole = {variable->type, 0, NULL};
+  if (token.kind == TOKEN_LEFT_BRACE)
+    parse_braced(&filler, whole);
+  else
+    store_value(&filler, whole, parse_assignment());
+  finish_filling(&filler, variable);
+}
+
+void initialize_with(Declaration *variable, const Member *member, Expr *value) {
+  Filler filler = start_filling(variable);
+  Target target = {member ? member->type : variable->type, 0,
+                   member && member->is_bit_field ? member : NULL};
+  store_value(&filler, target, value);
+  finish_filling(&filler, variable);
+}

@@ -1,0 +1,489 @@
+// C17 6.8: statements, and the checking of labels and jumps.
+#include "cc1/front/parser.h"
+#include "cc1/front/semantics.h"
+
+#include <stdlib.h>
+
+static Stmt *parse_statement(void);
+
+// ---- Labels ----
+
+static Label *new_label(Name *name) {
+  FunctionBody *body = context.function->body;
+  Label *label = NEW_NODE(Label);
+  *label = (Label){.name = name, .hidden = name->label, .next = body->labels};
+  return name->label = body->labels = label;
+}
+
+Label *use_label(Name *name, Position position) {
+  Label *label = name->label ? name->label : new_label(name);
+  if (!label->first_use)
+    label->first_use = position;
+  return label;
+}
+
+void record_jump(Label *label, Position position) {
+  vector_push_in(&tree_arena, &context.function->jumps, (Jump){position, label, context.guard});
+}
+
+// The innermost guard that a jump from `from` to `to` enters although it may not.
+static const Guard *find_forbidden_entry(const Guard *from, const Guard *to) {
+  for (; to; to = to->outer) {
+    while (from && from->depth > to->depth)
+      from = from->outer;
+    if (from == to)
+      break;
+    if (!to->declaration || to->declaration->type->is_variably_modified)
+      return to;
+  }
+  return NULL;
+}
+
+static void check_entry(const Guard *from, const Guard *to, Position position, const char *jump) {
+  const Guard *entered = find_forbidden_entry(from, to);
+  if (entered)
+    error_at(position, "%s into %s", jump,
+             entered->declaration ? "scope of identifier with variably modified type"
+                                  : "statement expression");
+}
+
+void check_labels(void) {
+  for (const Label *label = context.function->body->labels; label; label = label->next) {
+    if (!label->position && label->first_use)
+      error_at(label->first_use, "label '%s' used but not defined", spell_name(label->name));
+    label->name->label = NULL;
+  }
+  vector_each (jump, &context.function->jumps)
+    check_entry(jump->guard, jump->label->guard, jump->position, "jump");
+}
+
+// GNU C: "__label__" identifier {"," identifier} ";"
+static void parse_local_labels(void) {
+  report_extension(advance(), "ISO C forbids label declarations");
+  do
+    vector_push_in(&tree_arena, &context.function->local_labels, new_label(expect_identifier()));
+  while (accept(TOKEN_COMMA));
+  expect(TOKEN_SEMICOLON);
+}
+
+// C17 6.8.1: identifier ":" [attributes]
+static Stmt *parse_named_label(void) {
+  Stmt *stmt = new_stmt(STMT_LABEL, token.position);
+  Name *name = expect_identifier();
+  advance();
+  parse_gnu_attributes(NULL);
+  Label *label = stmt->label = name->label ? name->label : new_label(name);
+  if (label->position) {
+    error_at(stmt->position, "duplicate label '%s'", spell_name(name));
+    note_at(label->position, "previous definition of '%s' with type 'void'", spell_name(name));
+  }
+  label->position = stmt->position;
+  label->guard = context.guard;
+  return stmt;
+}
+
+// ---- Switches ----
+
+static Expr *parse_case_value(void) {
+  Expr *value = require_integer_constant(parse_conditional(),
+                                         "case label does not reduce to an integer constant");
+  const Stmt *owner = context.switch_statement;
+  if (!value || !owner || !is_integer(owner->expression->type))
+    return NULL;
+  return new_integer(owner->expression->type, value->constant.bits, value->position);
+}
+
+static bool is_below(const Expr *a, const Expr *b) {
+  return a->type->is_unsigned ? a->constant.bits < b->constant.bits
+                              : (Int128)a->constant.bits < (Int128)b->constant.bits;
+}
+
+// C17 6.8.1: "case" constant-expression ["..." constant-expression] ":"
+static Stmt *parse_case(void) {
+  Stmt *stmt = new_stmt(STMT_CASE, advance());
+  stmt->expression = stmt->last_value = parse_case_value();
+  if (token.kind == TOKEN_ELLIPSIS) {
+    report_extension(advance(), "range expressions in switch statements are non-standard");
+    stmt->last_value = parse_case_value();
+  }
+  if (!accept(TOKEN_COLON))
+    syntax_error("':' or '...'");
+  if (!context.switch_statement) {
+    error_at(stmt->position, "case label not within a switch statement");
+  } else if (stmt->expression && stmt->last_value && is_below(stmt->last_value, stmt->expression)) {
+    warning_at(WARN_ALWAYS, stmt->position, "empty range specified");
+  } else if (stmt->expression && stmt->last_value) {
+    check_entry(context.switch_guard, context.guard, stmt->position, "switch jumps");
+    vector_push_in(&tree_arena, &context.switch_statement->cases->sorted, stmt);
+    return stmt;
+  }
+  return new_stmt(STMT_EMPTY, stmt->position);
+}
+
+// C17 6.8.1: "default" ":"
+static Stmt *parse_default(void) {
+  Stmt *stmt = new_stmt(STMT_DEFAULT, advance());
+  expect(TOKEN_COLON);
+  if (!context.switch_statement) {
+    error_at(stmt->position, "'default' label not within a switch statement");
+    return stmt;
+  }
+  Cases *cases = context.switch_statement->cases;
+  if (cases->fallback) {
+    error_at(stmt->position, "multiple default labels in one switch");
+    note_at(cases->fallback->position, "this is the first default label");
+  }
+  check_entry(context.switch_guard, context.guard, stmt->position, "switch jumps");
+  return cases->fallback = stmt;
+}
+
+static int compare_cases(const void *one, const void *other) {
+  const Stmt *a = *(Stmt *const *)one, *b = *(Stmt *const *)other;
+  if (a->expression->constant.bits == b->expression->constant.bits)
+    return a->position < b->position ? -1 : 1;
+  return is_below(a->expression, b->expression) ? -1 : 1;
+}
+
+static void sort_cases(Cases *cases) {
+  Stmt **sorted = cases->sorted.items;
+  if (cases->sorted.count > 1)
+    qsort(sorted, cases->sorted.count, sizeof *sorted, compare_cases);
+  for (uint32_t index = 1; index < cases->sorted.count; index++) {
+    const Stmt *before = sorted[index - 1], *after = sorted[index];
+    if (is_below(before->last_value, after->expression))
+      continue;
+    bool is_range =
+        before->last_value != before->expression || after->last_value != after->expression;
+    error_at(MAX(before->position, after->position), "duplicate %scase value",
+             is_range ? "(or overlapping) " : "");
+    note_at(MIN(before->position, after->position), "previously used here");
+  }
+}
+
+// ---- Selection and iteration ----
+
+static Expr *parse_condition(void) {
+  expect(TOKEN_LEFT_PAREN);
+  Expr *condition = to_condition(parse_expression());
+  expect(TOKEN_RIGHT_PAREN);
+  return condition;
+}
+
+// C17 6.8.4: "switch" "(" expression ")" statement
+static Stmt *parse_switch(void) {
+  Stmt *stmt = new_stmt(STMT_SWITCH, advance());
+  expect(TOKEN_LEFT_PAREN);
+  Expr *value = stmt->expression = promote(to_value(parse_expression()));
+  expect(TOKEN_RIGHT_PAREN);
+  if (!is_integer(value->type) && !is_error(value->type))
+    error_at(value->position, "switch quantity not an integer");
+  stmt->cases = NEW_NODE(Cases);
+  Context outer = context;
+  context.switch_statement = stmt;
+  context.switch_guard = context.guard;
+  stmt->body = parse_statement();
+  context = outer;
+  sort_cases(stmt->cases);
+  return stmt;
+}
+
+// C17 6.8.4: "if" "(" expression ")" statement ["else" statement]
+static Stmt *parse_if(void) {
+  Stmt *first;
+  for (Stmt **link = &first;; enter_scope()) {
+    Stmt *stmt = *link = new_stmt(STMT_IF, advance());
+    stmt->expression = parse_condition();
+    stmt->body = parse_statement();
+    link = &stmt->otherwise;
+    if (!accept(TOKEN_ELSE))
+      return first;
+    if (token.kind != TOKEN_IF) {
+      *link = parse_statement();
+      return first;
+    }
+  }
+}
+
+static Stmt *parse_loop_body(void) {
+  bool was_in_loop = context.in_loop;
+  context.in_loop = true;
+  Stmt *body = parse_statement();
+  context.in_loop = was_in_loop;
+  return body;
+}
+
+// C17 6.8.5: "while" "(" expression ")" statement
+static Stmt *parse_while(void) {
+  Stmt *loop = new_stmt(STMT_WHILE, advance());
+  loop->expression = parse_condition();
+  loop->body = parse_loop_body();
+  return loop;
+}
+
+// C17 6.8.5: "do" statement "while" "(" expression ")" ";"
+static Stmt *parse_do(void) {
+  Stmt *loop = new_stmt(STMT_DO, advance());
+  loop->body = parse_loop_body();
+  expect(TOKEN_WHILE);
+  loop->expression = parse_condition();
+  expect(TOKEN_SEMICOLON);
+  return loop;
+}
+
+// C17 6.8.3: expression ";"
+static Stmt *parse_expression_statement(void) {
+  Stmt *stmt = new_stmt(STMT_EXPRESSION, token.position);
+  stmt->expression = to_value(parse_expression());
+  expect(TOKEN_SEMICOLON);
+  return stmt;
+}
+
+static Stmt *make_block(StmtList list, Position position) {
+  Stmt *block = new_stmt(STMT_BLOCK, position);
+  block->body = list.first;
+  block->end = previous_token_end - 1;
+  return block;
+}
+
+static bool at_declaration(void) {
+  if (token.kind == TOKEN_EXTENSION)
+    return starts_declaration(peek()) || peek()->kind == TOKEN_EXTENSION;
+  return starts_declaration(&token) || at_unknown_type_name();
+}
+
+static void parse_block_declaration(StmtList *list, Attribute *attributes) {
+  uint32_t outer_depth = extension_depth;
+  while (accept(TOKEN_EXTENSION))
+    extension_depth++;
+  if (extension_depth == outer_depth || starts_declaration(&token))
+    parse_declaration(list, attributes);
+  else
+    append_stmt(list, parse_expression_statement());
+  extension_depth = outer_depth;
+}
+
+// C17 6.8.5: "for" "(" (declaration | [expression] ";") [expression] ";" [expression] ")" statement
+static Stmt *parse_for(void) {
+  Stmt *loop = new_stmt(STMT_FOR, advance());
+  StmtList list = {0};
+  expect(TOKEN_LEFT_PAREN);
+  if (at_declaration() || at_standard_attributes()) {
+    if (language.dialect.standard < STANDARD_C99)
+      error_at(loop->position,
+               "'for' loop initial declarations are only allowed in C99 or C11 mode");
+    parse_block_declaration(&list, NULL);
+  } else if (!accept(TOKEN_SEMICOLON)) {
+    append_stmt(&list, parse_expression_statement());
+  }
+  if (token.kind != TOKEN_SEMICOLON)
+    loop->expression = to_condition(parse_expression());
+  expect(TOKEN_SEMICOLON);
+  if (token.kind != TOKEN_RIGHT_PAREN)
+    loop->step = to_value(parse_expression());
+  expect(TOKEN_RIGHT_PAREN);
+  loop->body = parse_loop_body();
+  append_stmt(&list, loop);
+  return make_block(list, loop->position);
+}
+
+// ---- Jumps ----
+
+// C17 6.8.6: "goto" (identifier | "*" expression)
+static Stmt *parse_goto(void) {
+  Stmt *stmt = new_stmt(STMT_GOTO, advance());
+  if (accept(TOKEN_STAR)) {
+    report_extension(stmt->position, "ISO C forbids 'goto *expr;'");
+    Expr *target = to_value(parse_expression());
+    if (!is_pointer(target->type) && !is_integer(target->type) && !is_error(target->type))
+      error_at(target->position, "computed goto must be pointer type");
+    stmt->kind = STMT_COMPUTED_GOTO;
+    stmt->expression = convert(target, pointer_to(BASIC_TYPE(VOID)));
+  } else if (token.kind == TOKEN_IDENTIFIER) {
+    stmt->label = use_label(expect_identifier(), stmt->position);
+    record_jump(stmt->label, stmt->position);
+  } else {
+    syntax_error("identifier or '*'");
+  }
+  return stmt;
+}
+
+// C17 6.8.6: "return" [expression]
+static Stmt *parse_return(void) {
+  Stmt *stmt = new_stmt(STMT_RETURN, advance());
+  const Declaration *function = context.function->body->declaration;
+  Type *type = context.function->body->type->base;
+  if (has_attribute(function, ATTRIBUTE_NORETURN))
+    warning_at(WARN_ALWAYS, stmt->position,
+               "function declared 'noreturn' has a 'return' statement");
+  if (token.kind == TOKEN_SEMICOLON) {
+    bool is_forbidden = language.dialect.standard >= STANDARD_C99;
+    if (!is_void(type) && !is_error(type) &&
+        pedantic_at(is_forbidden ? WARN_ALWAYS : WARN_RETURN_TYPE, stmt->position,
+                    "'return' with no value, in function returning non-void"))
+      note_at(function->position, "declared here");
+    return stmt;
+  }
+  Expr *value = stmt->expression = to_value(parse_expression());
+  if (!is_void(type))
+    stmt->expression = convert_for(value, type, &(Destination){FOR_RETURN, value->position});
+  else if (is_void(value->type))
+    report_extension(value->position,
+                     "ISO C forbids 'return' with expression, in function returning void");
+  else if (!is_error(value->type) &&
+           pedantic_at(WARN_ALWAYS, value->position,
+                       "'return' with a value, in function returning void"))
+    note_at(function->position, "declared here");
+  return stmt;
+}
+
+static Stmt *parse_jump(void) {
+  Stmt *stmt;
+  if (token.kind == TOKEN_GOTO) {
+    stmt = parse_goto();
+  } else if (token.kind == TOKEN_RETURN) {
+    stmt = parse_return();
+  } else if (token.kind == TOKEN_BREAK) {
+    stmt = new_stmt(STMT_BREAK, advance());
+    if (!context.in_loop && !context.switch_statement)
+      error_at(stmt->position, "break statement not within loop or switch");
+  } else {
+    stmt = new_stmt(STMT_CONTINUE, advance());
+    if (!context.in_loop)
+      error_at(stmt->position, "continue statement not within a loop");
+  }
+  expect(TOKEN_SEMICOLON);
+  return stmt;
+}
+
+// ---- Statements and blocks ----
+
+// Each block, selection and loop is a scope.
+static Stmt *parse_in_scope(Stmt *parse(void)) {
+  uint32_t outer_depth = scope_depth;
+  Guard *outer_guard = context.guard;
+  nest();
+  enter_scope();
+  Stmt *stmt = parse();
+  while (scope_depth > outer_depth)
+    leave_scope();
+  unnest();
+  context.guard = outer_guard;
+  return stmt;
+}
+
+static Stmt *parse_unlabelled(const Attribute *attributes) {
+  switch (token.kind) {
+  case TOKEN_LEFT_BRACE:
+    return parse_in_scope(parse_block_in_this_scope);
+  case TOKEN_IF:
+    return parse_in_scope(parse_if);
+  case TOKEN_SWITCH:
+    return parse_in_scope(parse_switch);
+  case TOKEN_WHILE:
+    return parse_in_scope(parse_while);
+  case TOKEN_DO:
+    return parse_in_scope(parse_do);
+  case TOKEN_FOR:
+    return parse_in_scope(parse_for);
+  case TOKEN_GOTO ... TOKEN_RETURN:
+    return parse_jump();
+  case TOKEN_ASM:
+    return parse_asm_statement();
+  case TOKEN_SEMICOLON:
+    return new_stmt(attribute_set(attributes) & ATTRIBUTE_BIT(FALLTHROUGH) ? STMT_FALLTHROUGH
+                                                                           : STMT_EMPTY,
+                    advance());
+  case TOKEN_ELSE:
+    error_at(advance(), "'else' without a previous 'if'");
+    return parse_in_scope(parse_statement);
+  default:
+    return parse_expression_statement();
+  }
+}
+
+// Null if no label is next.
+static Stmt *parse_label(void) {
+  if (token.kind == TOKEN_IDENTIFIER)
+    return peek()->kind == TOKEN_COLON ? parse_named_label() : NULL;
+  return token.kind == TOKEN_CASE      ? parse_case()
+         : token.kind == TOKEN_DEFAULT ? parse_default()
+                                       : NULL;
+}
+
+static Attribute *parse_statement_attributes(void) {
+  if (LIKELY(token.kind != TOKEN_LEFT_BRACKET && token.kind != TOKEN_ATTRIBUTE))
+    return NULL;
+  return parse_gnu_attributes(parse_standard_attributes(NULL));
+}
+
+// The body of a selection or a loop. One with labels becomes a block.
+static Stmt *parse_statement(void) {
+  StmtList list = {0};
+  Position position = token.position;
+  Attribute *attributes = parse_statement_attributes();
+  for (Stmt *label; (label = parse_label()); attributes = parse_statement_attributes())
+    append_stmt(&list, label);
+  append_stmt(&list, parse_unlabelled(attributes));
+  return list.first == list.last ? list.first : make_block(list, position);
+}
+
+// C23 6.8.2: declaration | unlabeled-statement | label
+static void parse_block_item(void *argument) {
+  StmtList *list = argument;
+  Attribute *attributes = parse_statement_attributes();
+  Stmt *label = parse_label();
+  if (label)
+    append_stmt(list, label);
+  else if (at_declaration())
+    parse_block_declaration(list, attributes);
+  else if (token.kind == TOKEN_LOCAL_LABEL)
+    parse_local_labels();
+  else
+    append_stmt(list, parse_unlabelled(attributes));
+}
+
+static StmtList parse_block_items(void) {
+  StmtList list = {0};
+  FunctionState *function = context.function;
+  uint32_t outer_labels = function->local_labels.count;
+  expect(TOKEN_LEFT_BRACE);
+  parse_items(TOKEN_RIGHT_BRACE, parse_block_item, &list);
+  advance();
+  while (function->local_labels.count > outer_labels) {
+    const Label *label = vector_pop(&function->local_labels);
+    label->name->label = label->hidden;
+  }
+  return list;
+}
+
+// C17 6.8.2: "{" {block-item} "}"
+Stmt *parse_block_in_this_scope(void) {
+  Position position = token.position;
+  return make_block(parse_block_items(), position);
+}
+
+// GNU C: "(" compound-statement ")", after the parenthesis. It yields its last expression.
+Expr *parse_statement_expression(Position position) {
+  if (!context.function) {
+    error_at(position, "braced-group within expression allowed only inside a function");
+    abandon_item();
+  }
+  report_extension(position, "ISO C forbids braced-groups within expressions");
+  Guard *outer_guard = context.guard;
+  push_guard(NULL, NULL);
+  Stmt *block = parse_in_scope(parse_block_in_this_scope);
+  context.guard = outer_guard;
+  Stmt *last = NULL;
+  for (Stmt *stmt = block->body; stmt; stmt = stmt->next)
+    last = stmt->kind == STMT_EMPTY && last ? last : stmt;
+  Expr *value = last && last->kind == STMT_EXPRESSION ? last->expression : NULL;
+  if (value && (is_error(value->type) || (last == block->body && value->kind == EXPR_CONSTANT)))
+    return value;
+  if (value)
+    last->next = NULL;
+  Expr *expr =
+      new_expr(EXPR_STATEMENTS, value ? value->type->unqualified : BASIC_TYPE(VOID), position);
+  expr->block = block;
+  expr->has_effects = true;
+  return expr;
+}

@@ -1,0 +1,271 @@
+// Turns an asm statement into the back end's form: a place for each operand, and a template that
+// mentions them by number.
+#include "cc1/front/semantics.h"
+#include "cc1/lower/lowering.h"
+#include "cc1/x86/constraints.h"
+#include "common/base/buffer.h"
+#include "common/base/message.h"
+#include "common/c/characters.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  const AsmSource *source;
+  Position position;
+  AsmStatement *statement;
+  Value inputs[2 * MOST_ASM_OPERANDS];
+  uint32_t input_count;
+  Place outputs[MOST_ASM_OPERANDS];
+  bool is_read_too[MOST_ASM_OPERANDS];
+} Assembly;
+
+void emit_instruction(const char *text, Value memory) {
+  static AsmOperand operand = {.type = IR_I8, .is_memory = true};
+  AsmStatement *statement = NEW(AsmStatement);
+  *statement = (AsmStatement){text_of(text), .is_volatile = true, .operands = &operand,
+                              .operand_count = memory != 0};
+  build_asm(&builder, statement, IR_VOID, &memory, statement->operand_count);
+}
+
+// ---- Operands ----
+
+// The type as which a value sits in one of these registers; null if it cannot.
+static Type *carrier_type(Type *type, RegisterSet registers) {
+  type = type->unqualified;
+  bool is_general = registers & GENERAL_REGISTERS &&
+                    !(registers & ~GENERAL_REGISTERS && !is_integer(type) && !is_pointer(type));
+  if (ir_type_of(type) && !(is_general && !ir_is_integer(ir_type_of(type))))
+    return type;
+  if (is_general)
+    return is_vector(type) && type->size > 8 ? NULL : integer_of_size(type->size, true);
+  return type->size == 4 ? BASIC_TYPE(FLOAT) : type->size == 8 ? BASIC_TYPE(DOUBLE) : NULL;
+}
+
+static Value to_carrier(Operand operand, Type *type, Type *carrier) {
+  return carrier == type->unqualified ? operand.value : reinterpret(operand, type, carrier).value;
+}
+
+// A variable declared `register ... asm("r10")` must be in that register.
+static void apply_named_register(AsmOperand *operand, const Expr *value) {
+  value = strip_implicit(value);
+  const Declaration *variable = value->kind == EXPR_NAME ? value->declaration : NULL;
+  const char *name =
+      variable && variable->is_register ? details_of(variable)->assembler_name : NULL;
+  HardRegister hard;
+  if (!name || !operand->registers)
+    return;
+  if (!find_register(name, &hard) || !hard)
+    error_at(variable->position, "invalid register name for '%s'", spell_name(variable->name));
+  operand->registers = REGISTER_BIT(hard);
+  operand->allows_immediate = false;
+}
+
+// The number of the operand or label that a number or a name stands for, or -1.
+static int find_operand(const Assembly *assembly, Text name) {
+  const AsmSource *source = assembly->source;
+  if (name.length && is_digit(*name.bytes))
+    return (int)strtol(name.bytes, NULL, 10);
+  for (uint32_t index = 0; index < source->arguments.count; index++)
+    if (source->arguments.items[index].name &&
+        text_equal(source->arguments.items[index].name->text, name))
+      return (int)index;
+  for (uint32_t index = 0; index < source->labels.count; index++)
+    if (text_equal(source->labels.items[index]->name->text, name))
+      return (int)(assembly->statement->first_label + index);
+  error_at(assembly->position, "undefined named operand '%.*s'", TEXT_ARGUMENTS(name));
+  return -1;
+}
+
+static void tie(Assembly *assembly, AsmOperand *input, uint32_t number, Operand value, Type *type) {
+  const AsmOperand *output = &assembly->statement->operands[number];
+  Type *carrier = carrier_type(type, output->registers);
+  if (output->is_memory || !carrier) {
+    unsupported_at(assembly->position, "an asm input that must match an output in memory");
+    return;
+  }
+  Value bits = to_carrier(value, type, carrier);
+  *input = (AsmOperand){
+      .type = type_of(bits), .tied_to_plus_one = number + 1, .registers = output->registers};
+  assembly->inputs[assembly->input_count++] = bits;
+  for (unsigned depth = 0; depth < 2; depth++)
+    assembly->statement->pops_x87[depth] |= output->registers == REGISTER_BIT(ST0 + depth);
+}
+
+static void pass_address(Assembly *assembly, AsmOperand *operand, Expr *value) {
+  if (is_bit_field(value))
+    error_at(value->position, "cannot take address of bit-field '%s'",
+             spell_name(value->member->name));
+  Place place = lower_place(value);
+  *operand = (AsmOperand){
+      .type = ir_type_of(value->type), .is_output = operand->is_output, .is_memory = true};
+  assembly->inputs[assembly->input_count++] = address_of(&place);
+}
+
+static Constraint checked_constraint(const Assembly *assembly, const AsmArgument *argument) {
+  Constraint constraint = read_constraint(argument->constraint);
+  if (constraint.unsupported)
+    unsupported_at(assembly->position, "the asm constraint '%s'", constraint.unsupported);
+  else if (constraint.unknown)
+    error_at(assembly->position, "invalid punctuation or letter '%c' in constraint",
+             constraint.unknown);
+  if (constraint.allows_anything) {
+    IrType type = ir_type_of(argument->value->type);
+    constraint.allows_memory = true;
+    constraint.operand.registers |= ir_is_integer(type)      ? GENERAL_REGISTERS
+                                    : type && type != IR_F80 ? VECTOR_REGISTERS
+                                                             : 0;
+  }
+  apply_named_register(&constraint.operand, argument->value);
+  return constraint;
+}
+
+static void add_operand(Assembly *assembly, uint32_t index) {
+  const AsmArgument *argument = &assembly->source->arguments.items[index];
+  Constraint constraint = checked_constraint(assembly, argument);
+  AsmOperand *operand = &assembly->statement->operands[index];
+  Expr *value = argument->value;
+  *operand = constraint.operand;
+  operand->is_output = index < assembly->source->output_count;
+  if (constraint.tie.length && !operand->is_output) {
+    int number = find_operand(assembly, constraint.tie);
+    if (number >= 0 && (uint32_t)number < assembly->source->output_count)
+      tie(assembly, operand, number, lower(value), value->type);
+    else
+      error_at(assembly->position, "matching constraint references invalid operand number");
+    return;
+  }
+  bool may_be_immediate = operand->allows_immediate && !operand->is_output &&
+                          (!constraint.allows_memory || value->kind == EXPR_CONSTANT);
+  Type *carrier = operand->registers ? carrier_type(value->type, operand->registers)
+                  : may_be_immediate ? carrier_type(value->type, GENERAL_REGISTERS)
+                                     : NULL;
+  if (constraint.allows_memory && (!carrier || (carrier->size > 8 && is_integer(carrier)))) {
+    pass_address(assembly, operand, value);
+  } else if (!carrier) {
+    error_at(assembly->position, "impossible constraint in 'asm'");
+  } else if (operand->is_output) {
+    operand->type = ir_type_of(carrier);
+    assembly->outputs[index] = lower_place(value);
+    assembly->is_read_too[index] = constraint.is_read_too;
+  } else {
+    operand->type = ir_type_of(carrier);
+    Value bits = to_carrier(lower(value), value->type, carrier);
+    assembly->inputs[assembly->input_count++] = bits;
+  }
+}
+
+static void add_clobbers(Assembly *assembly) {
+  AsmStatement *statement = assembly->statement;
+  vector_each (name, &assembly->source->clobbers) {
+    HardRegister hard;
+    if (string_equal(*name, "memory"))
+      statement->clobbers_memory = true;
+    else if (!find_register(*name, &hard))
+      error_at(assembly->position, "unknown register name '%s' in 'asm'", *name);
+    else if (hard && hard != RSP)
+      statement->clobbers |= REGISTER_BIT(hard);
+  }
+  for (unsigned depth = 0; depth < 2; depth++)
+    statement->pops_x87[depth] |= (statement->clobbers & REGISTER_BIT(ST0 + depth)) != 0;
+}
+
+// ---- The template ----
+
+// Replaces each [name] that follows a `%` and its modifier by a number.
+static Text number_operands(const Assembly *assembly) {
+  Text template = assembly->source->template;
+  if (!assembly->source->is_extended || !memchr(template.bytes, '[', template.length))
+    return template;
+  Buffer text = {0};
+  for (const char *cursor = template.bytes; *cursor;) {
+    size_t length = *cursor != '%' ? 1 : cursor[1] == '%' || is_name_start(cursor[1]) ? 2 : 1;
+    bool may_name = *cursor == '%' && cursor[1] != '%' && cursor[length] == '[';
+    put_bytes(&text, cursor, length);
+    cursor += length;
+    const char *close = may_name ? strchr(cursor, ']') : NULL;
+    if (close) {
+      put_signed(&text, find_operand(assembly, text_between(cursor + 1, close)));
+      cursor = close + 1;
+    }
+  }
+  template = text_of(text_to_string(buffer_text(&text)));
+  buffer_free(&text);
+  return template;
+}
+
+// ---- The whole ----
+
+static bool has_result(const AsmOperand *operand) {
+  return operand->is_output && !operand->is_memory;
+}
+
+static void follow_labels(const AsmSource *source, Value choice) {
+  CaseTarget targets[MOST_ASM_OPERANDS];
+  BlockId onward = new_block();
+  for (uint32_t index = 0; index < source->labels.count; index++)
+    targets[index] = (CaseTarget){index + 1, index + 1, new_block()};
+  build_switch(&builder, choice, targets, source->labels.count, onward);
+  for (uint32_t index = 0; index < source->labels.count; index++) {
+    start_block(&builder, targets[index].target);
+    jump_to_label(source->labels.items[index]);
+  }
+  start_block(&builder, onward);
+}
+
+static void emit(Assembly *assembly) {
+  const AsmStatement *statement = assembly->statement;
+  IrType types[MOST_ASM_OPERANDS + 1] = {IR_VOID};
+  Value results[MOST_ASM_OPERANDS + 1];
+  uint32_t count = 0;
+  for (uint32_t index = 0; index < assembly->source->output_count; index++)
+    if (has_result(&statement->operands[index]))
+      types[count++] = statement->operands[index].type;
+  if (statement->label_count)
+    types[count++] = IR_I32;
+  builder.position = assembly->position;
+  Value value = build_asm(&builder, statement, types[0], assembly->inputs, assembly->input_count);
+  for (uint32_t index = 0; index < count; index++)
+    results[index] = build_result(&builder, types[index], value, index);
+
+  const Value *result = results;
+  for (uint32_t index = 0; index < assembly->source->output_count; index++) {
+    if (!has_result(&statement->operands[index]))
+      continue;
+    const Place *place = &assembly->outputs[index];
+    Type *carrier = carrier_type(place->type, statement->operands[index].registers);
+    Operand output = {.value = *result++};
+    store(place,
+          carrier == place->type->unqualified ? output : reinterpret(output, carrier, place->type));
+  }
+  if (statement->label_count)
+    follow_labels(assembly->source, *result);
+}
+
+void lower_asm(const Stmt *stmt) {
+  const AsmSource *source = stmt->assembly;
+  Assembly *assembly = NEW_NODE(Assembly);
+  AsmStatement *statement = NEW(AsmStatement);
+  assembly->source = source;
+  assembly->position = stmt->position;
+  assembly->statement = statement;
+  statement->is_basic = !source->is_extended;
+  statement->is_volatile = source->is_volatile;
+  statement->clobbers_memory = statement->is_basic;
+  statement->label_count = source->labels.count;
+  statement->operand_count = statement->first_label = source->arguments.count;
+  statement->operands = NEW_ARRAY(AsmOperand, source->arguments.count + source->output_count);
+  unsigned errors_before = error_count;
+  for (uint32_t index = 0; index < source->arguments.count && error_count == errors_before; index++)
+    add_operand(assembly, index);
+  for (uint32_t index = 0; index < source->output_count; index++) {
+    const Place *place = &assembly->outputs[index];
+    statement->first_label += strchr(source->arguments.items[index].constraint, '+') != NULL;
+    if (assembly->is_read_too[index])
+      tie(assembly, &statement->operands[statement->operand_count++], index, load(place),
+          place->type);
+  }
+  add_clobbers(assembly);
+  statement->text = number_operands(assembly);
+  if (error_count == errors_before)
+    emit(assembly);
+}

@@ -1,0 +1,341 @@
+// Lowers an expression for its value, for its effects alone, or as the condition of a branch.
+#include "cc1/front/builtins.h"
+#include "cc1/front/semantics.h"
+#include "cc1/lower/lowering.h"
+
+// A long chain such as a + b + c leans left, so that side is walked by a loop over this stack.
+static Vector(Expr *) chain;
+
+static Operand scalar(Value value) {
+  return (Operand){.value = value};
+}
+
+// ---- Conditions ----
+
+static Expectation reversed(Expectation expectation) {
+  return expectation == EXPECT_TRUE    ? EXPECT_FALSE
+         : expectation == EXPECT_FALSE ? EXPECT_TRUE
+                                       : expectation;
+}
+
+// The operands of a chain of && or of ||, each of which but the last can decide the whole.
+static void branch_on_chain(Expr *expr, BlockId if_true, BlockId if_false,
+                            Expectation expectation) {
+  ExprKind kind = expr->kind;
+  uint32_t base = chain.count;
+  for (; expr->kind == kind; expr = expr->left)
+    vector_push(&chain, expr->right);
+  // That a && b is likely says so of both; that it is unlikely says nothing of either.
+  Expectation each =
+      expectation == (kind == EXPR_AND ? EXPECT_TRUE : EXPECT_FALSE) ? expectation : EXPECT_NOTHING;
+  for (; chain.count > base; expr = vector_pop(&chain)) {
+    BlockId next = new_block();
+    lower_branch(expr, kind == EXPR_AND ? next : if_true, kind == EXPR_AND ? if_false : next, each);
+    start_block(&builder, next);
+  }
+  lower_branch(expr, if_true, if_false, expectation);
+}
+
+static bool keeps_truth(const Expr *conversion) {
+  const Type *from = conversion->left->type, *to = conversion->type;
+  return is_boolean(to) || (is_integer(from) && is_integer(to) && to->width >= from->width);
+}
+
+static bool is_zero(const Expr *expr) {
+  return expr->kind == EXPR_CONSTANT && !is_floating(expr->type) && !expr->constant.bits;
+}
+
+static void branch_on_value(Expr *condition, BlockId if_true, BlockId if_false,
+                            Expectation expectation) {
+  Operand operand = lower(condition);
+  const Type *type = condition->type;
+  bool is_plain = !is_floating(type) && !is_complex(type) && type->size <= 8;
+  build_branch(&builder, is_plain ? operand.value : test_nonzero(operand, type), if_true, if_false,
+               expectation);
+}
+
+static void branch_on_expect(Expr *call, BlockId if_true, BlockId if_false) {
+  const Expr *expected = call->arguments[1], *odds = call->arguments[call->argument_count - 1];
+  Expectation expectation = !is_integer_constant(expected) ? EXPECT_NOTHING
+                            : expected->constant.bits      ? EXPECT_TRUE
+                                                           : EXPECT_FALSE;
+  if (odds != expected && odds->kind == EXPR_CONSTANT && odds->constant.real < 0.5)
+    expectation = reversed(expectation);
+  lower_effects(call->arguments[1]);
+  lower_branch(call->arguments[0], if_true, if_false, expectation);
+}
+
+void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectation expectation) {
+  ExprKind kind = condition->kind;
+  if (kind == EXPR_NOT || (kind == EXPR_EQUAL && is_zero(condition->right))) {
+    lower_branch(condition->left, if_false, if_true, reversed(expectation));
+  } else if ((kind == EXPR_CONVERT && keeps_truth(condition)) ||
+             (kind == EXPR_NOT_EQUAL && is_zero(condition->right))) {
+    lower_branch(condition->left, if_true, if_false, expectation);
+  } else if (kind == EXPR_AND || kind == EXPR_OR) {
+    branch_on_chain(condition, if_true, if_false, expectation);
+  } else if (kind == EXPR_COMMA) {
+    lower_effects(condition->left);
+    lower_branch(condition->right, if_true, if_false, expectation);
+  } else if (kind == EXPR_BUILTIN && condition->builtin->action == BUILTIN_EXPECT) {
+    branch_on_expect(condition, if_true, if_false);
+  } else {
+    branch_on_value(condition, if_true, if_false, expectation);
+  }
+}
+
+// For && and ||, and for ?: with `arms`. A null `result` drops the value.
+static void lower_choice(Expr *condition, Expr *const arms[2], const Place *result) {
+  BlockId blocks[] = {new_block(), new_block()}, done = new_block();
+  lower_branch(condition, blocks[0], blocks[1], EXPECT_NOTHING);
+  for (unsigned index = 0; index < 2; index++) {
+    start_block(&builder, blocks[index]);
+    if (result)
+      store(result, arms ? lower(arms[index]) : scalar(number(IR_I32, !index)));
+    else if (arms)
+      lower_effects(arms[index]);
+    build_jump(&builder, done);
+  }
+  start_block(&builder, done);
+}
+
+static Operand lower_conditional(Expr *expr, bool wants_value) {
+  bool has_arms = expr->kind == EXPR_CONDITIONAL;
+  if (has_arms && is_constant(expr->left) && wants_value)
+    return lower(is_nonzero_constant(expr->left) ? expr->right : expr->third);
+  wants_value &= !is_void(expr->type);
+  Place result = wants_value ? new_temporary(expr->type) : (Place){0};
+  lower_choice(has_arms ? expr->left : expr, has_arms ? (Expr *[]){expr->right, expr->third} : NULL,
+               wants_value ? &result : NULL);
+  return wants_value ? load(&result) : (Operand){0};
+}
+
+// ---- Operators ----
+
+static Value measure_distance(const Expr *expr, Value left, Value right) {
+  uint64_t size = expr->left->type->base->size;
+  Value bytes = build_binary(&builder, IR_SUBTRACT, left, right);
+  if (!expr->third && is_power_of_two(size))
+    return build_flagged(&builder, IR_SSHIFT_RIGHT, FLAG_EXACT, bytes,
+                         number(IR_I32, floor_log2(size)));
+  return build_flagged(&builder, IR_SDIVIDE, FLAG_EXACT, bytes,
+                       expr->third ? lower_scalar(expr->third) : number(IR_I64, (int64_t)size));
+}
+
+static Value move_pointer(const Expr *expr, Value pointer, Value index) {
+  Value bytes = expr->third ? build_binary(&builder, IR_MULTIPLY, index, lower_scalar(expr->third))
+                            : scale_index(index, expr->type->base->size);
+  if (expr->kind == EXPR_RETREAT)
+    bytes = build_unary(&builder, IR_NEGATE, bytes);
+  return build_binary(&builder, IR_OFFSET, pointer, bytes);
+}
+
+static Operand apply_operator(const Expr *expr, Operand left, Operand right) {
+  const Type *type = expr->left->type;
+  at(expr);
+  if (expr->kind >= EXPR_ADVANCE)
+    return scalar((expr->kind == EXPR_DISTANCE ? measure_distance : move_pointer)(expr, left.value,
+                                                                                  right.value));
+  if (UNLIKELY(is_complex(type) || is_complex(expr->type)))
+    return compute_complex(expr, left, right);
+  if (UNLIKELY(is_vector(type)))
+    return compute_vector(expr, left, right);
+  return scalar(compute_scalar(expr->kind, type, left.value, right.value));
+}
+
+static bool is_strict_binary(const Expr *expr) {
+  return (expr->kind >= EXPR_MULTIPLY && expr->kind <= EXPR_NOT_EQUAL) ||
+         (expr->kind >= EXPR_ADVANCE && expr->kind <= EXPR_DISTANCE);
+}
+
+static Operand lower_binary(Expr *expr) {
+  uint32_t base = chain.count;
+  for (; is_strict_binary(expr->left); expr = expr->left)
+    vector_push(&chain, expr);
+  Operand left = lower(expr->left);
+  for (;; expr = vector_pop(&chain)) {
+    left = apply_operator(expr, left, lower(expr->right));
+    if (chain.count == base)
+      return left;
+  }
+}
+
+static Operand lower_conversion(Expr *expr) {
+  Type *from = expr->left->type, *to = expr->type;
+  if (is_void(to)) {
+    lower_effects(expr->left);
+    return (Operand){0};
+  }
+  Operand operand = lower(expr->left);
+  if (!is_scalar(to))
+    return is_vector(to) ? convert_vector(operand, from, to) : operand;
+  if (is_complex(from) || is_complex(to))
+    return convert_complex(operand, from, to);
+  return scalar(convert_scalar(operand.value, from, to));
+}
+
+static Operand lower_not(Expr *expr) {
+  Operand operand = lower(expr->left);
+  const Type *type = expr->left->type;
+  at(expr);
+  if (is_complex(type))
+    return scalar(build_with_integer(&builder, IR_XOR, test_nonzero(operand, type), 1));
+  return scalar(compute_scalar(EXPR_EQUAL, type, operand.value,
+                               zero_value(builder.function, scalar_ir_type(type))));
+}
+
+// ---- Objects ----
+
+// Whether the expression is a constant lane of a vector variable, which can then stay in a
+// register.
+static bool is_fixed_lane(const Expr *expr) {
+  return expr->kind == EXPR_ELEMENT && is_integer_constant(expr->right) &&
+         expr->right->constant.bits < expr->left->type->length && ir_type_of(expr->left->type) &&
+         (!expr->left->is_lvalue ||
+          (expr->left->kind == EXPR_NAME && !expr->left->declaration->is_static &&
+           !expr->left->type->qualifiers));
+}
+
+static Operand lower_object(Expr *expr) {
+  if (UNLIKELY(is_fixed_lane(expr)))
+    return scalar(build_extract(&builder, lower_scalar(expr->left), expr->right->constant.bits));
+  Place place = lower_place(expr);
+  at(expr);
+  return is_void(expr->type) ? (Operand){0} : load(&place);
+}
+
+static Operand lower_assignment(Expr *expr) {
+  Operand value = lower(expr->right);
+  Expr *target = expr->left;
+  bool is_lane = is_fixed_lane(target);
+  Place place = lower_place(is_lane ? target->left : target);
+  at(expr);
+  if (!is_lane)
+    return store(&place, value);
+  store(&place, scalar(build_insert(&builder, load(&place).value, value.value,
+                                    target->right->constant.bits)));
+  return value;
+}
+
+void bind_shared(Expr *shared, Operand operand) {
+  shared->shared_value = arena_copy(&tree_arena, &operand, sizeof operand);
+}
+
+static Operand lower_update(Expr *expr) {
+  Place place = lower_place(expr->left);
+  at(expr);
+  if (place.type->qualifiers & QUALIFIER_ATOMIC)
+    return update_atomically(&place, expr);
+  Operand old_value = snapshot(load(&place), place.type);
+  bind_shared(expr->third, old_value);
+  Operand new_value = store(&place, lower(expr->right));
+  return expr->kind == EXPR_POST_UPDATE ? old_value : new_value;
+}
+
+static void lower_let(Expr *let) {
+  Expr *shared = let->left;
+  bind_shared(shared, snapshot(lower(shared->left), shared->type));
+}
+
+static Value lower_constant(const Expr *expr) {
+  IrType type = scalar_ir_type(expr->type);
+  if (type <= IR_I64) {
+    unsigned spare = 64 - ir_bits(type);
+    return number(type, (int64_t)((uint64_t)expr->constant.bits << spare) >> spare);
+  }
+  return constant_value(builder.function, type, expr->constant);
+}
+
+// ---- Any expression ----
+
+static Operand lower_address(Expr *expr) {
+  Place place = lower_place(expr->left);
+  return scalar(address_of(&place));
+}
+
+Operand lower(Expr *expr) {
+  switch (expr->kind) {
+  case EXPR_CONSTANT:
+    return scalar(lower_constant(expr));
+  case EXPR_LABEL_ADDRESS:
+    return scalar(global_value(builder.function, global_for_label(expr->label)));
+  case EXPR_NAME ... EXPR_ELEMENT:
+    return lower_object(expr);
+  case EXPR_ADDRESS:
+    return lower_address(expr);
+  case EXPR_CONVERT:
+    return lower_conversion(expr);
+  case EXPR_REINTERPRET:
+    return reinterpret(lower(expr->left), expr->left->type, expr->type);
+  case EXPR_SPLAT:
+    return splat(lower_scalar(expr->left), expr->type);
+  case EXPR_NEGATE ... EXPR_COMPLEMENT:
+    return apply_operator(expr, lower(expr->left), (Operand){0});
+  case EXPR_NOT:
+    return lower_not(expr);
+  case EXPR_VA_ARG:
+    return lower_va_arg(expr);
+  case EXPR_AND ... EXPR_OR:
+  case EXPR_CONDITIONAL:
+    return lower_conditional(expr, true);
+  case EXPR_COMMA:
+    lower_effects(expr->left);
+    return lower(expr->right);
+  case EXPR_COMPLEX: {
+    Value real = lower_scalar(expr->left);
+    return (Operand){.value = real, .imaginary = lower_scalar(expr->right)};
+  }
+  case EXPR_ASSIGN:
+    return lower_assignment(expr);
+  case EXPR_UPDATE ... EXPR_POST_UPDATE:
+    return lower_update(expr);
+  case EXPR_SHARED:
+    return *expr->shared_value;
+  case EXPR_LET:
+    lower_let(expr);
+    return lower(expr->right);
+  case EXPR_CALL:
+    return lower_call(expr, NULL);
+  case EXPR_BUILTIN:
+    return lower_builtin(expr);
+  case EXPR_STATEMENTS:
+    return lower_statement_expression(expr);
+  default:
+    return lower_binary(expr);
+  }
+}
+
+static void lower_comma_effects(Expr *expr) {
+  uint32_t base = chain.count;
+  for (; expr->kind == EXPR_COMMA; expr = expr->left)
+    vector_push(&chain, expr->right);
+  lower_effects(expr);
+  while (chain.count > base)
+    lower_effects(vector_pop(&chain));
+}
+
+void lower_effects(Expr *expr) {
+  if (!expr->has_effects)
+    return;
+  switch (expr->kind) {
+  case EXPR_CONVERT:
+    lower_effects(expr->left);
+    break;
+  case EXPR_COMMA:
+    lower_comma_effects(expr);
+    break;
+  case EXPR_AND ... EXPR_OR:
+  case EXPR_CONDITIONAL:
+    lower_conditional(expr, false);
+    break;
+  case EXPR_LET:
+    lower_let(expr);
+    lower_effects(expr->right);
+    break;
+  case EXPR_CALL:
+    lower_call(simplify_unused_call(expr), NULL);
+    break;
+  default:
+    lower(expr);
+  }
+}

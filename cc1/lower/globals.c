@@ -1,0 +1,250 @@
+// Gives functions, static objects and strings their symbols, and static objects their bytes.
+#include "cc1/lower/lower.h"
+#include "cc1/lower/lowering.h"
+#include "cc1/options.h"
+#include "cc1/unit.h"
+
+#include <stdlib.h>
+
+const Consumer lowering = {lower_function, define_variable, update_global, define_assembly};
+
+static Text optional_text(const char *string) {
+  return string ? text_of(string) : (Text){0};
+}
+
+static Text symbol_name(const Declaration *declaration) {
+  static unsigned static_locals;
+  const char *label = details_of(declaration)->assembler_name;
+  if (label)
+    return text_of(label + (*label == '*'));
+  if (declaration->linkage)
+    return declaration->name->text;
+  return text_of(format_string(
+      "%s.%u", declaration->name ? spell_name(declaration->name) : "__compound_literal",
+      static_locals++));
+}
+
+// GCC knows these by name, since their headers do not say so.
+static bool returns_twice(Text name) {
+  static const char *const names[] = {"setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"};
+  for (unsigned skipped = 0; skipped < 2 && name.length && *name.bytes == '_'; skipped++)
+    name = text_after(name, 1);
+  for (size_t index = 0; index < COUNT_OF(names); index++)
+    if (*name.bytes == *names[index] && text_equal(name, text_of(names[index])))
+      return true;
+  return false;
+}
+
+// Which piece of the signature a parameter is, if all those before it are one piece each.
+static uint8_t piece_of_parameter(const Type *function, uint32_t number) {
+  if (!function->has_prototype || number > function->parameter_count || number > UINT8_MAX)
+    return 0;
+  for (uint32_t index = 0; index < number; index++)
+    if (!is_scalar(function->parameters[index].type) || function->parameters[index].type->size > 8)
+      return 0;
+  return number;
+}
+
+static uint16_t priority_of(uint32_t priority) {
+  return priority == DEFAULT_PRIORITY ? 0 : MAX(priority, 1);
+}
+
+static void describe_function(Global *global, const Declaration *function) {
+  const Details *details = details_of(function);
+  global->is_inline = function->is_inline;
+  global->is_inline_only = function->is_inline && function->is_defined &&
+                           function->linkage == LINKAGE_EXTERNAL &&
+                           !function->has_external_definition;
+  global->returns_twice =
+      has_attribute(function, ATTRIBUTE_RETURNS_TWICE) ||
+      (function->linkage == LINKAGE_EXTERNAL && returns_twice(function->name->text));
+  global->align_log2 = floor_log2(MAX(function->alignment, 1));
+  global->is_always_inline = has_attribute(function, ATTRIBUTE_ALWAYS_INLINE);
+  global->is_opaque = has_attribute(function, ATTRIBUTE_NOIPA);
+  global->is_naked = has_attribute(function, ATTRIBUTE_NAKED);
+  global->is_never_inline =
+      has_attribute(function, ATTRIBUTE_NOINLINE) || global->is_opaque || global->is_naked;
+  global->is_flattened = has_attribute(function, ATTRIBUTE_FLATTEN);
+  // A result in memory is written through a pointer, which neither promise allows for.
+  const Type *result = function->type->base;
+  bool returns_value = is_scalar(result) ? result->size <= 16
+                                         : result->size && result->size <= 16 && is_vector(result);
+  global->is_const = has_attribute(function, ATTRIBUTE_CONST) && returns_value;
+  global->is_pure = has_attribute(function, ATTRIBUTE_PURE) && returns_value;
+  for (uint32_t index = 0; global->is_const && index < function->type->parameter_count; index++) {
+    if (!is_scalar(function->type->parameters[index].type) ||
+        function->type->parameters[index].type->size > 16) {
+      global->is_const = false; // It may read an argument through the address of its copy.
+      global->is_pure = true;
+    }
+  }
+  global->is_malloc = has_attribute(function, ATTRIBUTE_MALLOC);
+  global->is_noreturn = has_attribute(function, ATTRIBUTE_NORETURN);
+  global->is_cold = has_attribute(function, ATTRIBUTE_COLD);
+  global->is_hot = has_attribute(function, ATTRIBUTE_HOT);
+  global->is_ifunc = has_attribute(function, ATTRIBUTE_IFUNC);
+  if ((global->is_constructor = has_attribute(function, ATTRIBUTE_CONSTRUCTOR)))
+    global->constructor_priority = priority_of(details->constructor_priority);
+  if ((global->is_destructor = has_attribute(function, ATTRIBUTE_DESTRUCTOR)))
+    global->destructor_priority = priority_of(details->destructor_priority);
+  for (size_t index = 0; index < COUNT_OF(details->alloc_size); index++)
+    global->size_arguments[index] = piece_of_parameter(function->type, details->alloc_size[index]);
+  global->call_error = has_attribute(function, ATTRIBUTE_ERROR) ? details->call_message : NULL;
+  global->call_warning = has_attribute(function, ATTRIBUTE_WARNING) ? details->call_message : NULL;
+}
+
+// The ABI gives large arrays 16 bytes, and GCC gives any large aggregate what suits wide loads.
+static uint32_t object_alignment(const Declaration *variable) {
+  const Type *type = variable->type;
+  uint32_t alignment = declared_alignment(variable);
+  if (variable->alignment || !variable->is_defined || is_scalar(type) ||
+      details_of(variable)->section)
+    return alignment;
+  uint32_t wide = type->size >= 32 && !variable->is_thread_local ? 32
+                  : type->size >= 16                             ? 16
+                  : type->size >= 8                              ? 8
+                                                                 : 1;
+  return MAX(alignment, wide);
+}
+
+static bool is_read_only(const Type *type) {
+  while (is_array(type))
+    type = type->base;
+  return (type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST &&
+         !(is_record(type) && type->tag->has_volatile_member);
+}
+
+static bool is_common(const Declaration *variable) {
+  bool is_wanted = has_attribute(variable, ATTRIBUTE_COMMON) ||
+                   (language.uses_common && !has_attribute(variable, ATTRIBUTE_NOCOMMON));
+  return is_wanted && variable->is_tentative && variable->is_defined && !variable->initializer &&
+         !variable->is_thread_local && !details_of(variable)->section;
+}
+
+static void describe_variable(Global *global, const Declaration *variable) {
+  const Type *type = variable->type;
+  global->is_thread_local = variable->is_thread_local;
+  global->is_read_only = is_read_only(type);
+  global->align_log2 = floor_log2(object_alignment(variable));
+  if (details_of(variable)->tls_model_plus_one)
+    global->tls_model = details_of(variable)->tls_model_plus_one - 1;
+  bool may_be_longer =
+      is_record(type) && type->tag->count && !type->tag->members[type->tag->count - 1].type->size;
+  if (!global->is_defined && type->is_complete && !may_be_longer)
+    global->size = type->size;
+  if (global->binding == BINDING_GLOBAL && is_common(variable))
+    global->binding = BINDING_COMMON;
+}
+
+static void describe(Global *global, const Declaration *declaration) {
+  const Details *details = details_of(declaration);
+  if (details->assembler_name)
+    global->name = symbol_name(declaration);
+  global->position = declaration->position;
+  global->binding = declaration->linkage != LINKAGE_EXTERNAL     ? BINDING_LOCAL
+                    : has_attribute(declaration, ATTRIBUTE_WEAK) ? BINDING_WEAK
+                                                                 : BINDING_GLOBAL;
+  global->is_used = has_attribute(declaration, ATTRIBUTE_USED);
+  global->is_retained = has_attribute(declaration, ATTRIBUTE_RETAIN);
+  global->is_weak_reference = has_attribute(declaration, ATTRIBUTE_WEAKREF);
+  global->section = optional_text(details->section);
+  global->symbol_version = optional_text(details->version);
+  (declaration->kind == DECLARED_FUNCTION ? describe_function : describe_variable)(global,
+                                                                                   declaration);
+  bool is_ours = (declaration->is_defined || declaration->is_tentative) && !global->is_inline_only;
+  if (global->binding != BINDING_LOCAL)
+    global->visibility = details->visibility_plus_one ? details->visibility_plus_one - 1
+                         : is_ours                    ? language.visibility
+                                                      : VISIBILITY_DEFAULT;
+}
+
+Global *global_for(Declaration *declaration) {
+  if (LIKELY(declaration->global))
+    return declaration->global;
+  Global *global = declaration->global =
+      new_global(declaration->kind == DECLARED_FUNCTION ? GLOBAL_FUNCTION : GLOBAL_OBJECT,
+                 symbol_name(declaration));
+  global->declaration = declaration;
+  describe(global, declaration);
+  if (!declaration->name) // A compound literal exists only if something needs it.
+    define_variable(declaration);
+  return global;
+}
+
+void update_global(Declaration *declaration) {
+  Global *global = global_for(declaration);
+  describe(global, declaration);
+  const char *name = details_of(declaration)->alias_target;
+  if (!name || !declaration->is_resolved_alias)
+    return;
+  Declaration *target = intern_name(text_of(name))->linked;
+  define_alias(global, target ? global_for(target) : new_global(global->kind, text_of(name)));
+}
+
+Global *global_for_string(const Expr *string) {
+  return string_global(string->text, string->type->base->size);
+}
+
+Global *global_for_label(Label *label) {
+  return label->global ? label->global : (label->global = new_label_global());
+}
+
+// ---- Contents ----
+
+static Global *global_for_target(const Expr *target) {
+  return !target                              ? NULL
+         : target->kind == EXPR_STRING        ? global_for_string(target)
+         : target->kind == EXPR_LABEL_ADDRESS ? global_for_label(target->label)
+                                              : global_for(target->declaration);
+}
+
+static int compare_offsets(const void *one, const void *other) {
+  uint64_t a = ((const DataAddress *)one)->offset, b = ((const DataAddress *)other)->offset;
+  return (a > b) - (a < b);
+}
+
+static uint8_t grouping_of(const Type *type) {
+  while (type->base && !is_pointer(type))
+    type = type->base;
+  return MIN(is_record(type) ? type->alignment : type->size, 8);
+}
+
+static InitialData data_of(const Initializer *initializer, const Type *type) {
+  uint32_t count = initializer->parts.count;
+  DataAddress *addresses = NEW_ARRAY(DataAddress, count);
+  bool is_sorted = true;
+  for (uint32_t index = 0; index < count; index++) {
+    const Part *part = &initializer->parts.items[index];
+    addresses[index] =
+        (DataAddress){part->offset, global_for_target(part->value->target),
+                      global_for_target(part->value->origin), part->value->addend, part->size};
+    is_sorted &= !index || part->offset > part[-1].offset;
+  }
+  if (!is_sorted)
+    qsort(addresses, count, sizeof *addresses, compare_offsets);
+  return (InitialData){(const uint8_t *)initializer->image.items, initializer->image.count,
+                       addresses, count, grouping_of(type)};
+}
+
+void define_variable(Declaration *variable) {
+  variable->is_defined = true;
+  Global *global = global_for(variable);
+  describe(global, variable);
+  const Initializer *initializer = variable->initializer;
+  define_object(global, initializer ? initializer->size : variable->type->size,
+                initializer ? data_of(initializer, variable->type)
+                            : (InitialData){.element_size = 1});
+}
+
+Global *global_for_image(const Initializer *initializer, uint32_t alignment) {
+  static unsigned count;
+  Global *global = new_global(GLOBAL_OBJECT, text_of(format_string(".LI%u", count++)));
+  global->binding = BINDING_LOCAL;
+  global->is_read_only = true;
+  global->align_log2 = floor_log2(alignment);
+  uint64_t size = initializer->image.count;
+  define_object(global, size,
+                (InitialData){arena_copy(&permanent_arena, initializer->image.items, size), size,
+                              .element_size = 1});
+  return global;
+}

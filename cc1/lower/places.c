@@ -1,0 +1,334 @@
+// Finds the objects that expressions designate, and loads from and stores to them.
+#include "cc1/lower/lowering.h"
+
+// ---- Aliasing ----
+
+// Types that differ only in sign share a class, as do all pointers.
+static uint16_t alias_class(const Type *type) {
+  if (type->size == 1 || !is_scalar(type) || is_complex(type))
+    return 0;
+  return is_pointer(type) || type->kind == TYPE_NULLPTR ? IR_ELEMENT_MASK : scalar_ir_type(type);
+}
+
+static uint16_t alias_field(const Member *member) {
+  static uint16_t count;
+  if (!member->alias_field && count < UINT16_MAX)
+    ((Member *)member)->alias_field = ++count;
+  return member->alias_field;
+}
+
+// Gives the place the type of the lvalue that designates it.
+static inline void set_type(Place *place, Type *type) {
+  place->type = type;
+  place->may_be_punned |= type->may_alias;
+  place->access.is_volatile |= (type->qualifiers & QUALIFIER_VOLATILE) != 0;
+  place->access.tag = (AliasTag){.class = place->may_be_punned ? 0 : alias_class(type)};
+}
+
+// ---- Finding places ----
+
+Place place_at(Value address, Type *type) {
+  Place place = {address, .access.align_log2 = floor_log2(type->alignment),
+                 .may_be_punned = !lowered.has_strict_aliasing};
+  set_type(&place, type);
+  return place;
+}
+
+static void keep_alignment_of(Place *place, uint64_t step) {
+  if (step)
+    place->access.align_log2 = MIN(place->access.align_log2, __builtin_ctzll(step));
+}
+
+static void move_by(Place *place, int64_t offset) {
+  keep_alignment_of(place, offset);
+  if (fits_int32(offset) && fits_int32(offset + place->access.offset))
+    place->access.offset += (int32_t)offset;
+  else
+    place->address = build_offset(&builder, place->address, offset);
+}
+
+Place place_within(Place whole, uint64_t offset, Type *type) {
+  move_by(&whole, (int64_t)offset);
+  whole.may_be_punned = true;
+  whole.bit_field = NULL;
+  set_type(&whole, type);
+  return whole;
+}
+
+Value address_of(const Place *place) {
+  return build_offset(&builder, place->address, place->access.offset);
+}
+
+Place new_temporary(Type *type) {
+  Place place = place_at(new_slot(builder.function, type->size, floor_log2(type->alignment)),
+                         type->unqualified);
+  return place_within(place, 0, type->unqualified);
+}
+
+// Tells the stack protector what the slot holds.
+static void note_arrays(Slot *slot, const Type *type) {
+  for (; is_array(type); type = type->base) {
+    slot->is_array = true;
+    slot->is_character_array |= is_character(type->base);
+  }
+  if (is_record(type) && type->tag->has_array_member)
+    for (uint32_t index = 0; index < type->tag->count && !slot->is_character_array; index++)
+      note_arrays(slot, type->tag->members[index].type);
+}
+
+// A variable-length array's slot holds its address.
+static Value allocate_variable(const Declaration *variable) {
+  const Type *type = variable->type;
+  if (type->has_variable_size)
+    return new_slot(builder.function, 8, 3);
+  uint32_t alignment =
+      MAX(declared_alignment(variable), is_array(type) && type->size >= 16 ? 16 : 1);
+  Value address = new_slot(builder.function, type->size, floor_log2(alignment));
+  if (!is_scalar(type))
+    note_arrays(slot_at(builder.function, address), type);
+  return address;
+}
+
+Place place_of_variable(Declaration *variable) {
+  Value address;
+  if (variable->is_static) {
+    address = build_address_of(&builder, global_for(variable));
+  } else {
+    if (UNLIKELY(!variable->address))
+      variable->address = allocate_variable(variable);
+    address = variable->address;
+    if (UNLIKELY(variable->type->has_variable_size))
+      address = build_load(&builder, IR_POINTER, address, (Access){.align_log2 = 3});
+  }
+  Place place = place_at(address, variable->type);
+  if (variable->alignment)
+    place.access.align_log2 = floor_log2(variable->alignment);
+  return place;
+}
+
+Place place_of_operand(Operand operand, Type *type) {
+  if (stays_in_memory(type))
+    return (Place){operand.value,
+                   {.align_log2 = operand.align_log2, .is_volatile = operand.is_volatile},
+                   .may_be_punned = true,
+                   .type = type};
+  Place temporary = new_temporary(type);
+  store(&temporary, operand);
+  return temporary;
+}
+
+static void move_by_elements(Place *place, Expr *index, uint64_t size) {
+  int64_t known;
+  Value count = lower_scalar(index);
+  if (is_integer_value(builder.function, count, &known)) {
+    move_by(place, (int64_t)(known * size));
+    return;
+  }
+  place->address = build_binary(&builder, IR_OFFSET, address_of(place), scale_index(count, size));
+  place->access.offset = 0;
+  keep_alignment_of(place, size);
+}
+
+// An element of an array inherits what is known of the array: that it is in a union, or packed.
+static Place lower_dereference(Expr *expr) {
+  Expr *pointer = expr->left, *index = NULL;
+  if (pointer->kind == EXPR_ADVANCE && !pointer->third) {
+    index = pointer->right;
+    pointer = pointer->left;
+  }
+  Place place = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type)
+                    ? lower_place(pointer->left)
+                    : place_at(lower_scalar(pointer), expr->type);
+  if (index)
+    move_by_elements(&place, index, expr->type->size);
+  set_type(&place, expr->type);
+  return place;
+}
+
+static Place lower_member(Expr *expr) {
+  const Member *member = expr->member;
+  Place place = lower_place(expr->left);
+  move_by(&place, (int64_t)member->offset);
+  place.may_be_punned |= expr->left->type->kind == TYPE_UNION || member->is_bit_field;
+  set_type(&place, expr->type);
+  place.bit_field = member->is_bit_field ? member : NULL;
+  if (place.access.tag.class)
+    place.access.tag.field = alias_field(member);
+  return place;
+}
+
+Place lower_place(Expr *expr) {
+  Place place;
+  switch (expr->kind) {
+  case EXPR_NAME:
+    return place_of_variable(expr->declaration);
+  case EXPR_STRING:
+    return place_at(global_value(builder.function, global_for_string(expr)), expr->type);
+  case EXPR_COMPOUND_LITERAL:
+    if (!expr->declaration->is_static)
+      initialize(expr->declaration);
+    return place_of_variable(expr->declaration);
+  case EXPR_DEREFERENCE:
+    return lower_dereference(expr);
+  case EXPR_MEMBER:
+    return lower_member(expr);
+  case EXPR_REAL_PART:
+  case EXPR_IMAGINARY_PART:
+    return place_within(lower_place(expr->left),
+                        expr->kind == EXPR_REAL_PART ? 0 : expr->type->size, expr->type);
+  case EXPR_ELEMENT:
+    place = place_within(lower_place(expr->left), 0, expr->type);
+    move_by_elements(&place, expr->right, expr->type->size);
+    return place;
+  default:
+    return place_of_operand(lower(expr), expr->type);
+  }
+}
+
+// ---- Runs of bytes, and bit-fields ----
+
+static Access access_within(const Place *place, int64_t offset, Value *address) {
+  Place part = *place;
+  move_by(&part, offset);
+  part.access.tag = (AliasTag){0};
+  *address = part.address;
+  return part.access;
+}
+
+Value load_bytes(const Place *place, unsigned size, IrType type) {
+  Value whole = 0, address;
+  for (unsigned done = 0, step; done < size; done += step) {
+    step = 1u << floor_log2(size - done);
+    Access access = access_within(place, done, &address);
+    Value part = build_resize(
+        &builder, type, build_load(&builder, ir_integer_of_size(step), address, access), false);
+    whole = done ? build_binary(&builder, IR_OR, whole,
+                                build_with_integer(&builder, IR_SHIFT_LEFT, part, 8 * done))
+                 : part;
+  }
+  return whole;
+}
+
+void store_bytes(const Place *place, unsigned size, Value value) {
+  Value address;
+  for (unsigned done = 0, step; done < size; done += step) {
+    step = 1u << floor_log2(size - done);
+    Access access = access_within(place, done, &address);
+    Value part = build_with_integer(&builder, IR_USHIFT_RIGHT, value, 8 * done);
+    build_store(&builder, address, build_resize(&builder, ir_integer_of_size(step), part, false),
+                access);
+  }
+}
+
+// The bytes around a bit-field that are read and written whole.
+typedef struct {
+  Place place;
+  unsigned size, shift;
+  IrType type;
+} Unit;
+
+static Unit unit_of(const Place *place) {
+  const Member *field = place->bit_field;
+  Unit unit = {*place, field->unit_size, field->bit_offset + 8 * field->unit_lead};
+  move_by(&unit.place, -(int64_t)field->unit_lead);
+  if (!unit.size)
+    unit.size = (field->bit_offset + field->bit_width + 7) / 8;
+  if (unit.size > 16) {
+    unsupported_at(builder.position, "a packed bit-field that spans more than 16 bytes");
+    unit.size = 16;
+  }
+  unit.type = unit.size <= 4 ? IR_I32 : unit.size <= 8 ? IR_I64 : IR_I128;
+  return unit;
+}
+
+static Value load_bit_field(const Place *place) {
+  Unit unit = unit_of(place);
+  unsigned width = place->bit_field->bit_width, bits = ir_bits(unit.type);
+  bool is_unsigned = place->type->is_unsigned;
+  Value value = load_bytes(&unit.place, unit.size, unit.type);
+  if (is_unsigned) {
+    value =
+        extend_bits(build_with_integer(&builder, IR_USHIFT_RIGHT, value, unit.shift), width, true);
+  } else {
+    value = build_with_integer(&builder, IR_SHIFT_LEFT, value, bits - width - unit.shift);
+    value = build_with_integer(&builder, IR_SSHIFT_RIGHT, value, bits - width);
+  }
+  return build_resize(&builder, scalar_ir_type(place->type), value, !is_unsigned);
+}
+
+static Value store_bit_field(const Place *place, Value value) {
+  Unit unit = unit_of(place);
+  unsigned width = place->bit_field->bit_width;
+  Value bits = build_resize(&builder, unit.type, value, false);
+  if (width < 8 * unit.size) {
+    Uint128 hole = ~((((Uint128)1 << width) - 1) << unit.shift);
+    Value others = build_binary(
+        &builder, IR_AND, load_bytes(&unit.place, unit.size, unit.type),
+        constant_value(builder.function, unit.type, integer_constant(unit.type, hole)));
+    bits = build_with_integer(&builder, IR_SHIFT_LEFT, extend_bits(bits, width, true), unit.shift);
+    bits = build_binary(&builder, IR_OR, others, bits);
+  }
+  store_bytes(&unit.place, unit.size, bits);
+  return extend_bits(value, width, place->type->is_unsigned);
+}
+
+// ---- Loading and storing ----
+
+Operand load(const Place *place) {
+  Type *type = place->type;
+  IrType ir_type = ir_type_of(type);
+  if (UNLIKELY(type->qualifiers & QUALIFIER_ATOMIC) && !is_array(type))
+    return load_atomically(place);
+  if (UNLIKELY(place->bit_field))
+    return (Operand){.value = load_bit_field(place)};
+  if (LIKELY(ir_type))
+    return (Operand){
+        .value = normalize(build_load(&builder, ir_type, place->address, place->access), type)};
+  if (is_complex(type)) {
+    Place real = place_within(*place, 0, type->base);
+    Place imaginary = place_within(*place, type->base->size, type->base);
+    return (Operand){.value = load(&real).value, .imaginary = load(&imaginary).value};
+  }
+  return (Operand){.value = address_of(place),
+                   .align_log2 = place->access.align_log2,
+                   .is_volatile = place->access.is_volatile ||
+                                  (is_record(type) && type->tag->has_volatile_member)};
+}
+
+Operand store(const Place *place, Operand operand) {
+  Type *type = place->type;
+  if (UNLIKELY(type->qualifiers & QUALIFIER_ATOMIC)) {
+    store_atomically(place, operand);
+  } else if (UNLIKELY(place->bit_field)) {
+    operand.value = store_bit_field(place, operand.value);
+  } else if (LIKELY(ir_type_of(type))) {
+    build_store(&builder, place->address, operand.value, place->access);
+  } else if (is_complex(type)) {
+    Place real = place_within(*place, 0, type->base);
+    Place imaginary = place_within(*place, type->base->size, type->base);
+    store(&real, operand);
+    store(&imaginary, (Operand){.value = operand.imaginary});
+  } else if (type->size && !is_void(type)) {
+    Operand target = load(place);
+    Access access = {.align_log2 = MIN(target.align_log2, operand.align_log2),
+                     .is_volatile = target.is_volatile || operand.is_volatile};
+    build_copy(&builder, target.value, operand.value, number(IR_I64, (int64_t)type->size), access);
+    return target;
+  }
+  return operand;
+}
+
+Operand snapshot(Operand operand, Type *type) {
+  if (!stays_in_memory(type))
+    return operand;
+  Place copy = new_temporary(type);
+  return store(&copy, operand);
+}
+
+Operand reinterpret(Operand operand, Type *from, Type *to) {
+  IrType source = ir_type_of(from), target = ir_type_of(to);
+  if (source && target && source != IR_F80 && target != IR_F80)
+    return (Operand){.value = build_conversion(&builder, IR_BITCAST, target, operand.value)};
+  Place place = place_within(place_of_operand(operand, from->unqualified), 0, to->unqualified);
+  return load(&place);
+}

@@ -1,0 +1,299 @@
+// Lowers statements to blocks and branches.
+#include "cc1/front/semantics.h"
+#include "cc1/lower/lowering.h"
+#include "cc1/options.h"
+
+// Where `break` or `continue` goes.
+typedef struct {
+  BlockId block;
+  const Guard *guard;
+} Exit;
+
+static Exit break_exit, continue_exit;
+
+// ---- Scopes ----
+
+void leave_guards(const Guard *target) {
+  for (const Guard *guard = lowered.guard; guard; guard = guard->outer) {
+    while (target && target->depth > guard->depth)
+      target = target->outer;
+    if (guard == target)
+      break;
+    if (guard->cleanup)
+      lower_effects(guard->cleanup);
+    if (guard->saved_stack)
+      build_restore_stack(&builder, build_load(&builder, IR_POINTER, guard->saved_stack,
+                                               (Access){.align_log2 = 3}));
+  }
+}
+
+// Both addresses are kept in slots, since a computed goto may seem to bypass the declaration.
+static void allocate_variable_array(Declaration *array, Guard *guard) {
+  const Access pointer = {.align_log2 = 3};
+  guard->saved_stack = new_slot(builder.function, 8, 3);
+  build_store(&builder, guard->saved_stack, build_query(&builder, IR_SAVE_STACK), pointer);
+  Value size = lower_scalar(make_size_of(array->type, array->position));
+  array->address = new_slot(builder.function, 8, 3);
+  build_store(&builder, array->address,
+              build_alloca(&builder, size, floor_log2(MAX(declared_alignment(array), 16))),
+              pointer);
+}
+
+static void lower_declaration(Stmt *stmt) {
+  Declaration *declaration = stmt->declaration;
+  if (stmt->expression)
+    lower_effects(stmt->expression);
+  if (declaration->kind == DECLARED_VARIABLE && declaration->is_static) {
+    define_variable(declaration);
+  } else if (declaration->kind == DECLARED_VARIABLE) {
+    if (declaration->type->has_variable_size)
+      allocate_variable_array(declaration, stmt->guard);
+    if (declaration->initializer)
+      initialize(declaration);
+    else if (language.starting_value)
+      fill_variable(declaration, language.starting_value == START_ZEROED ? 0 : 0xfe);
+  }
+  if (stmt->guard)
+    lowered.guard = stmt->guard;
+}
+
+// Returns the value of the last statement if it is asked to.
+static Operand lower_block(Stmt *block, Type *value_type) {
+  Guard *outer = lowered.guard;
+  Operand value = {0};
+  for (Stmt *stmt = block->body; stmt; stmt = stmt->next) {
+    if (stmt->next || !value_type)
+      lower_statement(stmt);
+    else
+      value = snapshot(lower(stmt->expression), value_type);
+  }
+  if (lowered.guard != outer && builder.block) {
+    builder.position = block->end;
+    leave_guards(outer);
+  }
+  lowered.guard = outer;
+  return value;
+}
+
+Operand lower_statement_expression(Expr *expr) {
+  return lower_block(expr->block, is_void(expr->type) ? NULL : expr->type);
+}
+
+// ---- Jumps ----
+
+static BlockId block_of(Label *label) {
+  return label->block ? label->block : (label->block = new_block());
+}
+
+static void jump_out(Exit exit) {
+  leave_guards(exit.guard);
+  build_jump(&builder, exit.block);
+}
+
+void jump_to_label(Label *label) {
+  jump_out((Exit){block_of(label), label->guard});
+}
+
+static void lower_computed_goto(Stmt *stmt) {
+  if (!lowered.dispatch) {
+    lowered.dispatch = new_block();
+    lowered.dispatch_slot = new_slot(builder.function, 8, 3);
+  }
+  build_store(&builder, lowered.dispatch_slot, lower_scalar(stmt->expression),
+              (Access){.align_log2 = 3});
+  build_jump(&builder, lowered.dispatch);
+}
+
+void finish_computed_gotos(void) {
+  IndexVector landings = {0};
+  for (Label *label = lowered.body->labels; label; label = label->next) {
+    if (!label->is_addressed)
+      continue;
+    BlockId landing = new_block();
+    block_at(builder.function, landing)->label = global_for_label(label);
+    builder.function->has_label_addresses = true;
+    builder.position = label->position;
+    start_block(&builder, landing);
+    build_jump(&builder, block_of(label));
+    vector_push_in(&tree_arena, &landings, landing);
+  }
+  if (!lowered.dispatch)
+    return;
+  start_block(&builder, lowered.dispatch);
+  build_indirect_jump(
+      &builder, build_load(&builder, IR_POINTER, lowered.dispatch_slot, (Access){.align_log2 = 3}),
+      landings.items, landings.count);
+}
+
+// ---- Selection ----
+
+// A chain of else-ifs is a loop, with one block after them all.
+static void lower_if(Stmt *stmt) {
+  BlockId done = new_block();
+  for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
+    BlockId then = new_block(), otherwise = stmt->otherwise ? new_block() : done;
+    builder.position = stmt->position;
+    lower_branch(stmt->expression, then, otherwise, EXPECT_NOTHING);
+    start_block(&builder, then);
+    lower_statement(stmt->body);
+    if (stmt->otherwise) {
+      build_jump(&builder, done);
+      start_block(&builder, otherwise);
+    }
+  }
+  if (stmt)
+    lower_statement(stmt);
+  start_block(&builder, done);
+}
+
+static bool is_switch_label(const Stmt *stmt) {
+  return stmt && (stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT);
+}
+
+// Labels in a row share a block.
+static BlockId block_of_case(Stmt *label) {
+  Stmt *last = label;
+  while (!last->block && is_switch_label(last->next))
+    last = last->next;
+  BlockId block = last->block ? last->block : new_block();
+  for (; label != last; label = label->next)
+    label->block = block;
+  return last->block = block;
+}
+
+// The back end's switch stops at 64 bits.
+static void compare_with_each_case(const Cases *cases, Value value, BlockId otherwise) {
+  vector_each (each, &cases->sorted) {
+    Value least = lower_scalar((*each)->expression);
+    Value span = build_binary(&builder, IR_SUBTRACT, lower_scalar((*each)->last_value), least);
+    Value is_inside = build_compare(&builder, IF_BELOW_OR_EQUAL,
+                                    build_binary(&builder, IR_SUBTRACT, value, least), span);
+    BlockId next = new_block();
+    build_branch(&builder, is_inside, block_of_case(*each), next, EXPECT_NOTHING);
+    start_block(&builder, next);
+  }
+  build_jump(&builder, otherwise);
+}
+
+static void choose_case(const Cases *cases, Value value, BlockId otherwise) {
+  IrType type = type_of(value);
+  CaseTarget *targets = ARENA_ARRAY(&tree_arena, CaseTarget, cases->sorted.count);
+  for (uint32_t index = 0; index < cases->sorted.count; index++) {
+    Stmt *label = cases->sorted.items[index];
+    targets[index] =
+        (CaseTarget){(int64_t)integer_constant(type, label->expression->constant.bits).bits,
+                     (int64_t)integer_constant(type, label->last_value->constant.bits).bits,
+                     block_of_case(label)};
+  }
+  build_switch(&builder, value, targets, cases->sorted.count, otherwise);
+}
+
+static void lower_switch(Stmt *stmt) {
+  Value value = lower_scalar(stmt->expression);
+  Exit outer = break_exit;
+  break_exit = (Exit){new_block(), lowered.guard};
+  BlockId otherwise =
+      stmt->cases->fallback ? block_of_case(stmt->cases->fallback) : break_exit.block;
+  builder.position = stmt->position;
+  (type_of(value) == IR_I128 ? compare_with_each_case : choose_case)(stmt->cases, value, otherwise);
+  lower_statement(stmt->body);
+  start_block(&builder, break_exit.block);
+  break_exit = outer;
+}
+
+// ---- Loops ----
+
+static void lower_loop_body(Stmt *body, BlockId on_break, BlockId on_continue) {
+  Exit outer_break = break_exit, outer_continue = continue_exit;
+  break_exit = (Exit){on_break, lowered.guard};
+  continue_exit = (Exit){on_continue, lowered.guard};
+  lower_statement(body);
+  break_exit = outer_break;
+  continue_exit = outer_continue;
+}
+
+static void lower_while_or_for(Stmt *loop) {
+  BlockId test = new_block(), body = new_block(), done = new_block();
+  BlockId step = loop->step ? new_block() : test;
+  start_block(&builder, test);
+  if (loop->expression)
+    lower_branch(loop->expression, body, done, EXPECT_NOTHING);
+  start_block(&builder, body);
+  lower_loop_body(loop->body, done, step);
+  if (loop->step) {
+    start_block(&builder, step);
+    lower_effects(loop->step);
+  }
+  build_jump(&builder, test);
+  start_block(&builder, done);
+}
+
+// Macros make `do ... while (0)` common, and most of its blocks would be empty.
+static void lower_do(Stmt *loop) {
+  bool runs_once = is_constant(loop->expression) && !is_nonzero_constant(loop->expression);
+  BlockId done = new_block();
+  if (runs_once) {
+    lower_loop_body(loop->body, done, done);
+    if (block_at(builder.function, done)->predecessors.count)
+      start_block(&builder, done);
+    return;
+  }
+  BlockId body = new_block(), test = new_block();
+  start_block(&builder, body);
+  lower_loop_body(loop->body, done, test);
+  start_block(&builder, test);
+  lower_branch(loop->expression, body, done, EXPECT_NOTHING);
+  start_block(&builder, done);
+}
+
+void lower_statement(Stmt *stmt) {
+  builder.position = stmt->position;
+  switch (stmt->kind) {
+  case STMT_EMPTY ... STMT_FALLTHROUGH:
+    break;
+  case STMT_EXPRESSION:
+    lower_effects(stmt->expression);
+    break;
+  case STMT_DECLARATION:
+    lower_declaration(stmt);
+    break;
+  case STMT_BLOCK:
+    lower_block(stmt, NULL);
+    break;
+  case STMT_IF:
+    lower_if(stmt);
+    break;
+  case STMT_WHILE:
+  case STMT_FOR:
+    lower_while_or_for(stmt);
+    break;
+  case STMT_DO:
+    lower_do(stmt);
+    break;
+  case STMT_SWITCH:
+    lower_switch(stmt);
+    break;
+  case STMT_CASE ... STMT_DEFAULT:
+    if (!is_switch_label(stmt->next) || stmt->next->block != stmt->block)
+      start_block(&builder, stmt->block);
+    break;
+  case STMT_LABEL:
+    start_block(&builder, block_of(stmt->label));
+    break;
+  case STMT_GOTO:
+    jump_to_label(stmt->label);
+    break;
+  case STMT_COMPUTED_GOTO:
+    lower_computed_goto(stmt);
+    break;
+  case STMT_BREAK ... STMT_CONTINUE:
+    jump_out(stmt->kind == STMT_BREAK ? break_exit : continue_exit);
+    break;
+  case STMT_RETURN:
+    lower_return(stmt->expression);
+    break;
+  case STMT_ASM:
+    lower_asm(stmt);
+    break;
+  }
+}

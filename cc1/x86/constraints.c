@@ -1,0 +1,157 @@
+// Reads asm constraints and register names.
+#include "cc1/x86/constraints.h"
+
+#include "common/c/characters.h"
+
+#include <stdlib.h>
+
+#define ONLY(name) REGISTER_BIT(name)
+#define HIGH_BYTE_REGISTERS (ONLY(RAX) | ONLY(RBX) | ONLY(RCX) | ONLY(RDX))
+
+static const RegisterSet register_letters[128] = {
+    ['r'] = GENERAL_REGISTERS,
+    ['q'] = GENERAL_REGISTERS,
+    ['l'] = GENERAL_REGISTERS,
+    ['g'] = GENERAL_REGISTERS,
+    ['p'] = GENERAL_REGISTERS,
+    ['Q'] = HIGH_BYTE_REGISTERS,
+    ['R'] = HIGH_BYTE_REGISTERS | ONLY(RSI) | ONLY(RDI) | ONLY(RBP),
+    ['U'] = GENERAL_REGISTERS & CALLER_SAVED,
+    ['a'] = ONLY(RAX),
+    ['b'] = ONLY(RBX),
+    ['c'] = ONLY(RCX),
+    ['d'] = ONLY(RDX),
+    ['S'] = ONLY(RSI),
+    ['D'] = ONLY(RDI),
+    ['A'] = ONLY(RAX) | ONLY(RDX),
+    ['x'] = VECTOR_REGISTERS,
+    ['v'] = VECTOR_REGISTERS,
+    ['f'] = X87_REGISTERS,
+    ['t'] = ONLY(ST0),
+    ['u'] = ONLY(ST1),
+};
+
+static const struct {
+  char letter;
+  bool allows_symbol;
+  int64_t least, greatest;
+} immediate_letters[] = {
+    {'i', true, INT64_MIN, INT64_MAX},
+    {'s', true, INT64_MIN, INT64_MAX},
+    {'X', true, INT64_MIN, INT64_MAX},
+    {'n', false, INT64_MIN, INT64_MAX},
+    {'g', false, INT32_MIN, INT32_MAX},
+    {'e', false, INT32_MIN, INT32_MAX},
+    {'Z', false, 0, UINT32_MAX},
+    {'L', false, 0xff, UINT32_MAX},
+    {'I', false, 0, 31},
+    {'J', false, 0, 63},
+    {'K', false, -128, 127},
+    {'M', false, 0, 3},
+    {'N', false, 0, 255},
+    {'O', false, 0, 127},
+};
+
+static bool read_immediate_letter(AsmOperand *operand, char letter) {
+  for (size_t index = 0; index < COUNT_OF(immediate_letters); index++) {
+    if (immediate_letters[index].letter != letter)
+      continue;
+    int64_t least = immediate_letters[index].least, greatest = immediate_letters[index].greatest;
+    operand->least = operand->allows_immediate ? MIN(operand->least, least) : least;
+    operand->greatest = operand->allows_immediate ? MAX(operand->greatest, greatest) : greatest;
+    operand->allows_symbol |= immediate_letters[index].allows_symbol;
+    return operand->allows_immediate = true;
+  }
+  return false;
+}
+
+static void read_letter(Constraint *constraint, char letter) {
+  AsmOperand *operand = &constraint->operand;
+  RegisterSet registers = register_letters[letter & 127];
+  bool is_memory = strchr("moV<>g", letter);
+  operand->registers |= registers;
+  operand->is_address |= letter == 'p';
+  operand->is_early_clobber |= letter == '&';
+  constraint->allows_memory |= is_memory;
+  constraint->allows_anything |= letter == 'X';
+  constraint->is_read_too |= letter == '+';
+  if (letter == 'y' || letter == 'k')
+    constraint->unsupported = letter == 'y' ? "y" : "k";
+  else if (!read_immediate_letter(operand, letter) && !registers && !is_memory &&
+           !strchr("=+&%*?!^$ \tEFGC", letter))
+    constraint->unknown = letter;
+}
+
+Constraint read_constraint(const char *text) {
+  Constraint constraint = {0};
+  if (string_starts_with(text, "=@cc") &&
+      strlen(text + 4) < sizeof constraint.operand.flag_condition) {
+    memcpy(constraint.operand.flag_condition, text + 4, strlen(text + 4));
+    constraint.operand.registers = GENERAL_REGISTERS;
+    return constraint;
+  }
+  for (; *text && *text != ',' && *text != '#'; text++) {
+    if (is_digit(*text) || *text == '[') {
+      constraint.tie = *text == '[' ? (Text){text + 1, strcspn(text + 1, "]")}
+                                    : (Text){text, strspn(text, "0123456789")};
+      text = constraint.tie.bytes + constraint.tie.length;
+      text -= *text != ']';
+    } else if (*text == 'Y' && text[1] == 'k') {
+      constraint.unsupported = "Yk";
+      text++;
+    } else if (*text == 'Y' && text[1]) {
+      constraint.operand.registers |= *++text == 'z' ? ONLY(XMM0) : VECTOR_REGISTERS;
+    } else {
+      read_letter(&constraint, *text);
+    }
+  }
+  return constraint;
+}
+
+bool is_memory_only_constraint(const char *text) {
+  Constraint constraint = read_constraint(text);
+  return constraint.allows_memory && !constraint.operand.registers && !constraint.tie.length;
+}
+
+// Whether `name` is the prefix, a number below `limit`, and nothing else but one of `suffixes`.
+static bool is_numbered(const char *name, const char *prefix, unsigned long limit,
+                        const char *suffixes, unsigned long *number) {
+  if (!string_starts_with(name, prefix) || !is_digit(name[strlen(prefix)]))
+    return false;
+  char *end;
+  *number = strtoul(name + strlen(prefix), &end, 10);
+  return *number < limit && (!*end || (!end[1] && strchr(suffixes, *end)));
+}
+
+static HardRegister find_legacy_register(const char *name) {
+  static const char names[][5][4] = {
+      {"rax", "eax", "ax", "al", "ah"}, {"rcx", "ecx", "cx", "cl", "ch"},
+      {"rdx", "edx", "dx", "dl", "dh"}, {"rbx", "ebx", "bx", "bl", "bh"},
+      {"rsp", "esp", "sp", "spl"},      {"rbp", "ebp", "bp", "bpl"},
+      {"rsi", "esi", "si", "sil"},      {"rdi", "edi", "di", "dil"},
+  };
+  for (size_t index = 0; index < COUNT_OF(names); index++)
+    for (size_t width = 0; width < COUNT_OF(names[0]); width++)
+      if (*name && string_equal(name, names[index][width]))
+        return RAX + index;
+  return NO_REGISTER;
+}
+
+bool find_register(const char *name, HardRegister *hard) {
+  name += *name == '%' || *name == '#';
+  unsigned long number;
+  *hard = find_legacy_register(name);
+  if (is_numbered(name, "r", 16, "bwd", &number) && number >= 8)
+    *hard = RAX + number;
+  else if (*name && strchr("xyz", *name) && is_numbered(name + 1, "mm", 32, "", &number))
+    *hard = number < 16 ? XMM0 + number : NO_REGISTER;
+  else if (string_equal(name, "st"))
+    *hard = ST0;
+  else if (is_numbered(name, "st(", 8, ")", &number))
+    *hard = number < 2 ? ST0 + number : NO_REGISTER;
+  else if (!*hard)
+    return is_numbered(name, "mm", 8, "", &number) || is_numbered(name, "k", 8, "", &number) ||
+           string_equal(name, "cc") || string_equal(name, "flags") || string_equal(name, "fpsr") ||
+           string_equal(name, "dirflag");
+  return true;
+}

@@ -1,0 +1,23 @@
+// What the constraint letters and register names of an asm statement mean on x86-64.
+#pragma once
+
+#include "cc1/x86/inline_asm.h"
+
+typedef struct {
+  AsmOperand operand; // Its registers, its range of immediates, and its flag condition.
+  bool allows_memory;
+  bool is_read_too;        // "+"
+  bool allows_anything;    // "X"
+  Text tie;                // The number or name of the output that it must match; may be empty.
+  const char *unsupported; // A letter that is valid in GCC, but not here.
+  char unknown;
+} Constraint;
+
+// Of several alternatives, this takes the first.
+Constraint read_constraint(const char *text);
+
+bool is_memory_only_constraint(const char *text);
+
+// Sets `*hard` to NO_REGISTER for a real register that the allocator never uses, such as the flags.
+// Returns false for an unknown name.
+bool find_register(const char *name, HardRegister *hard);
