@@ -6,6 +6,8 @@
 #include "cpp/options.h"
 #include "cpp/printer.h"
 
+enum { LONGEST_TOKEN_MIB = 64 };
+
 typedef struct {
   Invocation *invocation;
   TokenList *tokens;
@@ -36,12 +38,20 @@ static void add_end_gap(Builder *builder) {
     add_gap(builder, GAP_END);
 }
 
+// Nested macros can double a token's length at each level.
+static Text keep_spelling(const Token *name) {
+  if (UNLIKELY(spelling.length > LONGEST_TOKEN_MIB * (size_t)MIB))
+    fatal_at(name, "macro \"%.*s\" makes a token of more than %d MiB", TOKEN_ARGUMENTS(name),
+             LONGEST_TOKEN_MIB);
+  return padded_copy(buffer_text(&spelling));
+}
+
 // Returns false, and leaves `left` alone, if the two do not spell one token.
-static bool paste(Token *left, const Token *right) {
+static bool paste(const Token *name, Token *left, const Token *right) {
   spelling.length = 0;
   put_text(&spelling, token_text(left));
   put_text(&spelling, token_text(right));
-  Text text = padded_copy(buffer_text(&spelling));
+  Text text = keep_spelling(name);
   Token pasted = *left;
   pasted.flags = (left->flags & (AFTER_SPACE | PREDEFINED)) | NEWLY_PASTED;
 
@@ -70,7 +80,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
   builder->is_pasting = false;
   builder->gap = GAP_NONE;
   add_end_gap(builder);
-  if (paste(left, right))
+  if (paste(&builder->invocation->name, left, right))
     return;
   if (!options.is_assembly)
     report_bad_paste(builder->invocation, left, right);
@@ -127,9 +137,7 @@ static Token stringize(const Token *name, const Token *tokens, uint32_t count) {
     spelling.length--;
   }
   put_char(&spelling, '"');
-  if (UNLIKELY(spelling.length > 256 * (size_t)MIB))
-    fatal_at(name, "macro \"%.*s\" makes a string of more than 256 MiB", TOKEN_ARGUMENTS(name));
-  Text text = padded_copy(buffer_text(&spelling));
+  Text text = keep_spelling(name);
   Origin origin = last_made.cursor == source.cursor ? last_made.origin : source.origin;
   return (Token){text.bytes, text.length, .kind = TOKEN_STRING, .origin = origin};
 }

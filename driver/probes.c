@@ -73,7 +73,7 @@ static const char *program_file(const char *name) {
 
 void answer_probe(void) {
   static const char *const fixed_answers[] = {
-      [PROBE_VERSION] = "Baton cc " BATON_VERSION " " GCC_COMPATIBILITY,
+      [PROBE_VERSION] = ("Baton cc " BATON_VERSION " " GCC_COMPATIBILITY),
       [PROBE_MAJOR_VERSION] = "12",
       [PROBE_FULL_VERSION] = "12.2.0",
       [PROBE_MACHINE] = TARGET_TRIPLE,
