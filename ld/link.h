@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/message.h"
+#include "common/base/output.h"
 #include "common/base/sort.h"
 #include "common/base/threads.h"
 #include "ld/model.h"
@@ -112,6 +113,7 @@ typedef struct Link {
   uint32_t relative_count, packed_count;
 
   // The output.
+  Output recycled;      // Open if the old file is to be written over.
   OutputVector outputs; // In the order of the section header table, without the null section.
   Vector(Segment) segments;
   OutputSection headers;           // The file header and the program headers.

@@ -48,6 +48,7 @@ struct Symbol {
   uint8_t state, type, binding, visibility;
   bool is_absolute;    // Its value does not move with the output.
   bool is_preemptible; // The loader decides which definition it means.
+  bool is_discarded;   // Its section is not live. Set once that is settled.
   bool has_warning;
   bool is_exported;
   bool is_in_object;        // An object, or the command line, names it.
@@ -225,6 +226,12 @@ static inline bool is_thread_local_zeros(const OutputSection *output) {
   return output->type == SHT_NOBITS && (output->flags & SHF_TLS);
 }
 
+static inline uint64_t input_entry_size(const InputSection *section) {
+  if (!section->index)
+    return section->kind == SECTION_MERGEABLE;
+  return section->file->elf.sections[section->index].sh_entsize;
+}
+
 // Whether it is in memory when the program runs, unlike debugging data.
 static inline bool is_loaded(const InputSection *section) {
   return section->flags & SHF_ALLOC;
@@ -232,6 +239,21 @@ static inline bool is_loaded(const InputSection *section) {
 
 static inline uint64_t section_address(const InputSection *section) {
   return section->output->address + section->offset;
+}
+
+// A pass that goes from section to section spends its time waiting for their first bytes, which are
+// scattered over the inputs, unless it asks for them a few sections ahead.
+static inline void prefetch_range(const void *bytes, size_t size) {
+  for (size_t offset = 0; offset < MIN(size, 32 * KIB); offset += 64)
+    __builtin_prefetch((const char *)bytes + offset);
+}
+
+static inline void prefetch_bytes(const void *bytes, size_t size) {
+  prefetch_range(bytes, MIN(size, 512));
+}
+
+static inline void prefetch_relocations(const InputSection *section) {
+  prefetch_bytes(section->relocations, section->relocation_count * sizeof(ElfRelocation));
 }
 
 static inline uint64_t site_address(RelocationSite site) {

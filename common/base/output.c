@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 // A list that only grows at its head, so that a signal handler can walk it at any moment.
@@ -106,6 +107,41 @@ Output output_open(const char *path, OutputKind kind) {
       fchmod(output.descriptor, old.st_mode & 07777) != 0)
     fail(&output, "keep the permissions of");
   return output;
+}
+
+// The kernel grants a write lease only if no one else has the file open, mapped or running. A read
+// that must not wait fails if the pages are not cached.
+static bool is_ours_alone(int descriptor) {
+  struct stat status;
+  char byte;
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
+         status.st_uid == geteuid() &&
+         preadv2(descriptor, &(struct iovec){&byte, 1}, 1, status.st_size / 2, RWF_NOWAIT) == 1 &&
+         fcntl(descriptor, F_SETSIG, SIGURG) == 0 && // Unlike SIGIO, it is ignored.
+         fcntl(descriptor, F_SETLEASE, F_WRLCK) == 0 && fcntl(descriptor, F_SETLEASE, F_UNLCK) == 0;
+}
+
+bool output_recycle(Output *output, const char *path, OutputKind kind) {
+  int old = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (old < 0)
+    return false;
+  if (!is_ours_alone(old)) {
+    close(old);
+    return false;
+  }
+  *output = output_open(path, kind);
+  struct stat fresh; // It has the permissions that a new file gets.
+  if (fstat(output->descriptor, &fresh) != 0 || fchmod(old, fresh.st_mode & 07777) != 0 ||
+      unlink(output->temporary_path) != 0 || rename(path, output->temporary_path) != 0)
+    fail(output, "replace");
+  close(output->descriptor);
+  output->descriptor = old;
+  return true;
+}
+
+void output_truncate(const Output *output, uint64_t size) {
+  if (ftruncate(output->descriptor, size) != 0)
+    fail(output, "write");
 }
 
 static void write_all(const Output *output, const char *bytes, size_t count) {

@@ -32,6 +32,12 @@ void output_write(Output *output, const void *bytes, size_t count);
 // For an output with a temporary file, which threads may fill in any order.
 void output_write_at(const Output *output, uint64_t offset, const void *bytes, size_t count);
 
+// Writing over a large file's cached pages is much cheaper than freeing them and getting new ones.
+// So this makes the old file at `path` the temporary one, if nothing else has it open or linked.
+// Its old bytes stay until they are written over or cut off.
+bool output_recycle(Output *output, const char *path, OutputKind kind);
+void output_truncate(const Output *output, uint64_t size);
+
 // Call this between records: a buffer that is reused stays in cache, and faults in no new pages.
 static inline void output_flush_if_large(Output *output) {
   if (output->buffer.length >= 120 * KIB)

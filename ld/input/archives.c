@@ -23,6 +23,11 @@ InputArchive *open_archive(const char *path, Text contents) {
   InputArchive *archive = NEW(InputArchive);
   archive->path = path;
   check(path, archive_open(&archive->archive, contents));
+  for (uint32_t position = 0; position < archive->archive.index_count; position++) {
+    uint64_t offset = archive_index_member(&archive->archive, position);
+    if (!position || offset != vector_last(&archive->members).offset)
+      vector_push(&archive->members, (IndexedMember){.offset = offset});
+  }
   return archive;
 }
 
@@ -62,33 +67,37 @@ static void add_member(Link *link, const InputArchive *archive, InputFile *membe
   add_object(link, member);
 }
 
-typedef struct {
-  const InputArchive *archive;
-  Vector(uint64_t) offsets;
-  InputFile **members;
-} WholeArchive;
+void open_members_ahead(InputArchive *archive, const _Atomic bool *is_too_late) {
+  for (uint32_t i = archive->members.count; i-- && !*is_too_late && !archive->archive.is_thin;) {
+    IndexedMember *indexed = &archive->members.items[i];
+    ArchiveMember member;
+    if (!indexed->is_loaded && !archive_read_member(&archive->archive, indexed->offset, &member))
+      indexed->opened = open_object(archive->path, member.name, member.contents);
+  }
+}
 
-static void open_numbered_member(void *context, size_t index) {
-  WholeArchive *whole = context;
-  whole->members[index] = open_member(whole->archive, whole->offsets.items[index]);
+static InputFile *open_indexed_member(const InputArchive *archive, const IndexedMember *indexed) {
+  InputFile *opened = indexed->opened;
+  return opened ? opened : open_member(archive, indexed->offset);
 }
 
 void load_whole_archive(Link *link, InputArchive *archive) {
   if (archive->is_wholly_loaded)
     return;
   archive->is_wholly_loaded = true;
-  WholeArchive whole = {.archive = archive};
-  Text contents = archive->archive.contents;
   ArchiveMember member;
-  for (uint64_t at = archive->archive.first_member; at < contents.length; at = member.next) {
+  uint32_t next = 0;
+  for (uint64_t at = archive->archive.first_member; at < archive->archive.contents.length;
+       at = member.next) {
     check(archive->path, archive_read_member(&archive->archive, at, &member));
-    vector_push(&whole.offsets, at);
+    bool is_indexed = next < archive->members.count && archive->members.items[next].offset == at;
+    IndexedMember *indexed =
+        is_indexed ? &archive->members.items[next++] : &(IndexedMember){.offset = at};
+    if (!indexed->is_loaded) {
+      indexed->is_loaded = true;
+      add_member(link, archive, open_indexed_member(archive, indexed));
+    }
   }
-  whole.members = NEW_ARRAY(InputFile *, whole.offsets.count);
-  parallel_for(whole.offsets.count, contents.length > MIB, open_numbered_member, &whole);
-  for (uint32_t i = 0; i < whole.offsets.count; i++)
-    add_member(link, archive, whole.members[i]);
-  vector_free(&whole.offsets);
 }
 
 // ---- The index ----
@@ -113,12 +122,11 @@ static void read_index(Link *link, InputArchive *input) {
       name_table_prefetch(&link->symbols.names, hashed[i].hash);
     }
     for (uint32_t i = 0, at = start; i < batch; i++, at++) {
-      member += at && archive_index_member(archive, at) != archive_index_member(archive, at - 1);
+      member += archive_index_member(archive, at) != input->members.items[member].offset;
       input->entries[at] =
           (IndexEntry){intern_hashed_symbol(link, strings[i], hashed[i]), member, 0};
     }
   }
-  input->is_member_loaded = NEW_ARRAY(bool, member + 1);
 }
 
 // ---- The heap of entries to visit ----
@@ -193,16 +201,16 @@ static void visit_entry(Link *link, InputArchive *archive, uint32_t position,
                         bool is_looking_back) {
   const IndexEntry *entry = &archive->entries[position];
   Symbol *symbol = entry->symbol;
+  IndexedMember *indexed = &archive->members.items[entry->member];
   bool is_common = symbol->state == SYMBOL_COMMON && !is_looking_back;
-  if (archive->is_member_loaded[entry->member] ||
-      !(is_common || is_still_wanted(link, symbol, is_looking_back)))
+  if (indexed->is_loaded || !(is_common || is_still_wanted(link, symbol, is_looking_back)))
     return;
-  InputFile *member = open_member(archive, archive_index_member(&archive->archive, position));
+  InputFile *member = open_indexed_member(archive, indexed);
   if (is_common && !initializes(member, symbol))
     return;
   if (is_looking_back)
     warn_of_backward_reference(link, symbol, member);
-  archive->is_member_loaded[entry->member] = true;
+  indexed->is_loaded = true;
   member->loaded_for = symbol;
   member->loaded_by = symbol->file;
   add_member(link, archive, member);

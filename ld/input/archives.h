@@ -4,18 +4,25 @@
 #include "ld/link.h"
 #include "libelf-lite/archive.h"
 
+// A member that the index names.
+typedef struct {
+  uint64_t offset;
+  InputFile *_Atomic opened; // Set if another thread has opened it ahead of its turn.
+  _Atomic bool is_loaded;
+} IndexedMember;
+
 // An entry of the archive's index.
 typedef struct {
   Symbol *symbol;
-  uint32_t member;    // Counts the distinct members that the index names.
+  uint32_t member;
   uint32_t next_same; // The next entry for the same symbol, or 0.
 } IndexEntry;
 
 typedef struct {
   const char *path;
   Archive archive;
+  Vector(IndexedMember) members;
   IndexEntry *entries; // Null until the first search.
-  bool *is_member_loaded;
   bool is_wholly_loaded;
 } InputArchive;
 
@@ -25,3 +32,7 @@ InputArchive *open_archive(const char *path, Text contents);
 // looks back is one that GNU ld would not make.
 void search_archive(Link *link, InputArchive *archive, bool is_looking_back);
 void load_whole_archive(Link *link, InputArchive *archive);
+
+// Opens members that may be wanted later, from the last back, until `is_too_late` is set. It runs
+// beside the thread that loads them, and changes nothing but how much is left for that one to do.
+void open_members_ahead(InputArchive *archive, const _Atomic bool *is_too_late);

@@ -10,7 +10,12 @@
 
 #include <errno.h>
 
-enum { DEEPEST_SCRIPT = 200, MOST_SCRIPTS = 100000, FILES_WORTH_THREADS = 48 };
+enum {
+  DEEPEST_SCRIPT = 200,
+  MOST_SCRIPTS = 100000,
+  FILES_WORTH_THREADS = 48,
+  ARCHIVE_BYTES_WORTH_THREADS = 16 * MIB
+};
 
 // A file that has been opened. One that is named twice is not opened twice.
 typedef struct {
@@ -28,6 +33,8 @@ typedef struct {
   Vector(Source *) searchable; // Archives and shared libraries, in the order of their turns.
   const char *script_path;     // Of the script whose inputs are being loaded.
   unsigned script_depth, script_count;
+  Vector(InputArchive *) archives_ahead; // Those of the command line.
+  _Atomic bool is_finished;
 } Loader;
 
 // ---- Opening files ----
@@ -76,7 +83,7 @@ static bool find_script_input(const Loader *loader, const char *name, FoundFile 
   return find_file(link, name, found);
 }
 
-static Source *open_source(Loader *loader, const InputItem *item) {
+static Source *find_source(Loader *loader, const InputItem *item) {
   Link *link = loader->link;
   bool only_archives = item->mode.only_archives || link->options.relocatable;
   const char *key = item->name;
@@ -86,7 +93,7 @@ static Source *open_source(Loader *loader, const InputItem *item) {
     key = format_string("%s(%s)", loader->script_path, item->name);
 
   Source *source;
-  if (intern_source(loader, key, &source)) {
+  if (intern_source(loader, key, &source) || (item->kind == ITEM_LIBRARY && source->error_number)) {
     bool is_found = item->kind == ITEM_LIBRARY
                         ? find_library(link, item->name, only_archives, &source->found)
                         : find_script_input(loader, item->name, &source->found);
@@ -94,11 +101,7 @@ static Source *open_source(Loader *loader, const InputItem *item) {
     if (is_found)
       source->soname = item->kind == ITEM_LIBRARY ? base_name(source->found.path) : item->name;
   }
-  if (!source->error_number)
-    return source;
-  report_error("cannot find %s%s: %s", item->kind == ITEM_LIBRARY ? "-l" : "", item->name,
-               strerror(source->error_number));
-  return NULL;
+  return source;
 }
 
 // ---- Adding them ----
@@ -153,10 +156,15 @@ static bool may_be_script(FoundFile file) {
          !memchr(file.contents.bytes, 0, file.contents.length);
 }
 
-static void load_source(Loader *loader, Source *source, InputMode mode) {
+static void load_source(Loader *loader, const InputItem *item) {
+  Source *source = find_source(loader, item);
+  InputMode mode = item->mode;
   const char *path = source->found.path;
   Text contents = source->found.contents;
-  if (mode.is_raw) {
+  if (source->error_number) {
+    report_error("cannot find %s%s: %s", item->kind == ITEM_LIBRARY ? "-l" : "", item->name,
+                 strerror(source->error_number));
+  } else if (mode.is_raw) {
     add_object(loader->link, open_object(path, (Text){0}, wrap_raw_data(path, contents)));
   } else if (is_object(contents) || is_llvm_bitcode(contents)) {
     add_object(loader->link, source->file ? source->file : open_object(path, (Text){0}, contents));
@@ -200,7 +208,6 @@ static void load_main_script(Loader *loader, const InputItem *item) {
 static void load_items(Loader *loader, InputItems items) {
   IndexVector group_starts = {0};
   vector_each (item, &items) {
-    Source *source;
     if (item->kind == ITEM_GROUP_START)
       vector_push(&group_starts, loader->searchable.count);
     else if (item->kind == ITEM_GROUP_END)
@@ -209,10 +216,43 @@ static void load_items(Loader *loader, InputItems items) {
       read_definition(loader->link, item->name);
     else if (item->kind == ITEM_SCRIPT)
       load_main_script(loader, item);
-    else if ((source = open_source(loader, item)))
-      load_source(loader, source, item->mode);
+    else
+      load_source(loader, item);
   }
   vector_free(&group_starts);
+}
+
+// ---- Reading ahead ----
+
+// Returns the archives' total size. A script may add library folders, so -l must wait for it.
+static uint64_t open_named_archives(Loader *loader) {
+  uint64_t size = 0;
+  bool follows_script = false;
+  vector_each (item, &loader->link->options.inputs) {
+    follows_script |= item->kind == ITEM_SCRIPT;
+    if (item->mode.is_raw ||
+        (item->kind != ITEM_FILE && (item->kind != ITEM_LIBRARY || follows_script)))
+      continue;
+    Source *source = find_source(loader, item);
+    if (source->error_number || source->archive || !is_archive(source->found.contents))
+      continue;
+    source->archive = open_archive(source->found.path, source->found.contents);
+    vector_push(&loader->archives_ahead, source->archive);
+    size += source->found.contents.length;
+  }
+  return size;
+}
+
+// Only one thread can resolve symbols. The others work towards it from the far end of the line.
+static void load_or_read_ahead(void *context, size_t turn) {
+  Loader *loader = context;
+  if (turn) {
+    open_members_ahead(loader->archives_ahead.items[loader->archives_ahead.count - turn],
+                       &loader->is_finished);
+  } else {
+    load_items(loader, loader->link->options.inputs);
+    loader->is_finished = true;
+  }
 }
 
 // ---- The pass ----
@@ -254,7 +294,8 @@ void load_inputs(Link *link) {
   name_table_reserve(&link->symbols.names, KIB);
   mark_symbols_from_options(link);
   open_named_files(&loader);
-  load_items(&loader, link->options.inputs);
+  bool worth_threads = open_named_archives(&loader) > ARCHIVE_BYTES_WORTH_THREADS;
+  parallel_for(1 + loader.archives_ahead.count, worth_threads, load_or_read_ahead, &loader);
   stop_if_errors();
   if (link->objects.count == 1 && !loader.searchable.count && !link->script.statements.count)
     fatal("no input files");

@@ -180,6 +180,8 @@ static void read_object_sections(Link *link, InputFile *file) {
   uint32_t count = file->elf.section_count, kept = 0;
   if (!count)
     return;
+  prefetch_range(headers, count * sizeof *headers);
+  prefetch_range(file->elf.section_names.bytes, file->elf.section_names.length);
   for (uint32_t i = 0; i < count; i++) {
     if (file->section_at[i])
       file->has_repeated_debug_group |=

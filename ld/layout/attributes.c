@@ -20,12 +20,8 @@ void absorb_attributes(const Link *link, OutputSection *output, const InputSecti
     of_any |= SHF_GNU_RETAIN | (link->options.dissolve_groups ? 0 : SHF_GROUP);
     of_all |= SHF_EXCLUDE;
   }
-  uint64_t entry_size = 1;
-  if (member->index)
-    entry_size = member->file->elf.sections[member->index].sh_entsize;
-  else if (member->kind != SECTION_MERGEABLE)
-    entry_size = 0;
-
+  // Most output sections soon have no entry size, and then the input's header need not be fetched.
+  uint64_t entry_size = !output->type || output->entry_size ? input_entry_size(member) : 0;
   if (!output->type) {
     output->flags = member->flags & of_all;
     output->entry_size = entry_size;

@@ -4,7 +4,7 @@
 #include "ld/link.h"
 
 // Refuses an output that is also an input, and removes what an earlier link left there.
-void remove_old_output(const Link *link);
+void remove_old_output(Link *link);
 
 // Adds a section that is not loaded, after all the others.
 OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type, uint64_t alignment,

@@ -7,7 +7,7 @@
 #include "ld/relocations/target.h"
 #include "libelf-lite/writer.h"
 
-enum { GLOBALS_PER_PART = 2048 };
+enum { GLOBALS_PER_PART = 2048, NAMES_AHEAD = 8 };
 
 typedef struct {
   uint64_t symbol, string;
@@ -106,7 +106,10 @@ static void add_locals(const Builder *builder, InputFile *file, Cursor *cursor) 
   const ElfSymbols *symbols = &file->elf_symbols;
   if (builder->entries && keeps_relocations(&link->options))
     file->local_output_indexes = NEW_ARRAY(uint32_t, symbols->first_global);
+  prefetch_range(symbols->items, symbols->first_global * sizeof *symbols->items);
   for (uint32_t i = 1; i < symbols->first_global; i++) {
+    if (i + NAMES_AHEAD < symbols->first_global)
+      __builtin_prefetch(elf_symbol_name(symbols, i + NAMES_AHEAD));
     const ElfSymbol *input = &symbols->items[i];
     uint32_t index = elf_symbol_section(symbols, i);
     const InputSection *section = index ? file->section_at[index] : NULL;
@@ -133,7 +136,7 @@ static bool is_listed_global(const Link *link, const Symbol *symbol) {
   if (!symbol->is_in_object)
     return false;
   if (symbol->state == SYMBOL_DEFINED)
-    return !symbol->section || symbol->section->is_live;
+    return !symbol->is_discarded;
   return keeps_relocations(&link->options) || (symbol->slots && symbol->is_preemptible);
 }
 
@@ -142,6 +145,11 @@ static void add_globals(const Builder *builder, size_t run, Part *part) {
   size_t end = MIN((run + 1) * GLOBALS_PER_PART, symbol_count(link));
   for (size_t number = run * GLOBALS_PER_PART; number < end; number++) {
     Symbol *symbol = symbol_numbered(link, number);
+    if (builder->entries && number + NAMES_AHEAD < end) {
+      const Symbol *soon = symbol_numbered(link, number + NAMES_AHEAD);
+      prefetch_bytes(soon->name, soon->name_length);
+      __builtin_prefetch(soon->section);
+    }
     if (!is_listed_global(link, symbol))
       continue;
     const ElfVersion *version =

@@ -10,34 +10,24 @@
 #include "ld/reports/reports.h"
 #include "ld/tables/tables.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { CHUNK_SIZE = 256 * KIB, BYTES_WORTH_THREADS = 1536 * KIB, LARGEST_OUTPUT_GIB = 64 };
+enum {
+  CHUNK_SIZE = 256 * KIB,
+  BYTES_WORTH_THREADS = 1536 * KIB,
+  SMALLEST_RECYCLED = 4 * MIB,
+  LARGEST_OUTPUT_GIB = 64
+};
 
 // ---- The old file ----
 
-static void *close_descriptor(void *descriptor) {
-  close(*(int *)descriptor);
-  return NULL;
+static OutputKind output_kind(const Options *options) {
+  return options->relocatable ? OUTPUT_DATA : OUTPUT_EXECUTABLE;
 }
 
-// Freeing a large file's pages takes as long as some passes. That happens when its last user lets
-// go, so a thread of its own does.
-static void remove_in_background(const char *path) {
-  static int descriptor;
-  descriptor = open(path, O_PATH | O_CLOEXEC);
-  remove_stale_output(path);
-  pthread_t thread;
-  if (descriptor >= 0 && pthread_create(&thread, NULL, close_descriptor, &descriptor) == 0)
-    pthread_detach(thread);
-}
-
-void remove_old_output(const Link *link) {
+void remove_old_output(Link *link) {
   const char *path = output_path(&link->options), *name = base_name(path);
   struct stat old;
   if (string_equal(path, "-") && isatty(STDOUT_FILENO))
@@ -54,9 +44,8 @@ void remove_old_output(const Link *link) {
   }
   if (may_be_input)
     return;
-  if (old.st_size > 512 * KIB && thread_count() > 1)
-    remove_in_background(path);
-  else
+  if (old.st_size < SMALLEST_RECYCLED ||
+      !output_recycle(&link->recycled, path, output_kind(&link->options)))
     remove_stale_output(path);
 }
 
@@ -74,6 +63,17 @@ static void fill_gap(const OutputSection *output, uint64_t start, uint64_t end, 
   }
 }
 
+static void prefetch_members(const OutputSection *output, uint32_t current) {
+  if (current + 4 >= output->members.count)
+    return;
+  prefetch_bytes(output->members.items[current + 4], sizeof(InputSection) + 32);
+  const InputSection *soon = output->members.items[current + 2];
+  prefetch_bytes(soon->bytes, soon->bytes ? soon->size : 0);
+  prefetch_relocations(soon);
+  if (soon->file != output->members.items[current + 1]->file && (soon->flags & SHF_EXECINSTR))
+    prefetch_targets(soon->file);
+}
+
 void render_section(const Link *link, const OutputSection *output, uint32_t first, uint64_t start,
                     uint64_t end, char *to, ProblemVector *problems) {
   uint64_t done = start;
@@ -81,6 +81,7 @@ void render_section(const Link *link, const OutputSection *output, uint32_t firs
     InputSection *member = output->members.items[i];
     if (member->offset >= end)
       break;
+    prefetch_members(output, i);
     if (member->offset > done)
       fill_gap(output, done, member->offset, to + (done - start));
     write_relocated(link, member, to + (member->offset - start), problems);
@@ -104,6 +105,7 @@ typedef struct {
   OutputVector parts;
   Vector(Chunk) chunks;
   XXH128_hash_t *digests; // By chunk; null if no build ID needs them.
+  uint64_t first_hole;
   Output file;
   char *image; // The whole output, if it is a stream that must be written in order.
   Buffer buffers[MOST_THREADS];
@@ -135,7 +137,10 @@ static void cut_into_chunks(Writer *writer) {
         output->file_offset + output->size < output->size)
       fatal("section `%s' would make the output larger than %d GiB", output->name,
             LARGEST_OUTPUT_GIB);
-    if (!writer->chunks.count || output->file_offset - end > CHUNK_SIZE) // A wide gap stays a hole.
+    bool follows_hole = output->file_offset - end > CHUNK_SIZE;
+    if (follows_hole)
+      writer->first_hole = MIN(writer->first_hole, end);
+    if (!writer->chunks.count || follows_hole)
       vector_push(&writer->chunks, (Chunk){.start = output->file_offset, .part = part});
     for (uint32_t member = 0; member < output->members.count; member++)
       cut_member(writer, part, member);
@@ -200,13 +205,15 @@ static bool has_digest(const Link *link) {
 
 void write_output(Link *link) {
   const Options *options = &link->options;
-  Writer writer = {.link = link, .parts = finish_file_layout(link)};
+  Writer writer = {.link = link, .parts = finish_file_layout(link), .first_hole = UINT64_MAX};
   cut_into_chunks(&writer);
   uint64_t size = writer.chunks.count ? vector_last(&writer.chunks).end : 0;
   if (has_digest(link))
     writer.digests = NEW_ARRAY(XXH128_hash_t, writer.chunks.count);
-  writer.file =
-      output_open(output_path(options), options->relocatable ? OUTPUT_DATA : OUTPUT_EXECUTABLE);
+  writer.file = link->recycled.path ? link->recycled
+                                    : output_open(output_path(options), output_kind(options));
+  if (link->recycled.path) // Its old bytes must not show through a hole, or past the end.
+    output_truncate(&writer.file, MIN(size, writer.first_hole));
   if (!writer.file.temporary_path || writer.chunks.count == 1)
     writer.image = allocate(size);
 

@@ -121,6 +121,10 @@ static void relocate_loaded(const Patch *patch) {
     }
     if (is_discarded(target))
       continue;
+    if (type == R_X86_64_64 && !target.is_preemptible) {
+      store64(field, target_address(target, relocation->r_addend));
+      continue;
+    }
     Plan plan = plan_relocation(patch->link, (RelocationSite){section, relocation}, target);
     if (plan == PLAN_DIRECT || plan == PLAN_FIXED_ADDRESS || plan == PLAN_RELATIVE)
       apply_formula(patch, relocation, target, type, field);

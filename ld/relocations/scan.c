@@ -145,9 +145,14 @@ static void scan_section(Link *link, InputSection *section) {
 }
 
 static void scan_object(Link *link, InputFile *file) {
-  vector_each (section, &file->sections)
+  prefetch_targets(file);
+  for (uint32_t i = 0; i < file->sections.count; i++) {
+    InputSection *section = &file->sections.items[i];
+    if (i + 2 < file->sections.count)
+      prefetch_relocations(section + 2);
     if (section->is_live && section->relocation_count && is_loaded(section))
       scan_section(link, section);
+  }
 }
 
 void scan_relocations(Link *link) {

@@ -52,7 +52,8 @@ static inline uint64_t address_in_section(const InputSection *section, uint64_t 
 
 // The symbol's address plus the addend. With a section's own symbol, it is the addend that says
 // which of its strings is meant, so the sum must be formed before the string is looked for.
-static inline uint64_t target_address(Target target, int64_t addend) {
+__attribute__((always_inline)) static inline uint64_t target_address(Target target,
+                                                                     int64_t addend) {
   if (target.symbol)
     return target.symbol->address + addend;
   if (!target.section)
@@ -63,5 +64,18 @@ static inline uint64_t target_address(Target target, int64_t addend) {
 }
 
 static inline bool is_discarded(Target target) {
-  return target.section && !target.section->is_live;
+  return target.symbol ? target.symbol->is_discarded : target.section && !target.section->is_live;
+}
+
+// An object's relocations jump about in its small tables. Fetching those in order is far quicker.
+static inline void prefetch_targets(const InputFile *file) {
+  const ElfSymbols *symbols = &file->elf_symbols;
+  prefetch_range(file->symbols, symbols->count * sizeof *file->symbols);
+  prefetch_range(symbols->items, symbols->first_global * sizeof *symbols->items);
+  prefetch_range(file->section_at, file->elf.section_count * sizeof *file->section_at);
+  for (uint32_t i = 0; i < MIN(file->sections.count, 1024); i++)
+    __builtin_prefetch(&file->sections.items[i]);
+  for (uint32_t i = symbols->first_global; i < MIN(symbols->count, symbols->first_global + 1024);
+       i++)
+    __builtin_prefetch(file->symbols[i]);
 }

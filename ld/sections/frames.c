@@ -113,6 +113,7 @@ static void split_object_frames(Link *link, InputFile *file) {
       continue;
     FrameSection *frames = NEW(FrameSection);
     frames->section = section;
+    prefetch_range(section->bytes, section->size);
     sort_relocations(section);
     split_section(frames);
     vector_push_in(&permanent_arena, &file->frames, frames);

@@ -135,6 +135,11 @@ static void finish_output(Link *link, OutputSection *output) {
     define_section_brackets(link, output);
 }
 
+static void note_if_discarded(Link *link, Symbol *symbol) {
+  (void)link;
+  symbol->is_discarded = symbol->section && !symbol->section->is_live;
+}
+
 void gather_sections(Link *link) {
   vector_each (file, &link->objects) {
     vector_each (section, &(*file)->sections) {
@@ -150,4 +155,5 @@ void gather_sections(Link *link) {
       finish_output(link, (*statement)->section);
   vector_each (orphan, &link->script.orphans)
     finish_output(link, *orphan);
+  for_each_symbol(link, note_if_discarded);
 }

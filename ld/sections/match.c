@@ -72,6 +72,7 @@ static InputRule *find_rule(const PatternIndex *index, const InputSection *secti
 static void match_object(Link *link, InputFile *file) {
   const Options *options = &link->options;
   const char *member = file->member.length ? text_to_string(file->member) : NULL;
+  prefetch_range(file->elf.section_names.bytes, file->elf.section_names.length);
   vector_each (section, &file->sections) {
     if (!section->is_live)
       continue;

@@ -9,11 +9,11 @@
 
 #include <xxhash.h>
 
-enum { PIECES_WORTH_THREADS = 40000, PREFETCHED_PIECES = 8 };
+enum { PIECES_WORTH_A_THREAD = 40000, PREFETCHED_PIECES = 8 };
 
 InputSection *add_to_merged_section(Link *link, InputSection *input) {
   enum { KIND_FLAGS = SHF_ALLOC | SHF_STRINGS | SHF_EXECINSTR };
-  uint64_t entry_size = input->index ? input->file->elf.sections[input->index].sh_entsize : 1;
+  uint64_t entry_size = input_entry_size(input);
   MergedSection *merged = NULL;
   vector_each (known, &input->output->merged)
     if ((*known)->entry_size == entry_size &&
@@ -95,6 +95,7 @@ static void split_object(Link *link, InputFile *file) {
 
 // Pieces are numbered through all the inputs of a merged section.
 typedef struct {
+  const Link *link;
   MergedSection *merged;
   uint32_t piece_count, shard_count;
   uint32_t *firsts; // For each piece, the number of the first that is equal; later, its offset.
@@ -108,8 +109,14 @@ static Text piece_text(const InputSection *section, uint32_t piece) {
                 may_be_padded ? piece_length(section, starts[piece]) : length};
 }
 
-static void find_firsts(void *context, size_t shard) {
-  Merge *merge = context;
+typedef struct {
+  Merge *merge;
+  uint32_t number;
+} Shard;
+
+static void find_firsts(void *shards, size_t index) {
+  Merge *merge = ((Shard *)shards)[index].merge;
+  uint32_t shard = ((Shard *)shards)[index].number;
   NameTable seen = {0};
   IndexVector numbers = {0};
   name_table_reserve(&seen, merge->piece_count / merge->shard_count / 2 + 1);
@@ -189,26 +196,40 @@ static void lay_out_pieces(const Link *link, MergedSection *merged, TextVector p
   merged->section.size = size;
 }
 
-static void merge_section(const Link *link, MergedSection *merged) {
+static void finish_merge(void *merges, size_t index) {
+  Merge *merge = &((Merge *)merges)[index];
+  TextVector distinct = list_distinct(merge);
+  uint32_t *offsets = NEW_ARRAY(uint32_t, distinct.count);
+  lay_out_pieces(merge->link, merge->merged, distinct, offsets);
+  for (uint32_t number = 0; number < merge->piece_count; number++)
+    merge->firsts[number] = offsets[merge->firsts[number]];
+  vector_free(&distinct);
+}
+
+// ---- The pass ----
+
+static Merge start_merge(const Link *link, MergedSection *merged) {
   uint64_t count = 0;
   vector_each (input, &merged->inputs)
     count += (*input)->pieces->count;
   if (count > INT32_MAX)
     fatal("section %s has too many strings to merge", merged->section.name);
-  Merge merge = {merged, count, count > PIECES_WORTH_THREADS ? thread_count() : 1,
+  return (Merge){link, merged, count, MIN(count / PIECES_WORTH_A_THREAD + 1, thread_count()),
                  NEW_ARRAY(uint32_t, count)};
-  parallel_for(merge.shard_count, true, find_firsts, &merge);
-
-  TextVector distinct = list_distinct(&merge);
-  uint32_t *offsets = NEW_ARRAY(uint32_t, distinct.count);
-  lay_out_pieces(link, merged, distinct, offsets);
-  for (uint32_t number = 0; number < count; number++)
-    merge.firsts[number] = offsets[merge.firsts[number]];
-  vector_free(&distinct);
 }
 
 void merge_constants(Link *link) {
   for_each_object(link, split_object);
-  vector_each (merged, &link->merged_sections)
-    merge_section(link, *merged);
+  uint32_t count = link->merged_sections.count;
+  Merge *merges = NEW_ARRAY(Merge, count);
+  Vector(Shard) shards = {0};
+  uint64_t pieces = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    merges[i] = start_merge(link, link->merged_sections.items[i]);
+    pieces += merges[i].piece_count;
+    for (uint32_t shard = 0; shard < merges[i].shard_count; shard++)
+      vector_push(&shards, (Shard){&merges[i], shard});
+  }
+  parallel_for(shards.count, pieces > PIECES_WORTH_A_THREAD, find_firsts, shards.items);
+  parallel_for(count, pieces > PIECES_WORTH_A_THREAD, finish_merge, merges);
 }

@@ -75,8 +75,12 @@ static Elf64_Rela site_relocation(const Link *link, RelocationSite site, uint32_
 static void fill_object_relatives(Link *link, InputFile *file) {
   Elf64_Rela *next =
       (Elf64_Rela *)table(link, TABLE_DYNAMIC_RELOCATIONS)->bytes + file->first_relative;
-  vector_each (site, &file->relative_sites)
-    *next++ = site_relocation(link, *site, R_X86_64_RELATIVE);
+  const SiteVector *sites = &file->relative_sites;
+  for (uint32_t i = 0; i < sites->count; i++) {
+    if (i + 16 < sites->count)
+      __builtin_prefetch(sites->items[i + 16].relocation);
+    next[i] = site_relocation(link, sites->items[i], R_X86_64_RELATIVE);
+  }
 }
 
 static void fill_symbolic(const Link *link, Elf64_Rela *to) {

@@ -46,7 +46,7 @@ void name_dependencies(Link *link) {
 
 static void add_function(Link *link, int64_t tag, const char *name) {
   const Symbol *symbol = find_symbol(link, name);
-  if (symbol && symbol->state == SYMBOL_DEFINED && (!symbol->section || symbol->section->is_live))
+  if (symbol && symbol->state == SYMBOL_DEFINED && !symbol->is_discarded)
     add_entry(link, tag, symbol->address);
 }
 

@@ -14,7 +14,7 @@ uint32_t add_dynamic_string(Link *link, Text string) {
 
 static bool is_dynamic_symbol(const Link *link, const Symbol *symbol) {
   if (symbol->state == SYMBOL_DEFINED)
-    return symbol->is_exported && (!symbol->section || symbol->section->is_live);
+    return symbol->is_exported && !symbol->is_discarded;
   // Without --gc-sections a library lists even a name that no code uses, as -u relies on.
   return symbol->is_preemptible &&
          (symbol->needs || (link->options.shared && !link->options.collect_garbage));
