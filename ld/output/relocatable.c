@@ -90,28 +90,30 @@ void add_relocation_sections(Link *link) {
         link->has_executable_stack ? SHF_EXECINSTR : 0;
 }
 
-static Elf64_Rela translate(InputSection *section, const ElfRelocation *input) {
-  RelocationSite site = {section, input};
-  if (!is_well_formed(section, input))
-    fatal("%s: section %s has an invalid relocation", file_name(section->file), section->name);
-  Elf64_Rela output = {site_address(site), R_X86_64_NONE, 0};
-  if (is_discarded(relocation_target(section->file, input)))
-    return output;
-  output.r_addend = input->r_addend;
-  uint32_t symbol = output_symbol(section->file, ELF64_R_SYM(input->r_info), &output.r_addend);
-  output.r_info = ELF64_R_INFO(symbol, relocation_type(input));
-  return output;
+// Returns the end of what it wrote. A relocation against discarded code is left out.
+static Elf64_Rela *translate(InputSection *section, Elf64_Rela *to) {
+  for (uint32_t i = 0; i < section->relocation_count; i++) {
+    const ElfRelocation *input = &section->relocations[i];
+    if (!is_well_formed(section, input))
+      fatal("%s: section %s has an invalid relocation", file_name(section->file), section->name);
+    if (is_discarded(relocation_target(section->file, input)))
+      continue;
+    int64_t addend = input->r_addend;
+    uint32_t symbol = output_symbol(section->file, ELF64_R_SYM(input->r_info), &addend);
+    *to++ = (Elf64_Rela){site_address((RelocationSite){section, input}),
+                         ELF64_R_INFO(symbol, relocation_type(input)), addend};
+  }
+  return to;
 }
 
 static void fill_relocations(void *context, size_t index) {
   const OutputSection *output = ((Link *)context)->outputs.items[index];
   if (!output->relocations)
     return;
-  Elf64_Rela *next = allocate(output->relocations->size);
-  set_contents(output->relocations, next, output->relocations->size);
+  Elf64_Rela *start = allocate(output->relocations->size), *end = start;
   vector_each (member, &output->members)
-    for (uint32_t i = 0; i < (*member)->relocation_count; i++)
-      *next++ = translate(*member, &(*member)->relocations[i]);
+    end = translate(*member, end);
+  set_contents(output->relocations, start, (end - start) * sizeof *start);
 }
 
 void fill_relocation_sections(Link *link, const OutputSection *symbol_table) {

@@ -163,6 +163,8 @@ static void relocate_unloaded(const Patch *patch) {
     char *field = patch->bytes + relocation->r_offset;
     if (UNLIKELY(is_discarded(target)))
       store_value(patch, relocation, type, field, tombstone(section));
+    else if (UNLIKELY(patch->link->options.relocatable))
+      continue;
     else if (LIKELY(number == R_X86_64_64))
       store64(field, described_address(target, relocation->r_addend));
     else if (LIKELY(number == R_X86_64_32))
@@ -180,7 +182,7 @@ void write_relocated(const Link *link, InputSection *section, char *to, ProblemV
     memcpy(to, section->bytes, section->size);
   else
     memset(to, 0, section->size);
-  if (!section->relocation_count || link->options.relocatable)
+  if (!section->relocation_count || (link->options.relocatable && is_loaded(section)))
     return;
   Patch patch = {link, section, to, section_address(section), problems};
   if (is_loaded(section))

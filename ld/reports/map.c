@@ -171,11 +171,11 @@ static void put_cross_references(const Link *link, Buffer *out) {
 // ---- The others ----
 
 static const char *size_in_units(uint64_t size) {
-  static const char *const units[] = {" B", "KB", "MB", "GB"};
+  static const char *const units[] = {"B", "KB", "MB", "GB"};
   size_t unit = 0;
   for (; size && size % KIB == 0 && unit + 1 < COUNT_OF(units); unit++)
     size /= KIB;
-  return format_string("%10" PRIu64 " %s", size, units[unit]);
+  return format_string("%13s", format_string("%" PRIu64 " %s", size, units[unit]));
 }
 
 static void print_memory_usage(const Link *link) {

@@ -79,7 +79,7 @@ static const char relro_end[] = "  . = DATA_SEGMENT_RELRO_END(0, .);\n";
   "  . = .;\n"                                                             \
   "  %s__bss_start = .%s;\n"                                               \
   "  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON)\n"     \
-  "    . = ALIGN(. > ADDR(.bss) ? 8 : 1); }\n"                             \
+  "    . = ALIGN(. != 0 ? 8 : 1); }\n"                                     \
   "  .lbss : { *(.lbss .lbss.* LARGE_COMMON) }\n"                          \
   "  .lrodata ALIGN(CONSTANT(MAXPAGESIZE)) : { *(.lrodata .lrodata.*) }\n" \
   "  .ldata ALIGN(CONSTANT(MAXPAGESIZE)) : { *(.ldata .ldata.*) }\n"       \
