@@ -4,7 +4,7 @@
 // in turn, so that it stays as it is wherever it is copied.
 #include "cpp/expand.h"
 
-#include "cpp/comments.h"
+#include "common/base/threads.h"
 #include "cpp/directives.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
@@ -13,6 +13,7 @@
 #include "cpp/substitute.h"
 
 enum {
+  USUAL_DEEPEST_ARGUMENT = 200,
   DEEPEST_ARGUMENT = 10000,
   LONGEST_LIST = 8 * 1000 * 1000,
   MOST_TOKENS_PER_EXPANSION = 50 * 1000 * 1000, // With all that it expands in turn.
@@ -196,26 +197,28 @@ static bool copy_arguments(Invocation *invocation) {
       open_plus_one = open->span;
       open->span = token - open;
     } else if (token->kind == TOKEN_END) {
-      const Token *last = list->count > 1 ? token - 1 : &invocation->name;
+      const Token *last = list->count > 1 ? token - 1 : invocation->name;
       error_at(&(Token){.line = last->line, .column = last->column + last->length},
                "unterminated argument list invoking macro \"%.*s\"",
-               TOKEN_ARGUMENTS(&invocation->name));
+               TOKEN_ARGUMENTS(invocation->name));
       return false;
     }
-    check_list_length(list, &invocation->name);
+    check_list_length(list, invocation->name);
   }
 }
 
-// Divides the tokens at their commas, and returns the closing `)`.
-static const Token *split_arguments(Invocation *invocation, const Token *token) {
+// Divides the tokens at their commas, counts the pieces, and returns the closing `)`.
+static const Token *split_arguments(Invocation *invocation, const Token *token, uint32_t *count) {
   const Macro *macro = invocation->macro;
   uint32_t most = macro->is_variadic ? macro->parameter_count : UINT32_MAX;
   for (const Token *start = token;; token++) {
     if (token->kind == PUNCTUATOR_LEFT_PAREN) {
       token += token->span;
     } else if (token->kind == PUNCTUATOR_RIGHT_PAREN ||
-               (token->kind == PUNCTUATOR_COMMA && invocation->arguments.count + 1 < most)) {
-      vector_push(&invocation->arguments, (MacroArgument){.tokens = start, .count = token - start});
+               (token->kind == PUNCTUATOR_COMMA && *count + 1 < most)) {
+      if (!*count || *count < macro->parameter_count)
+        invocation->arguments[*count] = (MacroArgument){.tokens = start, .count = token - start};
+      ++*count;
       if (token->kind == PUNCTUATOR_RIGHT_PAREN)
         return token;
       start = token + 1;
@@ -223,12 +226,12 @@ static const Token *split_arguments(Invocation *invocation, const Token *token) 
   }
 }
 
-static bool check_argument_count(Invocation *invocation, const Token *paren) {
+static bool check_argument_count(Invocation *invocation, uint32_t given, const Token *paren) {
   const Macro *macro = invocation->macro;
-  uint32_t given = invocation->arguments.count, wanted = macro->parameter_count;
-  bool is_empty = given == 1 && !invocation->arguments.items[0].count;
+  uint32_t wanted = macro->parameter_count;
+  bool is_empty = given == 1 && !invocation->arguments[0].count;
   if (given == wanted || (is_empty && !wanted)) {
-    invocation->arguments.items[0].is_absent =
+    invocation->arguments[0].is_absent =
         is_empty && macro->is_variadic && (!options.dialect.strict || options.is_assembly);
     return true;
   }
@@ -237,17 +240,17 @@ static bool check_argument_count(Invocation *invocation, const Token *paren) {
         !(macro->length && macro->body->origin))
       pedantic_at(WARN_PEDANTIC, paren,
                   "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
-    vector_push(&invocation->arguments, (MacroArgument){.tokens = paren, .is_absent = true});
+    invocation->arguments[given] = (MacroArgument){.tokens = paren, .is_absent = true};
     return true;
   }
   if (given < wanted)
     error_at(paren, "macro \"%.*s\" requires %u arguments, but only %u given",
-             TOKEN_ARGUMENTS(&invocation->name), wanted, given);
+             TOKEN_ARGUMENTS(invocation->name), wanted, given);
   else
     error_at(paren, "macro \"%.*s\" passed %u arguments, but takes just %u",
-             TOKEN_ARGUMENTS(&invocation->name), given, wanted);
+             TOKEN_ARGUMENTS(invocation->name), given, wanted);
   if (macro->place.line)
-    note_at(macro->place, "macro \"%.*s\" defined here", TOKEN_ARGUMENTS(&invocation->name));
+    note_at(macro->place, "macro \"%.*s\" defined here", TOKEN_ARGUMENTS(invocation->name));
   return false;
 }
 
@@ -255,10 +258,11 @@ static bool check_argument_count(Invocation *invocation, const Token *paren) {
 // cost each level of nesting the whole of what is inside.
 static bool collect_arguments(Invocation *invocation) {
   Context *context = state.contexts.count > state.floor ? &vector_last(&state.contexts) : NULL;
+  uint32_t count = 0;
   if (context && !context->macro_name) {
-    const Token *paren = split_arguments(invocation, context->next);
+    const Token *paren = split_arguments(invocation, context->next, &count);
     context->next = paren + 1;
-    return check_argument_count(invocation, paren);
+    return check_argument_count(invocation, count, paren);
   }
   state.reading = READING_ARGUMENTS;
   lexer.in_arguments = true;
@@ -270,8 +274,10 @@ static bool collect_arguments(Invocation *invocation) {
         identify_name(token);
   lexer.in_arguments = false;
   state.reading = READING_TEXT;
-  return is_closed &&
-         check_argument_count(invocation, split_arguments(invocation, invocation->written.items));
+  if (!is_closed)
+    return false;
+  const Token *paren = split_arguments(invocation, invocation->written.items, &count);
+  return check_argument_count(invocation, count, paren);
 }
 
 static bool is_expandable(const Token *token) {
@@ -288,7 +294,9 @@ static bool has_macros(const MacroArgument *argument) {
 
 static void expand_argument(Invocation *invocation, MacroArgument *argument) {
   if (++state.argument_depth > DEEPEST_ARGUMENT)
-    fatal_at(&invocation->name, "macro calls nested more than %d deep", DEEPEST_ARGUMENT);
+    fatal_at(invocation->name, "macro calls nested more than %d deep", DEEPEST_ARGUMENT);
+  if (UNLIKELY(state.argument_depth == USUAL_DEEPEST_ARGUMENT))
+    allow_deep_recursion();
   // A gap before an argument does not count, though it does in any argument around this one.
   Token *first = (Token *)argument->tokens;
   Gap first_gap = first->gap;
@@ -300,7 +308,7 @@ static void expand_argument(Invocation *invocation, MacroArgument *argument) {
     *list = borrow_list();
   argument->expanded_start = list->count;
   for (;; list->count++) {
-    check_list_length(list, &invocation->name);
+    check_list_length(list, invocation->name);
     vector_reserve(list, list->count + 1);
     next_token(&list->items[list->count]);
     if (list->items[list->count].kind == TOKEN_END)
@@ -332,7 +340,7 @@ bool is_expanding_argument(void) {
 // ---- Expansion ----
 
 static void push_expansion(Invocation *invocation) {
-  const Token *name = &invocation->name;
+  const Token *name = invocation->name;
   const Macro *macro = invocation->macro;
   TokenList owned = {0};
   Gap gap_after = GAP_NONE;
@@ -352,6 +360,24 @@ static void push_expansion(Invocation *invocation) {
   name_at(name->name)->is_expanding = true;
   state.gap = name->gap;
   add_gap(gap_in_place_of(name));
+}
+
+// After the `(`.
+static bool expand_call(const Token *name, Macro *macro) {
+  MacroArgument few[4];
+  size_t size = macro->parameter_count * sizeof(MacroArgument);
+  Invocation invocation = {
+      name, macro, size > sizeof few ? block_grow(NULL, 0, 0, size) : few, {0}, {0}};
+  bool is_valid = collect_arguments(&invocation);
+  if (is_valid) {
+    macro->was_used = true;
+    push_expansion(&invocation);
+  }
+  if (size > sizeof few)
+    block_free(invocation.arguments, size);
+  return_list(invocation.written);
+  return_list(invocation.expanded);
+  return is_valid;
 }
 
 // Returns false if `token` is to be delivered, perhaps as the value of a computed macro.
@@ -377,19 +403,11 @@ static __attribute__((noinline)) bool start_expansion(Token *token) {
     return !has_value;
   }
 
-  Invocation invocation = {.name = *token, .macro = macro};
-  bool is_invoked =
-      !macro->is_function_like || (find_opening_paren() && collect_arguments(&invocation));
-  if (is_invoked) {
-    macro->was_used = true;
-    push_expansion(&invocation);
-  }
-  if (macro->is_function_like) {
-    vector_free(&invocation.arguments);
-    return_list(invocation.written);
-    return_list(invocation.expanded);
-  }
-  return is_invoked;
+  macro->was_used |= !macro->is_function_like;
+  if (macro->is_function_like)
+    return find_opening_paren() && expand_call(token, macro);
+  push_expansion(&(Invocation){.name = token, .macro = macro});
+  return true;
 }
 
 void next_token(Token *token) {

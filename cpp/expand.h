@@ -44,9 +44,9 @@ typedef struct {
 } MacroArgument;
 
 typedef struct {
-  Token name;
+  const Token *name;
   const Macro *macro;
-  Vector(MacroArgument) arguments;
+  MacroArgument *arguments; // One for each parameter, and at least one.
   TokenList written, expanded;
 } Invocation;
 

@@ -1,13 +1,14 @@
 // The integer expressions of #if, evaluated as they are parsed, by precedence climbing.
 #include "cpp/expression.h"
 
+#include "common/base/threads.h"
 #include "common/c/literals.h"
 #include "common/c/numbers.h"
 #include "cpp/expand.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
 
-enum { DEEPEST_NESTING = 10000 };
+enum { USUAL_DEEPEST_NESTING = 200, DEEPEST_NESTING = 10000 };
 
 // C17 6.10.1p4: every type acts as intmax_t or uintmax_t.
 typedef struct {
@@ -319,6 +320,8 @@ static Value parse_choice(Parser *parser, bool condition) {
 static Value parse_binary(Parser *parser, unsigned least_precedence) {
   if (++parser->depth > DEEPEST_NESTING + 1)
     fatal_at(&parser->token, "#if expression nested more than %d deep", DEEPEST_NESTING);
+  if (parser->depth == USUAL_DEEPEST_NESTING)
+    allow_deep_recursion();
   Value left = parse_unary(parser);
   while (precedences[parser->token.kind] >= least_precedence) {
     Token sign = parser->token;

@@ -186,6 +186,16 @@ static bool read_body(Macro *macro, Token token) {
   }
 }
 
+static void measure_plain_runs(void) {
+  unsigned run = 0;
+  for (Token *token = body.items + body.count; token-- > body.items;) {
+    bool is_plain =
+        token->kind < TOKEN_PARAMETER && !(token->flags & (PASTED_TO_NEXT | PREDEFINED));
+    run = is_plain ? MIN(run + 1, (unsigned)UINT8_MAX) : 0;
+    token->plain_run = run;
+  }
+}
+
 static bool read_definition(Macro *macro, const Token *name) {
   Token token;
   lexer.keeps_comments = options.keeps_macro_comments;
@@ -305,6 +315,8 @@ void define_macro(const Token *directive) {
     macro->needs_substitution = true;
     vector_each (token, &body)
       token->flags |= PREDEFINED;
+  } else if (macro->needs_substitution) {
+    measure_plain_runs();
   }
   macro->length = body.count;
   macro->body = arena_copy(&permanent_arena, body.items, body.count * sizeof(Token));

@@ -32,15 +32,21 @@ static inline bool is_printing_in_step(Origin origin) {
   return (origin != ORIGIN_USER) == printer.was_system || !printer.tracks_lines;
 }
 
-// For a token that is known to belong just here.
-static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
-  char *to = buffer_reserve(&printer.output.buffer, spelling.length + 1 + 16);
+// `to` has room for the spelling, the space, and 16 bytes more.
+static inline char *write_spelling(char *to, Text spelling, bool has_space) {
   *to = ' ';
   to += has_space;
   memcpy(to, spelling.bytes, 16);
   if (UNLIKELY(spelling.length > 16))
     memcpy(to, spelling.bytes, spelling.length);
-  buffer_commit(&printer.output.buffer, to + spelling.length);
+  return to + spelling.length;
+}
+
+// For a token that is known to belong just here.
+static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
+  Buffer *out = &printer.output.buffer;
+  buffer_commit(out,
+                write_spelling(buffer_reserve(out, spelling.length + 1 + 16), spelling, has_space));
   printer.previous_kind = kind;
   printer.previous_start = spelling.bytes[0];
   printer.line_has_text = true;

@@ -63,14 +63,14 @@ static bool paste(const Token *name, Token *left, const Token *right) {
 }
 
 static void report_bad_paste(const Invocation *invocation, const Token *left, const Token *right) {
-  bool is_in_this_file = left->spelling >= invocation->name.spelling &&
+  bool is_in_this_file = left->spelling >= invocation->name->spelling &&
                          left->spelling < source.cursor &&
-                         !((left->flags | invocation->name.flags) & (FROM_MACRO | NEWLY_PASTED));
-  error_at(is_in_this_file ? left : &invocation->name,
+                         !((left->flags | invocation->name->flags) & (FROM_MACRO | NEWLY_PASTED));
+  error_at(is_in_this_file ? left : invocation->name,
            "pasting \"%.*s\" and \"%.*s\" does not give a valid preprocessing token",
            TOKEN_ARGUMENTS(left), TOKEN_ARGUMENTS(right));
   note_at(invocation->macro->place, "in definition of macro '%.*s'",
-          TOKEN_ARGUMENTS(&invocation->name));
+          TOKEN_ARGUMENTS(invocation->name));
 }
 
 static void add_pasted_token(Builder *builder, const Token *right) {
@@ -80,7 +80,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
   builder->is_pasting = false;
   builder->gap = GAP_NONE;
   add_end_gap(builder);
-  if (paste(&builder->invocation->name, left, right))
+  if (paste(builder->invocation->name, left, right))
     return;
   if (!options.is_assembly)
     report_bad_paste(builder->invocation, left, right);
@@ -104,7 +104,8 @@ static inline void add_token(Builder *builder, const Token *token, Gap gap) {
   builder->gap = GAP_NONE;
 }
 
-static void add_tokens(Builder *builder, const Token *tokens, uint32_t count, Gap first_gap) {
+static inline void add_tokens(Builder *builder, const Token *tokens, uint32_t count,
+                              Gap first_gap) {
   if (!count)
     return;
   add_token(builder, tokens, first_gap);
@@ -116,7 +117,7 @@ static void add_tokens(Builder *builder, const Token *tokens, uint32_t count, Ga
   rest->gap = join_gaps(builder->gap, rest->gap);
   builder->gap = GAP_NONE;
   list->count += count - 1;
-  check_list_length(list, &builder->invocation->name);
+  check_list_length(list, builder->invocation->name);
 }
 
 static Token stringize(const Token *name, const Token *tokens, uint32_t count) {
@@ -155,14 +156,14 @@ static void settle_comma(Builder *builder, const Token *use, const MacroArgument
 
 static void add_argument(Builder *builder, const Token *use, bool follows_paste) {
   Invocation *invocation = builder->invocation;
-  MacroArgument *argument = &invocation->arguments.items[use->parameter];
+  MacroArgument *argument = &invocation->arguments[use->parameter];
   bool opens_optional = builder->opens_optional;
   if (use != invocation->macro->body && !follows_paste && !opens_optional)
     add_gap(builder, gap_in_place_of(use));
 
   bool has_tokens = true;
   if (use->flags & STRINGIZED) {
-    Token string = stringize(&invocation->name, argument->tokens, argument->count);
+    Token string = stringize(invocation->name, argument->tokens, argument->count);
     add_token(builder, &string, GAP_NONE);
   } else if (follows_paste || (use->flags & PASTED_TO_NEXT)) {
     settle_comma(builder, use, argument);
@@ -191,7 +192,7 @@ static void add_range(Builder *builder, const Token *token, const Token *end, bo
 // __VA_OPT__(...) acts as a parameter whose argument is its contents, or nothing.
 static void add_optional(Builder *builder, const Token *first, bool follows_paste) {
   Invocation *invocation = builder->invocation;
-  MacroArgument *variable = &vector_last(&invocation->arguments);
+  MacroArgument *variable = &invocation->arguments[invocation->macro->parameter_count - 1];
   expanded_argument(invocation, variable);
   const Token *last = first + first->span, *start = variable->expanded_count ? first + 2 : last;
   if (first != invocation->macro->body && !follows_paste)
@@ -201,7 +202,7 @@ static void add_optional(Builder *builder, const Token *first, bool follows_past
   Builder inner = {invocation, &contents, .opens_optional = true};
   add_range(&inner, start, last, false);
   if (first->flags & STRINGIZED) {
-    Token string = stringize(&invocation->name, contents.items, contents.count);
+    Token string = stringize(invocation->name, contents.items, contents.count);
     add_token(builder, &string, GAP_NONE);
   } else if (contents.count) {
     add_tokens(builder, contents.items, contents.count, contents.items->gap);
@@ -226,11 +227,15 @@ static void add_range(Builder *builder, const Token *token, const Token *end, bo
     } else if (token->kind == TOKEN_OPTIONAL) {
       add_optional(builder, token, follows_paste);
       token += token->span;
+    } else if (token->plain_run) {
+      uint32_t count = MIN(token->plain_run, end - token);
+      add_tokens(builder, token, count, GAP_NONE);
+      token += count - 1;
     } else {
       add_token(builder, token, GAP_NONE);
       builder->is_pasting = token->flags & PASTED_TO_NEXT;
       if (token->flags & PREDEFINED) // Spelt nowhere, it takes the origin of the name.
-        vector_last(builder->tokens).origin = builder->invocation->name.origin;
+        vector_last(builder->tokens).origin = builder->invocation->name->origin;
     }
   }
 }

@@ -65,8 +65,9 @@ typedef struct {
   uint32_t line, column; // For a token from a macro, those of the name that was expanded.
   uint16_t flags;
   uint8_t kind;
-  uint8_t gap;    // A Gap.
-  uint8_t origin; // The Origin of the file that spells it.
+  uint8_t plain_run; // In a macro's body: how many tokens from here on are simply copied.
+  uint8_t gap;       // A Gap.
+  uint8_t origin;    // The Origin of the file that spells it.
 } Token;
 
 typedef Vector(Token) TokenList;
