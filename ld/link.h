@@ -22,6 +22,7 @@ typedef enum {
   TABLE_INTERPRETER,
   TABLE_PROPERTIES,
   TABLE_BUILD_ID,
+  TABLE_PACKAGE,
   TABLE_SYSV_HASH,
   TABLE_GNU_HASH,
   TABLE_DYNAMIC_SYMBOLS,
@@ -90,6 +91,7 @@ typedef struct Link {
   Vector(Duplicate) duplicates;
   bool is_dynamic; // The output has a dynamic section.
   struct SymbolMatcher *version_matcher, *list_matcher;
+  uint16_t default_version; // For the exported symbols that no script gives one.
   _Atomic bool has_versioned_names;
 
   struct PatternIndex *pattern_index;

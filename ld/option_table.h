@@ -15,6 +15,7 @@ typedef enum {
   APPEND_LIST, // Of names that commas or colons divide.
   // The argument, if any, is the action's own.
   ADD_INPUT,
+  ADD_RUN_FOLDER,
   SET_LOADER_FLAG,
   NEED_ISA,
   CHOOSE_BY_NAME,

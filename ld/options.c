@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { PAGE = 4 * KIB };
 
@@ -74,6 +75,13 @@ static void set_unresolved(Options *options, const char *method) {
   options->allow_library_undefined = in_all || in_libraries ? CHOICE_YES : CHOICE_NO;
 }
 
+// -R is -rpath for a folder, but --just-symbols for a file.
+static void add_run_folder(Options *options, const char *path) {
+  if (access(path, F_OK) == 0 && !is_folder(path))
+    fatal("-R with a file (--just-symbols) is not supported: %s", path);
+  vector_push(&options->run_paths, path);
+}
+
 static void add_input(Parser *parser, ItemKind kind, const char *name) {
   if (kind == ITEM_GROUP_END && !parser->open_groups--)
     fatal("group ended before it began");
@@ -123,6 +131,7 @@ static void apply_option(Parser *parser, const Argument *argument) {
   switch ((Action)option->id) {
   case SET ... APPEND_LIST: set_field((char *)options + option->argument, argument); break;
   case ADD_INPUT:           add_input(parser, option->argument, value); break;
+  case ADD_RUN_FOLDER:      add_run_folder(options, value); break;
   case SET_LOADER_FLAG:     options->loader_flags |= option->argument; break;
   case NEED_ISA:            options->needed_isa |= option->argument; break;
   case CHOOSE_BY_NAME:      choose_by_name(options, argument); break;

@@ -1,7 +1,7 @@
 // What the command line asks for.
 #pragma once
 
-#include "common/base/text.h"
+#include "common/base/input.h"
 #include "common/base/vector.h"
 #include "common/compression.h"
 
@@ -58,7 +58,7 @@ typedef struct {
   bool shared, pie, relocatable, raw_image;
   bool emit_relocations, allocate_commons, dissolve_groups;
   bool strip_symbols, strip_debug, discard_locals, discard_labels;
-  const char *build_id;
+  const char *build_id, *package_metadata;
   bool frame_index;
   Compression debug_compression;
 
@@ -66,7 +66,7 @@ typedef struct {
   const char *entry, *init, *fini;
   StringVector undefined, required, wrapped, excluded_archives, exported_patterns;
   StringVector version_scripts, dynamic_lists, export_lists;
-  bool export_all, export_data, symbolic, symbolic_functions;
+  bool export_all, export_data, symbolic, symbolic_functions, default_version;
   bool allow_duplicates, allow_undefined_versions, only_warn_of_undefined;
   Choice allow_undefined, allow_library_undefined;
 
@@ -83,7 +83,7 @@ typedef struct {
 
   // The loader.
   const char *interpreter, *soname;
-  StringVector run_paths, filters, auxiliaries;
+  StringVector run_paths, filters, auxiliaries, auditors, dependency_auditors;
   bool no_interpreter, use_runpath, bind_now, pack_relative, forbid_text_relocations;
   bool copy_relocations, dynamic_undefined_weak;
   HashStyle hash_style;
@@ -97,7 +97,7 @@ typedef struct {
   StringVector traced_symbols, why_live;
   bool trace_files, verbose, print_collected, print_folded, print_memory_usage, cross_reference;
   bool warn_backrefs, warn_common, warn_executable_stack, warn_writable_code, warn_text_relocations;
-  bool fatal_warnings, demangle, print_version;
+  bool no_warnings, fatal_warnings, demangle, print_version;
 } Options;
 
 Options parse_options(int argc, char **argv);
@@ -111,9 +111,20 @@ static inline bool is_position_independent(const Options *options) {
   return options->shared || options->pie;
 }
 
+// The name that the loader will know a shared library by.
+static inline const char *library_name(const Options *options) {
+  return options->soname ? options->soname : base_name(output_path(options));
+}
+
 // Whether objects may use names that the link does not define.
 static inline bool allows_undefined(const Options *options) {
   return options->allow_undefined ? options->allow_undefined == CHOICE_YES : options->shared;
+}
+
+// Whether the libraries in the link may.
+static inline bool allows_library_undefined(const Options *options) {
+  Choice choice = options->allow_library_undefined;
+  return choice ? choice == CHOICE_YES : options->shared;
 }
 
 extern const char version_text[], help_text[];

@@ -106,7 +106,7 @@ static bool is_used_by_libraries(const Link *link, const Symbol *symbol) {
 
 static void choose_export(Link *link, Symbol *symbol) {
   const Options *options = &link->options;
-  symbol->version = VER_NDX_GLOBAL;
+  symbol->version = link->default_version;
   symbol->is_localized = symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL ||
                          (symbol->file->is_excluded && !symbol->has_version);
   if (symbol->is_localized || !link->is_dynamic)
@@ -114,7 +114,7 @@ static void choose_export(Link *link, Symbol *symbol) {
   const VersionPattern *pattern =
       symbol->has_version ? NULL : match_symbol(link->version_matcher, symbol);
   if (pattern) {
-    symbol->version = pattern->version;
+    symbol->version = pattern->version == VER_NDX_GLOBAL ? link->default_version : pattern->version;
     symbol->is_localized = pattern->is_local;
     if (pattern->is_local)
       return;
@@ -210,6 +210,10 @@ void choose_exports(Link *link) {
     read_symbol_list(link, *path, &script->dynamic_list);
   vector_each (text, &options->exported_patterns)
     vector_push(&script->dynamic_list, (VersionPattern){.name = make_pattern(text_of(*text))});
+  link->default_version = VER_NDX_GLOBAL;
+  if (options->default_version &&
+      !(link->default_version = find_version(script, library_name(options))))
+    link->default_version = add_version(script, (VersionNode){.name = library_name(options)});
   link->version_matcher = make_matcher(script->version_patterns);
   link->list_matcher = make_matcher(script->dynamic_list);
 

@@ -174,7 +174,8 @@ bool is_still_wanted(Link *link, Symbol *symbol, bool is_looking_back) {
   bind_to_libraries(link, symbol);
   if (symbol->state != SYMBOL_UNDEFINED)
     return false;
-  return !is_looking_back || symbol->is_required || !is_defined_at_run_time(link, symbol);
+  return !is_looking_back || symbol->is_required ||
+         !(allows_library_undefined(&link->options) || is_defined_at_run_time(link, symbol));
 }
 
 const ElfVersion *imported_version(const Symbol *symbol) {

@@ -199,8 +199,10 @@ static void load_main_script(Loader *loader, const InputItem *item) {
   FoundFile script;
   if (!find_file(loader->link, item->name, &script))
     fatal("cannot open linker script file %s: %s", item->name, strerror(errno));
-  loader->link->script.replaces_default = true;
+  uint32_t known_sections = loader->link->script.sections_by_name.count;
   load_script(loader, script, item->mode);
+  loader->link->script.replaces_default |=
+      loader->link->script.sections_by_name.count > known_sections;
   if (loader->link->script.entry && !loader->link->options.entry)
     want_symbol(loader->link, intern_symbol(loader->link, loader->link->script.entry));
 }
@@ -302,7 +304,7 @@ void load_inputs(Link *link) {
 
   read_default_script(link);
   declare_linker_symbols(link);
-  if (!link->options.shared || link->options.allow_library_undefined == CHOICE_NO)
+  if (!link->options.shared || !allows_library_undefined(&link->options))
     open_dependencies(link);
   look_back(&loader);
   link->is_dynamic = is_position_independent(&link->options) || link->libraries.count;

@@ -371,6 +371,12 @@ void place_segments(Link *link) {
       check_overlaps(link, by_load_address);
   if (error_count)
     return;
+  bool maps_headers = false;
+  vector_each (segment, &link->segments)
+    maps_headers |= segment->header.p_type == PT_LOAD && segment->has_program_headers;
+  if (has_table(link, TABLE_INTERPRETER) && !maps_headers && !link->options.raw_image)
+    fatal("the loader needs the program headers in memory, and the layout leaves no room for them; "
+          "start it with `. = ADDRESS + SIZEOF_HEADERS;'");
   uint64_t file_end = link->headers.size;
   vector_each (segment, &link->segments)
     if (segment->header.p_type == PT_LOAD)

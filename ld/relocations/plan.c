@@ -18,8 +18,10 @@ static Plan plan_absolute(const Link *link, RelocationSite site, Target target, 
 
 // A distance from the place or from the GOT.
 static Plan plan_distance(const Link *link, Target target) {
-  if (!target.is_preemptible)
-    return PLAN_DIRECT;
+  bool is_constant = target.is_absolute && target.symbol &&
+                     target.symbol->state == SYMBOL_DEFINED && !target.symbol->is_assigned;
+  if (!target.is_preemptible) // The distance to a constant changes when the output moves.
+    return is_constant && is_position_independent(&link->options) ? PLAN_NEEDS_PIC : PLAN_DIRECT;
   if (link->options.shared)
     return PLAN_NEEDS_PIC;
   return target.symbol->state == SYMBOL_UNDEFINED ? PLAN_DIRECT : PLAN_FIXED_ADDRESS;
@@ -73,7 +75,8 @@ Plan plan_relocation(const Link *link, RelocationSite site, Target target) {
   case TO_SYMBOL:
     if (type->origin == FROM_ZERO)
       return plan_absolute(link, site, target, type->size);
-    if (type->origin == FROM_THREAD && (link->options.shared || target.is_preemptible))
+    if (type->origin == FROM_THREAD &&
+        (link->options.shared || (target.symbol && target.symbol->state == SYMBOL_SHARED)))
       return type->size == 8 ? PLAN_SYMBOLIC : PLAN_NEEDS_PIC;
     return expects_thread_local(type) ? PLAN_DIRECT : plan_distance(link, target);
   case TO_GOT_SLOT:

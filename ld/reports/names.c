@@ -112,6 +112,8 @@ void print_line(const char *format, ...) {
 }
 
 void warn(const Link *link, const char *format, ...) {
+  if (link->options.no_warnings)
+    return;
   Buffer message = {0};
   FORMAT_ARGUMENTS(&message, format);
   report("%.*s", TEXT_ARGUMENTS(buffer_text(&message)));

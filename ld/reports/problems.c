@@ -129,7 +129,7 @@ static void report_needs_pic(const Link *link, RelocationSite site, Target targe
                options->shared ? "a shared object"
                : options->pie  ? "a PIE object"
                                : "an executable",
-               options->pie && !target.is_preemptible ? "-fPIE" : "-fPIC");
+               options->pie && !target.is_preemptible && !target.is_absolute ? "-fPIE" : "-fPIC");
 }
 
 static void report_text_relocation(const Link *link, RelocationSite site) {
@@ -240,8 +240,7 @@ static void report_duplicate(const Link *link, const Duplicate *duplicate) {
 // A library's own undefined symbols would stop the program when it is run, so they are errors now.
 static void check_library_references(Reporter *reporter) {
   Link *link = reporter->link;
-  Choice choice = link->options.allow_library_undefined;
-  if ((choice ? choice == CHOICE_YES : link->options.shared) || link->has_missing_dependency)
+  if (allows_library_undefined(&link->options) || link->has_missing_dependency)
     return;
   vector_each (file, &link->known_libraries) {
     vector_each (next, &(*file)->library->references) {

@@ -13,6 +13,12 @@ void parse_entry(Scanner *scanner) {
   scanner->link->script.entry = parse_argument(scanner, WORD_SECTION, "a symbol");
 }
 
+// A path that starts with "=" is inside the sysroot.
+static const char *parse_path(Scanner *scanner) {
+  const char *root = accept(scanner, "=") ? "=" : "";
+  return format_string("%s%s", root, expect_name(scanner, WORD_PATTERN, "a file name"));
+}
+
 // files = "(" {file | "-l" name | "AS_NEEDED" files | ","} ")"
 static void parse_files(Scanner *scanner, bool is_nested) {
   InputMode mode = scanner->mode;
@@ -26,8 +32,7 @@ static void parse_files(Scanner *scanner, bool is_nested) {
       continue;
     }
     ItemKind kind = accept(scanner, "-l") ? ITEM_LIBRARY : ITEM_SEARCHED_FILE;
-    const char *name = expect_name(scanner, WORD_PATTERN, "a file name");
-    vector_push(scanner->inputs, (InputItem){kind, name, mode});
+    vector_push(scanner->inputs, (InputItem){kind, parse_path(scanner), mode});
   }
 }
 
@@ -42,8 +47,9 @@ static void parse_group(Scanner *scanner) {
 }
 
 static void parse_search_folder(Scanner *scanner) {
-  vector_push(&scanner->link->options.library_folders,
-              parse_argument(scanner, WORD_PATTERN, "a folder"));
+  expect(scanner, "(");
+  vector_push(&scanner->link->options.library_folders, parse_path(scanner));
+  expect(scanner, ")");
 }
 
 static void parse_output(Scanner *scanner) {

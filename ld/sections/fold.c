@@ -78,7 +78,7 @@ static void digest_contents(void *context, size_t index) {
   Candidate *candidate = &((Candidates *)context)->items[index];
   const InputSection *section = candidate->section;
   Buffer contents = {0};
-  uint64_t traits[] = {(uintptr_t)section->rule, section->size, section->alignment_log2};
+  uint64_t traits[] = {(uintptr_t)section->rule, section->size};
   put_bytes(&contents, traits, sizeof traits);
   put_bytes(&contents, section->bytes, section->size);
   for (uint32_t i = 0; i < section->relocation_count; i++) {
@@ -132,6 +132,7 @@ static uint32_t classify(const Candidates *candidates, uint32_t *leaders) {
 static void fold_into(const Link *link, InputSection *section, InputSection *leader) {
   if (link->options.print_folded)
     report("folding %s into %s", section_title(section), section_title(leader));
+  leader->alignment_log2 = MAX(leader->alignment_log2, section->alignment_log2);
   section->is_live = false;
   section->file->section_at[section->index] = leader;
 }

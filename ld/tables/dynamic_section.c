@@ -15,15 +15,17 @@ static uint32_t add_string_entry(Link *link, int64_t tag, Text string) {
   return offset;
 }
 
-static void add_run_path(Link *link) {
+// One entry holds the whole list, with colons between its items.
+static void add_list_entry(Link *link, int64_t tag, StringVector items) {
   NameTable seen = {0};
-  Buffer path = {0};
-  vector_each (folder, &link->options.run_paths) {
+  Buffer list = {0};
+  vector_each (item, &items) {
     uint32_t known = seen.names.count;
-    if (name_table_intern(&seen, text_of(*folder)) == known)
-      put_format(&path, "%s%s", known ? ":" : "", *folder);
+    if (name_table_intern(&seen, text_of(*item)) == known)
+      put_format(&list, "%s%s", known ? ":" : "", *item);
   }
-  add_string_entry(link, link->options.use_runpath ? DT_RUNPATH : DT_RPATH, buffer_text(&path));
+  if (items.count)
+    add_string_entry(link, tag, buffer_text(&list));
 }
 
 void name_dependencies(Link *link) {
@@ -35,8 +37,9 @@ void name_dependencies(Link *link) {
   }
   if (options->soname)
     add_string_entry(link, DT_SONAME, text_of(options->soname));
-  if (options->run_paths.count)
-    add_run_path(link);
+  add_list_entry(link, options->use_runpath ? DT_RUNPATH : DT_RPATH, options->run_paths);
+  add_list_entry(link, DT_AUDIT, options->auditors);
+  add_list_entry(link, DT_DEPAUDIT, options->dependency_auditors);
   vector_each (name, &options->filters)
     add_string_entry(link, DT_FILTER, text_of(*name));
   vector_each (name, &options->auxiliaries)

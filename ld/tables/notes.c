@@ -1,4 +1,4 @@
-// The notes that the linker writes: the properties of the whole program, and its build ID.
+// The notes that the linker writes: the whole program's properties, its build ID and its package.
 #include "ld/reports/reports.h"
 #include "ld/tables/tables.h"
 
@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
-static Text make_note(uint32_t type, Text description) {
+// Both owners' names take four bytes, so they need no padding.
+static Text make_note(const char owner[static 4], uint32_t type, Text description) {
   Buffer note = {0};
-  put_bytes(&note, &(Elf64_Nhdr){sizeof ELF_NOTE_GNU, description.length, type},
-            sizeof(Elf64_Nhdr));
-  put_bytes(&note, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU);
+  put_bytes(&note, &(Elf64_Nhdr){4, description.length, type}, sizeof(Elf64_Nhdr));
+  put_bytes(&note, owner, 4);
   put_text(&note, description);
   put_repeated(&note, 0, -description.length % 4);
   return buffer_text(&note);
@@ -112,7 +112,8 @@ static void build_properties(Link *link) {
     if (property->bits)
       put_bytes(&list, (uint32_t[]){property->type, 4, property->bits, 0}, 4 * sizeof(uint32_t));
   if (list.length)
-    set_table(link, TABLE_PROPERTIES, make_note(NT_GNU_PROPERTY_TYPE_0, buffer_text(&list)));
+    set_table(link, TABLE_PROPERTIES,
+              make_note(ELF_NOTE_GNU, NT_GNU_PROPERTY_TYPE_0, buffer_text(&list)));
 }
 
 // ---- The build ID ----
@@ -153,11 +154,15 @@ static void build_build_id(Link *link) {
     fatal("cannot make a random build ID: %s", strerror(errno));
   if (!id.length)
     fatal("invalid --build-id `%s'; use sha1, md5, uuid, none or 0xDIGITS", style);
-  set_table(link, TABLE_BUILD_ID, make_note(NT_GNU_BUILD_ID, buffer_text(&id)));
+  set_table(link, TABLE_BUILD_ID, make_note(ELF_NOTE_GNU, NT_GNU_BUILD_ID, buffer_text(&id)));
 }
 
 void build_notes(Link *link) {
   build_properties(link);
   if (link->options.build_id)
     build_build_id(link);
+  const char *package = link->options.package_metadata;
+  if (package && *package)
+    set_table(link, TABLE_PACKAGE,
+              make_note("FDO", NT_FDO_PACKAGING_METADATA, (Text){package, strlen(package) + 1}));
 }

@@ -19,6 +19,7 @@ static const struct {
   [TABLE_INTERPRETER]            = {".interp",            SHT_PROGBITS,    READ,  1,  0,  NO_LINK},
   [TABLE_PROPERTIES]             = {".note.gnu.property", SHT_NOTE,        READ,  8,  0,  NO_LINK},
   [TABLE_BUILD_ID]               = {".note.gnu.build-id", SHT_NOTE,        READ,  4,  0,  NO_LINK},
+  [TABLE_PACKAGE]                = {".note.package",      SHT_NOTE,        READ,  4,  0,  NO_LINK},
   [TABLE_SYSV_HASH]              = {".hash",              SHT_HASH,        READ,  8,  4,  TABLE_DYNAMIC_SYMBOLS},
   [TABLE_GNU_HASH]               = {".gnu.hash",          SHT_GNU_HASH,    READ,  8,  0,  TABLE_DYNAMIC_SYMBOLS},
   [TABLE_DYNAMIC_SYMBOLS]        = {".dynsym",            SHT_DYNSYM,      READ,  8,  24, TABLE_DYNAMIC_STRINGS},
@@ -78,10 +79,8 @@ void set_table(Link *link, TableId id, Text contents) {
 
 static void size_dynamic_tables(Link *link) {
   const Options *options = &link->options;
-  const char *interpreter = options->interpreter;
-  if (!interpreter && !options->shared)
-    interpreter = DYNAMIC_LINKER;
-  if (interpreter && !options->no_interpreter)
+  const char *interpreter = options->interpreter ? options->interpreter : DYNAMIC_LINKER;
+  if (!options->shared && !options->no_interpreter)
     set_table(link, TABLE_INTERPRETER, (Text){interpreter, strlen(interpreter) + 1});
   name_dependencies(link);
   build_dynamic_symbols(link);

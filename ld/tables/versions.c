@@ -1,6 +1,5 @@
 // Symbol versions in the output: those it defines, those it needs from each library, and the one
 // that each dynamic symbol has.
-#include "common/base/input.h"
 #include "ld/input/libraries.h"
 #include "ld/tables/tables.h"
 
@@ -30,7 +29,7 @@ static void put_definition(Link *link, Buffer *table_bytes, const VersionNode *n
 static void build_definitions(Link *link) {
   const Options *options = &link->options;
   Buffer bytes = {0};
-  VersionNode file = {.name = options->soname ? options->soname : base_name(output_path(options))};
+  VersionNode file = {.name = library_name(options)};
   put_definition(link, &bytes, &file, VER_NDX_GLOBAL);
   for (uint32_t i = 0; i < link->script.versions.count; i++)
     put_definition(link, &bytes, &link->script.versions.items[i], FIRST_NAMED_VERSION + i);

@@ -66,6 +66,9 @@ EOF
   compile local <<<'extern __thread int variable; int get(void) { return variable; }'
   refused link -no-pie fixed.o local.o
   grep "variable' is declared thread-local in only one" errors
+  assemble constant <<<$'.globl limit\nlimit = 5'
+  assemble near <<<$'.globl main\nmain: lea limit(%rip), %rax'
+  refused link near.o constant.o
   assemble text <<<'here: .quad here'
   refused link -shared text.o -Wl,-z,text
   grep "text.o: relocation against .* in read-only section" errors

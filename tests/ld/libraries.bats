@@ -108,6 +108,9 @@ EOF
   readelf -d main | grep -F 'rpath: [/a:/b]'
   link -shared main.o libused.a -Wl,--exclude-libs,ALL -o libx.so
   exported libx.so | is main
+  link -shared used.o -Wl,--default-symver,--audit=a.so,--package-metadata='{"a":1}' -o libx.so
+  exported libx.so | is used@@libx.so
+  readelf -dn libx.so | grep -c -e 'AUDIT.*a.so' -e 'Packaging Metadata: {"a":1}' | is 2
 }
 
 @test "a static link takes the archive members that GNU ld takes, in its order" {

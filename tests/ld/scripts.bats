@@ -148,6 +148,12 @@ EOF
   echo 'SECTIONS { .plugins : { plugins = .; KEEP(*(.plugins)) } } INSERT AFTER .rodata;' >script
   checked gcc main main.o -T script -Wl,--gc-sections
   ./main | is 6
+  echo 'INPUT(main.o)' >script
+  link -Wl,-T,script -o main
+  ./main | is 1
+  echo 'SECTIONS { .text : { *(.text) } }' >script
+  refused link main.o -T script
+  grep SIZEOF_HEADERS errors
 }
 
 @test "mistakes in scripts are named" {
