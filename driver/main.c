@@ -7,8 +7,6 @@
 #include "driver/programs.h"
 #include "driver/run.h"
 
-#include <signal.h>
-
 static void say(Buffer *text) {
   write_to_standard_error(buffer_text(text));
   text->length = 0;
@@ -60,8 +58,8 @@ int main(int argc, char **argv) {
   else if (!request.inputs.count)
     fatal("fatal error: no input files\ncompilation terminated.");
 
+  prepare_for_processes();
   Plan plan = make_plan();
-  signal(SIGCHLD, SIG_DFL); // Were it ignored, the stages' statuses would be lost.
   carry_out(plan.compilations.items, plan.compilations.count);
   carry_out(&plan.link, plan.link.step_count);
   exit_program(0);

@@ -5,6 +5,7 @@
 #include "common/base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -13,6 +14,16 @@
 #include <unistd.h>
 
 enum { CANNOT_EXECUTE = 127, INTERNAL_ERROR_STATUS = 4 };
+
+void prepare_for_processes(void) {
+  signal(SIGCHLD, SIG_DFL); // Were it ignored, the stages' statuses would be lost.
+  // A file between two stages must not take the place of a standard stream that is closed.
+  int descriptor;
+  do
+    descriptor = open("/dev/null", O_RDONLY);
+  while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+  close(descriptor);
+}
 
 // posix_spawn would also map a stack and query every signal's action, some 130 calls in all. Our
 // handlers only remove the temporary files, which is right in either process.

@@ -11,6 +11,9 @@ typedef struct {
   int input, output, errors; // Descriptors, or INHERITED.
 } Streams;
 
+// Called first: undoes what cc may have inherited that would upset the running of stages.
+void prepare_for_processes(void);
+
 // Returns -1, after a message, if the program cannot be run.
 pid_t start_process(char **words, Streams streams);
 

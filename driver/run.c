@@ -41,12 +41,12 @@ static void show_command(char **words) {
 static void open_nameless_output(Run *run, int *output) {
   int ends[2];
   if (!request.uses_pipes)
-    ends[0] = dup(ends[1] = create_nameless_file());
+    ends[0] = fcntl(ends[1] = create_nameless_file(), F_DUPFD_CLOEXEC, 0);
   else if (pipe2(ends, O_CLOEXEC) != 0)
     ends[0] = -1;
   if (ends[0] < 0)
     fatal("fatal error: cannot connect two stages: %s", strerror(errno));
-  fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+
   run->next_input = ends[0];
   *output = ends[1];
 }

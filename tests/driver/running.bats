@@ -122,3 +122,8 @@ load helpers
   grep -q 'GNU: .*__BATON__' story
   no_temporary_files
 }
+
+@test "a closed standard input or output does no harm" {
+  cc hello.c <&- >&-
+  [ "$(./a.out)" = hello ]
+}
