@@ -137,6 +137,8 @@ static Step make_step(Stage stage, const Input *input) {
     if (request.has_debug_info)
       add_option(&step, request.has_old_dwarf ? "--gdwarf-4" : "--gdwarf-5", NULL);
   }
+  if (stage == STAGE_CC1 && request.checks_syntax_only)
+    add_option(&step, "-fsyntax-only", NULL);
   if (stage == STAGE_CPP)
     add_cpp_options(&step, input);
   else

@@ -34,7 +34,7 @@ static const FlagGroup groups[] = {
      "unwind-tables stack-protector-strong stack-protector-all stack-protector-explicit "
      "cf-protection cf-protection=full cf-protection=branch cf-protection=return "
      "cf-protection=none debug-prefix-map=* file-prefix-map=* trivial-auto-var-init=zero "
-     "trivial-auto-var-init=pattern "},
+     "trivial-auto-var-init=pattern trivial-auto-var-init=uninitialized "},
     {'m', FOR_BOTH, FOR_BOTH, "red-zone "},
     {'m', FOR_BOTH, DROPPED,
      "cmodel=small cmodel=kernel cmodel=medium cmodel=large asm=att asm=intel "},
@@ -42,13 +42,15 @@ static const FlagGroup groups[] = {
     // The language.
     {'f', FOR_BOTH, FOR_BOTH,
      "wrapv strict-aliasing strict-overflow builtin freestanding hosted signed-char unsigned-char "
-     "gnu89-inline short-enums ms-extensions permissive asm rounding-math "},
+     "gnu89-inline short-enums ms-extensions permissive asm rounding-math fast-math math-errno "
+     "cx-limited-range lax-vector-conversions pack-struct pack-struct=* signed-bitfields "
+     "unsigned-bitfields single-precision-constant "},
     {'f', DROPPED, FOR_BOTH, "builtin-* "},
 
     // Leave to be less exact, which Baton announces but does not take.
     {'f', FOR_CPP, FOR_CPP,
-     "fast-math unsafe-math-optimizations finite-math-only math-errno reciprocal-math signed-zeros "
-     "trapping-math associative-math cx-limited-range signaling-nans dollars-in-identifiers "
+     "unsafe-math-optimizations finite-math-only reciprocal-math signed-zeros "
+     "trapping-math associative-math signaling-nans dollars-in-identifiers "
      "canonical-system-headers working-directory macro-prefix-map=* max-include-depth=* "},
     {'m', FOR_CPP, DROPPED, "tune=* "},
 
@@ -58,10 +60,10 @@ static const FlagGroup groups[] = {
 
     // What Baton always does, and whose opposite it cannot.
     {'f', DROPPED, REFUSED,
-     "signed-bitfields extended-identifiers reg-struct-return inline-atomics dwarf2-cfi-asm "
+     "extended-identifiers reg-struct-return inline-atomics dwarf2-cfi-asm "
      "input-charset=UTF-8 input-charset=utf-8 input-charset=utf8 exec-charset=UTF-8 "
      "exec-charset=utf-8 exec-charset=utf8 excess-precision=standard excess-precision=fast "
-     "trivial-auto-var-init=uninitialized zero-call-used-regs=skip diagnostics-format=text "
+     "zero-call-used-regs=skip diagnostics-format=text "
      "stack-check=no "},
     {'m', DROPPED, REFUSED,
      "64 fpmath=sse abi=sysv long-double-80 128bit-long-double hard-float fp-ret-in-387 ieee-fp "
@@ -72,8 +74,8 @@ static const FlagGroup groups[] = {
     // What Baton does not do.
     {'f', REFUSED, DROPPED,
      "sanitize* openmp openacc gnu-tm profile-arcs profile-generate* profile test-coverage "
-     "instrument-functions* trapv short-wchar pack-struct* unsigned-bitfields pcc-struct-return "
-     "single-precision-constant split-stack stack-check* stack-limit* stack-usage callgraph-info* "
+     "instrument-functions* trapv short-wchar pcc-struct-return "
+     "split-stack stack-check* stack-limit* stack-usage callgraph-info* "
      "non-call-exceptions leading-underscore plan9-extensions cond-mismatch analyzer* "
      "input-charset=* exec-charset=* wide-exec-charset=* zero-call-used-regs=* harden-compares "
      "harden-conditional-branches patchable-function-entry=* fixed-* call-used-* call-saved-* "
@@ -98,7 +100,7 @@ static const FlagGroup groups[] = {
      "conserve-stack cprop-registers crossjumping cx-fortran-rules dce defer-pop dse "
      "early-inlining expensive-optimizations finite-loops float-store force-addr forward-propagate "
      "fp-contract=* fp-int-builtin-inexact function-cse guess-branch-probability "
-     "hoist-adjacent-loads indirect-inlining ivopts keep-static-consts lax-vector-conversions "
+     "hoist-adjacent-loads indirect-inlining ivopts keep-static-consts "
      "lifetime-dse* limit-function-alignment live-range-shrinkage lra-remat merge-constants "
      "merge-all-constants openmp-simd optimize-strlen partial-inlining peel-loops "
      "predictive-commoning prefetch-loop-arrays printf-return-value random-seed* ree "

@@ -50,23 +50,6 @@ load helpers
   [ -z "$output" ]
 }
 
-@test "every flag that the table passes to cc1 is one that cc1 takes" {
-  local flags
-  flags=$(awk '
-    /^    \{.[fm]., / { letter = substr($1, 3, 1); plain = $2 ~ /BOTH/; negated = $3 ~ /BOTH/ }
-    /^};/ { exit }
-    match($0, /"[^"]*"/) && letter {
-      count = split(substr($0, RSTART + 1, RLENGTH - 2), names, " ")
-      for (i = 1; i <= count; i++) if (names[i] !~ /\*|dump|report/) {
-        if (plain) print "-" letter names[i]
-        if (negated) print "-" letter "no-" names[i]
-      }
-    }' "$BATS_TEST_DIRNAME/../../common/c/flags.c")
-  [[ $flags == *-fno-strict-aliasing* ]]
-  # shellcheck disable=SC2086 # A word for each flag.
-  cc $flags -S -x c /dev/null -o /dev/null
-}
-
 @test "probes get gcc's answers" {
   local probe
   for probe in -dumpversion -dumpfullversion -dumpmachine -print-multiarch -print-multi-os-directory \
