@@ -49,5 +49,9 @@ typedef struct {
 
 extern CodeOptions code_options;
 
+static inline bool describes_frames(void) {
+  return code_options.has_unwind_tables || code_options.debug_level;
+}
+
 // Returns false for a word that is not one of these options.
 bool accept_code_option(const char *word);

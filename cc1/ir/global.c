@@ -15,6 +15,7 @@ typedef struct {
 } GlobalMap;
 
 static GlobalVector all_globals;
+static Global *new_labels;
 
 Global *new_global(GlobalKind kind, Text name) {
   Global *global = NEW(Global);
@@ -54,7 +55,15 @@ Global *string_global(Text bytes, unsigned element_size) {
 
 Global *new_label_global(void) {
   static uint32_t count;
-  return new_numbered_global(GLOBAL_LABEL, ".LA", count++);
+  Global *label = new_numbered_global(GLOBAL_LABEL, ".LL", count++);
+  label->next_label = new_labels;
+  return new_labels = label;
+}
+
+Global *take_new_labels(void) {
+  Global *labels = new_labels;
+  new_labels = NULL;
+  return labels;
 }
 
 Global *runtime_function(const char *name) {

@@ -99,13 +99,16 @@ struct Global {
   void *declaration; // The front end's.
 
   // The back end's.
-  IrFunction *body; // Kept for inlining, or until it is known to be needed.
-  uint32_t number;  // Of a function: its place among the definitions.
-  _Atomic bool is_referenced;
-  bool is_emitted;
+  IrFunction *body;           // Kept for inlining, or until the end of the file.
+  IrFunction *optimized_body; // See finished_body.
+  Global *next_label;         // Chains a function to its labels.
+  uint32_t number;            // A function's place among the definitions; a label's block.
+  uint32_t job, height;       // A kept function's place in the call graph.
+  uint32_t call_count;
+  _Atomic bool is_referenced; // By assembly that has been written.
+  bool is_needed, is_emitted;
   bool is_address_taken; // Other than by a call, a load or a store.
   bool is_written;
-  uint32_t call_count;
 };
 
 // The name must outlive the call. The binding starts as global.
@@ -114,7 +117,11 @@ Global *new_global(GlobalKind kind, Text name);
 // A string literal, with its terminator. Equal ones are one global.
 Global *string_global(Text bytes, unsigned element_size);
 
+// The label belongs to the function whose definition comes next: see take_new_labels.
 Global *new_label_global(void);
+
+// The chain of labels made since the last call.
+Global *take_new_labels(void);
 
 // Functions that the back end calls by itself. The front end need not know them.
 Global *runtime_function(const char *name);

@@ -245,7 +245,6 @@ Value undefined_value(IrFunction *function, IrType type) {
 }
 
 Value global_value(IrFunction *function, Global *global) {
-  function->has_label_addresses |= global->kind == GLOBAL_LABEL;
   return floating_value(function, &(Instruction){IR_GLOBAL, IR_POINTER, .global = global});
 }
 

@@ -209,6 +209,7 @@ struct IrFunction {
   Vector(IrVariable) variables;
   IndexVector operand_pool;
   BlockId last_block;
+  Value guard; // The stack protector's slot, once it has one.
 
   // Equal floating values are one value. This open-addressed table finds it.
   Value *floating_values;
@@ -219,7 +220,6 @@ struct IrFunction {
   uint16_t scalar_types; // A bit for each, and bit 15 for any vector.
   bool calls_returns_twice;
   bool calls_always_inline;
-  bool has_label_addresses;
 };
 
 enum { ENTRY_BLOCK = 1 }; // It has no predecessors.

@@ -1,0 +1,226 @@
+// Work on all the functions that were kept until the end of the file.
+//
+// Functions are optimised side by side, but each only after those that it calls, whose results it
+// inlines or relies on. So the output does not depend on the number of threads.
+#include "cc1/opt/whole_file.h"
+
+#include "cc1/diagnostics.h"
+#include "cc1/ir/copy.h"
+#include "cc1/opt/passes.h"
+#include "cc1/timing.h"
+#include "cc1/x86/generate.h"
+#include "common/base/threads.h"
+
+#include <sched.h>
+
+// Instructions that take about as long to compile as a few threads take to start.
+enum { SMALLEST_PARALLEL_WORK = 1500 };
+
+typedef Vector(Global *) GlobalVector;
+
+typedef struct {
+  Global *global;
+  IndexVector callees; // Jobs.
+  uint32_t height;     // Above that of each callee, except within a cycle; 0 until it is known.
+  uint32_t next_callee;
+  _Atomic bool is_done;
+  Buffer assembly;
+} Job;
+
+typedef struct {
+  GlobalVector pending; // Needed, but not yet searched for what they need in turn.
+  Vector(Job) jobs;
+  uint64_t *schedule;
+  size_t instruction_count;
+} WholeFile;
+
+static _Thread_local Arena working_arena;
+
+// ---- What is needed ----
+
+static void need(WholeFile *file, Global *global) {
+  if (!global->is_needed)
+    vector_push(&file->pending, global);
+  global->is_needed = true;
+}
+
+static bool is_root(const Global *global) {
+  if (global->is_referenced) // By a function that has been written out.
+    return true;
+  if (!global->is_defined || global->is_inline_only || global->is_weak_reference)
+    return false;
+  bool is_kept_for_debugging = !code_options.level && !global->is_inline && !global->is_always_inline && global->kind <= GLOBAL_FUNCTION;
+  return global->binding != BINDING_LOCAL || global->is_used || global->is_retained || global->is_constructor ||
+         global->is_destructor || is_kept_for_debugging;
+}
+
+static void start_search(Global *global, void *file) {
+  global->is_needed = false;
+  global->call_count = 0;
+  global->is_address_taken = global->is_written = global->binding != BINDING_LOCAL || global->is_used;
+  if (is_root(global))
+    need(file, global);
+}
+
+static void need_address(WholeFile *file, Global *global) {
+  need(file, global);
+  global->is_address_taken = global->is_written = true;
+}
+
+static void search_body(WholeFile *file, const IrFunction *body) {
+  vector_each (instruction, &body->instructions) {
+    if (instruction->opcode == IR_THREAD_LOCAL)
+      need_address(file, instruction->global);
+    each_operand (operand, body, instruction) {
+      if (opcode_of(body, *operand) != IR_GLOBAL)
+        continue;
+      Global *global = instruction_at(body, *operand)->global;
+      Opcode use = operand == operands_of(body, instruction) ? instruction->opcode : IR_DELETED;
+      need(file, global);
+      global->call_count += use == IR_CALL;
+      global->is_written |= use != IR_LOAD;
+      global->is_address_taken |= use != IR_CALL && use != IR_LOAD && use != IR_STORE;
+    }
+  }
+}
+
+static void find_needed(WholeFile *file, bool counts_inline_only) {
+  visit_globals(start_search, file);
+  while (file->pending.count) {
+    const Global *global = vector_pop(&file->pending);
+    if (global->alias_target)
+      need_address(file, global->alias_target);
+    for (uint32_t i = 0; i < global->data.address_count; i++)
+      need_address(file, global->data.addresses[i].target);
+    if (global->body && (counts_inline_only || !global->is_inline_only))
+      search_body(file, global->body);
+  }
+}
+
+// ---- The order of work ----
+
+static void add_job(Global *global, void *context) {
+  WholeFile *file = context;
+  if (!global->body || !global->is_needed || global->is_emitted)
+    return;
+  global->job = file->jobs.count + 1;
+  vector_push(&file->jobs, (Job){.global = global});
+  file->instruction_count += global->body->instructions.count;
+}
+
+// A function whose address is only mentioned counts too, as folding may turn that into a call.
+static void find_callees(Job *job) {
+  vector_each (instruction, &job->global->body->instructions)
+    if (instruction->opcode == IR_GLOBAL && instruction->global->job)
+      vector_push_in(&permanent_arena, &job->callees, instruction->global->job - 1);
+}
+
+static void measure_heights(WholeFile *file, uint32_t root) {
+  IndexVector stack = {0};
+  scratch_push(&stack, root);
+  while (stack.count) {
+    Job *job = &file->jobs.items[vector_last(&stack)];
+    if (job->next_callee < job->callees.count) {
+      uint32_t callee = job->callees.items[job->next_callee++];
+      if (!file->jobs.items[callee].next_callee && !file->jobs.items[callee].height)
+        scratch_push(&stack, callee);
+      continue;
+    }
+    uint32_t height = 0;
+    vector_each (callee, &job->callees)
+      height = MAX(height, file->jobs.items[*callee].height);
+    job->global->height = job->height = height + 1;
+    stack.count--;
+  }
+}
+
+static void schedule_jobs(WholeFile *file) {
+  visit_globals(add_job, file);
+  vector_each (job, &file->jobs)
+    find_callees(job);
+  file->schedule = NEW_ARRAY(uint64_t, file->jobs.count);
+  for (uint32_t i = 0; i < file->jobs.count; i++) {
+    if (!file->jobs.items[i].height)
+      measure_heights(file, i);
+    file->schedule[i] = (uint64_t)file->jobs.items[i].height << 32 | i;
+  }
+  sort_keys(file->schedule, file->jobs.count);
+}
+
+// ---- The work ----
+
+static _Thread_local const WholeFile *current_file;
+
+const IrFunction *finished_body(const IrFunction *caller, const Global *callee) {
+  if (!current_file || !callee->job || callee->height >= caller->global->height)
+    return NULL;
+  const Job *job = &current_file->jobs.items[callee->job - 1];
+  while (!job->is_done) // It comes earlier in the schedule, so another thread is at work on it.
+    sched_yield();
+  return callee->optimized_body;
+}
+
+static IrFunction *thaw(const Global *global, const IrFunction *body) {
+  arena_reset(&working_arena);
+  set_diagnosed_function(text_to_string(global->name));
+  IrFunction *function = copy_function(&working_arena, body);
+  end_phase("copying");
+  return function;
+}
+
+static void optimize_job(void *context, size_t turn) {
+  const WholeFile *file = current_file = context;
+  Job *job = &file->jobs.items[(uint32_t)file->schedule[turn]];
+  IrFunction *function = thaw(job->global, job->global->body);
+  optimize_function(function);
+  job->global->optimized_body = freeze_function(function);
+  arena_reset(&scratch_arena);
+  job->is_done = true;
+}
+
+static void generate_job(void *context, size_t turn) {
+  const WholeFile *file = context;
+  Job *job = &file->jobs.items[(uint32_t)file->schedule[turn]];
+  if (job->global->is_needed && !job->global->is_inline_only)
+    generate_function(thaw(job->global, job->global->body), &job->assembly);
+}
+
+// Sorts the schedule anew, by a key for each job.
+static void reschedule(WholeFile *file, uint32_t (*key)(const Global *global)) {
+  for (uint32_t i = 0; i < file->jobs.count; i++)
+    file->schedule[i] = (uint64_t)key(file->jobs.items[i].global) << 32 | i;
+  sort_keys(file->schedule, file->jobs.count);
+}
+
+static uint32_t largest_first(const Global *global) {
+  return ~global->body->instructions.count;
+}
+
+static uint32_t in_source_order(const Global *global) {
+  return global->number;
+}
+
+void compile_kept_functions(Output *output) {
+  WholeFile file = {0};
+  find_needed(&file, true);
+  schedule_jobs(&file);
+  end_phase("call graph");
+  bool is_parallel = file.instruction_count >= SMALLEST_PARALLEL_WORK && !code_options.dumped_pass && code_options.pass_limit < 0;
+  parallel_for(file.jobs.count, is_parallel, optimize_job, &file);
+  current_file = NULL;
+
+  vector_each (job, &file.jobs)
+    job->global->body = job->global->optimized_body;
+  if (file.jobs.count)
+    find_needed(&file, false);
+  reschedule(&file, largest_first);
+  parallel_for(file.jobs.count, is_parallel, generate_job, &file);
+
+  reschedule(&file, in_source_order);
+  for (uint32_t turn = 0; turn < file.jobs.count; turn++) {
+    const Job *job = &file.jobs.items[(uint32_t)file.schedule[turn]];
+    job->global->is_emitted = job->assembly.length;
+    put_text(&output->buffer, buffer_text(&job->assembly));
+    output_flush_if_large(output);
+  }
+}

@@ -1,0 +1,121 @@
+// Takes definitions from the front end. At -O0 a function is compiled at once and its memory reused;
+// otherwise it is kept until the end of the file.
+#include "cc1/unit.h"
+
+#include "cc1/ir/copy.h"
+#include "cc1/opt/passes.h"
+#include "cc1/opt/whole_file.h"
+#include "cc1/timing.h"
+#include "cc1/x86/generate.h"
+#include "cc1/x86/print/print.h"
+#include "common/base/message.h"
+
+static const char *output_name;
+static Output output;
+static Arena function_arena;
+static FeatureSet features;
+
+void start_unit(const char *output_path) {
+  check_pass_names();
+  if (code_options.code_model != MODEL_SMALL && code_options.pic != PIC_NONE)
+    fatal("sorry, unimplemented: this code model with position-independent code; add -fno-pie");
+  features = chosen_features(&code_options.target);
+  output_name = output_path;
+}
+
+// The file's first line names the source, which only its first line marker tells.
+static Buffer *assembly(void) {
+  if (!output.path) {
+    output = output_open(output_name, OUTPUT_DATA);
+    print_file_start(&output.buffer);
+  }
+  output_flush_if_large(&output);
+  return &output.buffer;
+}
+
+IrFunction *start_function(Global *global, const Signature *signature) {
+  arena_reset(&function_arena);
+  IrFunction *function = new_ir_function(&function_arena, global, signature);
+  function->features = features;
+  return function;
+}
+
+static bool calls_unseen_always_inline(const IrFunction *function) {
+  if (function->calls_always_inline)
+    vector_each (instruction, &function->instructions)
+      if (instruction->opcode == IR_GLOBAL && instruction->global->is_always_inline &&
+          (!instruction->global->body || instruction->global->body->calls_always_inline))
+        return true;
+  return false;
+}
+
+static bool must_be_kept(const IrFunction *function) {
+  const Global *global = function->global;
+  return code_options.level || global->is_always_inline || global->is_inline_only ||
+         (global->is_inline && global->binding == BINDING_LOCAL) || calls_unseen_always_inline(function);
+}
+
+void define_function(IrFunction *function) {
+  static uint32_t count;
+  Global *global = function->global;
+  global->is_defined = true;
+  global->number = count++;
+  global->next_label = take_new_labels();
+  global->body = NULL;
+  end_phase("front end");
+  if (error_count || (global->is_inline_only && !global->is_always_inline && !code_options.level))
+    return;
+  if (must_be_kept(function)) {
+    remove_unreachable_blocks(function);
+    global->body = freeze_function(function);
+    arena_reset(&scratch_arena);
+    end_phase("copying");
+    return;
+  }
+  global->is_emitted = true;
+  optimize_function(function);
+  generate_function(function, assembly());
+}
+
+void define_object(Global *global, uint64_t size, InitialData data) {
+  global->is_defined = true;
+  global->size = size;
+  global->data = data;
+}
+
+void define_alias(Global *global, Global *target) {
+  global->is_defined = true;
+  global->alias_target = target;
+}
+
+void define_assembly(Text text) {
+  put_text(assembly(), text);
+  put_char(assembly(), '\n');
+}
+
+static void print_global(Global *global, void *context) {
+  (void)context;
+  if (global->is_emitted && global->binding == BINDING_WEAK) // Perhaps only since it was written.
+    print_declaration(global, assembly());
+  if (!(global->is_needed || global->is_referenced) || global->is_emitted || global->kind == GLOBAL_LABEL)
+    return;
+  if (global->is_defined && !global->alias_target && global->kind != GLOBAL_FUNCTION)
+    print_object(global, assembly());
+  else
+    print_declaration(global, assembly());
+}
+
+void finish_unit(void) {
+  end_phase("front end");
+  if (error_count)
+    return;
+  assembly();
+  compile_kept_functions(&output);
+  visit_globals(print_global, NULL);
+  print_file_end(assembly());
+  if (!error_count)
+    output_close(&output);
+  end_phase("data");
+  if (code_options.reports_time)
+    print_time_report();
+}

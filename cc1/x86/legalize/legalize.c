@@ -1,0 +1,332 @@
+// Rewrites the scalar operations that x86 lacks into those that it has, or into calls to libgcc.
+#include "cc1/x86/legalize/legalize.h"
+
+#include "cc1/diagnostics.h"
+#include "cc1/ir/fold.h"
+#include "cc1/x86/select/select.h"
+
+// What an expansion returns for an instruction that has no value and is to be deleted.
+#define NO_RESULT UINT32_MAX
+
+// libgcc's names for types.
+static const char *const mode_names[] = {[IR_I32] = "si", [IR_I64] = "di", [IR_I128] = "ti", [IR_F16] = "hf",
+                                         [IR_F32] = "sf", [IR_F64] = "df", [IR_F80] = "xf",  [IR_F128] = "tf"};
+
+static Value call_with_one(Builder *builder, const char *stem, const char *ending, IrType type, Value operand) {
+  const char *from = mode_names[type_of_value(builder->function, operand)];
+  return build_runtime_call(builder, format_string("__%s%s%s%s", stem, from, mode_names[type], ending), type, &operand, 1);
+}
+
+static Value real_value(Builder *builder, IrType type, double real) {
+  return constant_value(builder->function, type, real_constant(type, real));
+}
+
+static Value convert_float(Builder *builder, IrType type, Value operand) {
+  return build_conversion(builder, IR_FLOAT_TO_FLOAT, type, operand);
+}
+
+static Value through_memory(Builder *builder, IrType type, Value operand) {
+  Value slot = new_slot(builder->function, ir_size(type), 4);
+  build_store(builder, slot, operand, (Access){.align_log2 = 4});
+  return build_load(builder, type, slot, (Access){.align_log2 = 4});
+}
+
+// ---- Integers ----
+
+static Value in_32_bits(Builder *builder, const Instruction *instruction) {
+  Opcode opcode = instruction->opcode;
+  bool is_signed = opcode == IR_SDIVIDE || opcode == IR_SREMAINDER || opcode == IR_SMULTIPLY_HIGH;
+  Value left = build_resize(builder, IR_I32, instruction->operands[0], is_signed);
+  Value right = build_resize(builder, IR_I32, instruction->operands[1], is_signed);
+  Value wide = build_binary(builder, opcode >= IR_SDIVIDE ? opcode : IR_MULTIPLY, left, right);
+  if (opcode < IR_SDIVIDE)
+    wide = build_with_integer(builder, IR_USHIFT_RIGHT, wide, ir_bits(instruction->type));
+  return build_resize(builder, instruction->type, wide, false);
+}
+
+// Adds up neighbouring groups of 1, 2 and 4 bits, and then all the bytes with one multiplication.
+static Value count_ones(Builder *builder, Value bits, IrType type) {
+  Value odd = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 1);
+  bits = build_binary(builder, IR_SUBTRACT, bits, build_with_integer(builder, IR_AND, odd, 0x5555555555555555));
+  Value upper = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 2);
+  upper = build_with_integer(builder, IR_AND, upper, 0x3333333333333333);
+  bits = build_binary(builder, IR_ADD, upper, build_with_integer(builder, IR_AND, bits, 0x3333333333333333));
+  bits = build_binary(builder, IR_ADD, bits, build_with_integer(builder, IR_USHIFT_RIGHT, bits, 4));
+  bits = build_with_integer(builder, IR_AND, bits, 0x0f0f0f0f0f0f0f0f);
+  bits = build_with_integer(builder, IR_MULTIPLY, bits, 0x0101010101010101);
+  return build_with_integer(builder, IR_USHIFT_RIGHT, bits, ir_bits(type) - 8);
+}
+
+static Value expand_wide(Builder *builder, const Instruction *instruction) {
+  static const char *const helpers[IR_OPCODE_COUNT] = {
+      [IR_SDIVIDE] = "__divti3",     [IR_UDIVIDE] = "__udivti3",      [IR_SREMAINDER] = "__modti3",
+      [IR_UREMAINDER] = "__umodti3", [IR_SHIFT_LEFT] = "__ashlti3",   [IR_USHIFT_RIGHT] = "__lshrti3",
+      [IR_SSHIFT_RIGHT] = "__ashrti3"};
+  Value operands[2] = {instruction->operands[0], instruction->operands[1]};
+  Opcode opcode = instruction->opcode;
+  if (opcode == IR_ZERO_EXTEND || opcode == IR_SIGN_EXTEND) {
+    Value low = build_conversion(builder, opcode, IR_I64, operands[0]);
+    return low == operands[0] ? 0 : build_conversion(builder, opcode, IR_I128, low);
+  }
+  if (opcode >= IR_SHIFT_LEFT && opcode <= IR_SSHIFT_RIGHT) {
+    operands[1] = build_resize(builder, IR_I32, operands[1], false);
+    if (opcode_of(builder->function, operands[1]) == IR_CONSTANT)
+      return 0;
+  }
+  return helpers[opcode] ? build_runtime_call(builder, helpers[opcode], IR_I128, operands, 2) : 0;
+}
+
+// ---- Conversions ----
+
+// Above 2^63: halve it, keeping the lost bit for the rounding, and double the result.
+static Value float_from_u64(Builder *builder, IrType type, Value bits) {
+  Value is_large = build_compare(builder, IF_LESS, bits, zero_value(builder->function, IR_I64));
+  if (type == IR_F80) {
+    Value bias = build_select(builder, is_large, real_value(builder, type, 0x1p64), real_value(builder, type, 0));
+    return build_binary(builder, IR_FADD, build_conversion(builder, IR_SIGNED_TO_FLOAT, type, bits), bias);
+  }
+  Value half = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 1);
+  half = build_binary(builder, IR_OR, half, build_with_integer(builder, IR_AND, bits, 1));
+  Value real = build_conversion(builder, IR_SIGNED_TO_FLOAT, type, build_select(builder, is_large, half, bits));
+  return build_select(builder, is_large, build_binary(builder, IR_FADD, real, real), real);
+}
+
+static Value expand_to_float(Builder *builder, const Instruction *conversion, IrType from) {
+  IrType type = conversion->type;
+  Value operand = conversion->operands[0];
+  bool is_signed = conversion->opcode == IR_SIGNED_TO_FLOAT;
+  if (type == IR_F16) // Whatever would round in between is too large for it anyway.
+    return convert_float(builder, type, build_conversion(builder, conversion->opcode, IR_F32, operand));
+  if (from < IR_I32 || (from == IR_I32 && (!is_signed || type == IR_F80))) {
+    Value wider = build_resize(builder, from < IR_I32 ? IR_I32 : IR_I64, operand, is_signed);
+    return build_conversion(builder, IR_SIGNED_TO_FLOAT, type, wider);
+  }
+  if (from == IR_I128 || type == IR_F128)
+    return call_with_one(builder, is_signed ? "float" : "floatun", "", type, operand);
+  return is_signed ? 0 : float_from_u64(builder, type, operand);
+}
+
+static Value u64_from_float(Builder *builder, IrType from, Value real) {
+  Value limit = real_value(builder, from, 0x1p63);
+  Value is_large = build_compare(builder, IF_GREATER_OR_EQUAL, real, limit);
+  Value bias = build_select(builder, is_large, limit, real_value(builder, from, 0));
+  Value low = build_conversion(builder, IR_FLOAT_TO_SIGNED, IR_I64, build_binary(builder, IR_FSUBTRACT, real, bias));
+  Value top = build_with_integer(builder, IR_SHIFT_LEFT, build_resize(builder, IR_I64, is_large, false), 63);
+  return build_binary(builder, IR_XOR, low, top);
+}
+
+static Value expand_to_integer(Builder *builder, const Instruction *conversion, IrType from) {
+  IrType type = conversion->type;
+  Value operand = conversion->operands[0];
+  bool is_signed = conversion->opcode == IR_FLOAT_TO_SIGNED;
+  if (from == IR_F16)
+    return build_conversion(builder, conversion->opcode, type, convert_float(builder, IR_F32, operand));
+  if (type < IR_I32 || (type == IR_I32 && (!is_signed || from == IR_F80))) {
+    Value wider = build_conversion(builder, IR_FLOAT_TO_SIGNED, type < IR_I32 ? IR_I32 : IR_I64, operand);
+    return build_resize(builder, type, wider, false);
+  }
+  if (type == IR_I128 || from == IR_F128)
+    return call_with_one(builder, is_signed ? "fix" : "fixuns", "", type, operand);
+  return is_signed ? 0 : u64_from_float(builder, from, operand);
+}
+
+static Value expand_between_floats(Builder *builder, IrType type, IrType from, Value operand) {
+  if (from == IR_F16 && type != IR_F32)
+    return convert_float(builder, type, convert_float(builder, IR_F32, operand));
+  if (MIN(type, from) != IR_F16 && MAX(type, from) != IR_F128)
+    return 0;
+  return call_with_one(builder, type > from ? "extend" : "trunc", "2", type, operand);
+}
+
+// ---- Floats that the processor does not compute with ----
+
+static Value expand_half(Builder *builder, const Instruction *instruction) {
+  Instruction widened = *instruction;
+  for (unsigned i = 0; i < instruction->operand_count; i++)
+    widened.operands[i] = convert_float(builder, IR_F32, instruction->operands[i]);
+  if (instruction->opcode == IR_COMPARE)
+    return build_instruction(builder, widened);
+  widened.type = IR_F32;
+  return convert_float(builder, IR_F16, build_instruction(builder, widened));
+}
+
+// __letf2 gives a number to compare with zero, positive if unordered; __getf2 a negative one then.
+static Value compare_quads(Builder *builder, Condition condition, const Value *operands) {
+  Value zero = zero_value(builder->function, IR_I32);
+  Condition ordered = condition & IF_ORDERED;
+  bool if_unordered = condition & IF_UNORDERED;
+  if (ordered == IF_ORDERED || !ordered)
+    return build_compare(builder, if_unordered ? IF_NOT_EQUAL : IF_EQUAL,
+                         build_runtime_call(builder, "__unordtf2", IR_I32, operands, 2), zero);
+  if (condition == IF_NOT_EQUAL || condition == (IF_EQUAL | IF_UNORDERED)) {
+    Value less = compare_quads(builder, IF_LESS, operands);
+    Value differs = build_binary(builder, IR_OR, less, compare_quads(builder, IF_GREATER, operands));
+    return build_with_integer(builder, IR_XOR, differs, if_unordered);
+  }
+  bool is_equality = ordered == IF_EQUAL || ordered == IF_NOT_EQUAL;
+  const char *name = is_equality ? "__eqtf2" : (bool)(ordered & IF_GREATER) == if_unordered ? "__letf2" : "__getf2";
+  return build_compare(builder, ordered, build_runtime_call(builder, name, IR_I32, operands, 2), zero);
+}
+
+static Value expand_float_arithmetic(Builder *builder, const Instruction *instruction, IrType type) {
+  static const char *const helpers[] = {"__addtf3", "__subtf3", "__multf3", "__divtf3"};
+  if (type == IR_F16)
+    return expand_half(builder, instruction);
+  if (type == IR_F128 && instruction->opcode == IR_COMPARE)
+    return compare_quads(builder, instruction->condition, instruction->operands);
+  if (type == IR_F128 && instruction->opcode <= IR_FDIVIDE)
+    return build_runtime_call(builder, helpers[instruction->opcode - IR_FADD], type, instruction->operands, 2);
+  return 0;
+}
+
+// ---- Memory ----
+
+static Value expand_access(Builder *builder, const Instruction *access) {
+  Instruction changed = *access;
+  if (access->opcode == IR_LOAD) {
+    changed.type = IR_I16;
+    return access->type == IR_F16 ? build_conversion(builder, IR_BITCAST, IR_F16, build_instruction(builder, changed)) : 0;
+  }
+  IrType type = type_of_value(builder->function, access->operands[1]);
+  if (type != IR_F16 && (access->order != ORDER_SEQUENTIAL || type <= IR_I64))
+    return 0;
+  if (ir_size(type) <= 8) {
+    changed.operands[1] = build_conversion(builder, IR_BITCAST, ir_as_integer(type), access->operands[1]);
+    build_instruction(builder, changed);
+  } else {
+    changed.order = ORDER_ACQUIRE_RELEASE;
+    build_instruction(builder, changed);
+    build_fence(builder, ORDER_SEQUENTIAL);
+  }
+  return NO_RESULT;
+}
+
+static Value expand_bytes(Builder *builder, const Instruction *instruction) {
+  Value arguments[3] = {instruction->operands[0], instruction->operands[1], instruction->operands[2]};
+  bool is_fill = instruction->opcode == IR_FILL_BYTES;
+  int64_t size;
+  if (is_integer_value(builder->function, arguments[2], &size) && (uint64_t)size <= LONGEST_INLINE_COPY &&
+      (!is_fill || opcode_of(builder->function, arguments[1]) == IR_CONSTANT))
+    return 0;
+  if (is_fill)
+    arguments[1] = build_resize(builder, IR_I32, arguments[1], false);
+  build_runtime_call(builder, is_fill ? "memset" : "memcpy", IR_VOID, arguments, 3);
+  return NO_RESULT;
+}
+
+// The selector keeps the stack aligned to 16 bytes; anything more is found inside a larger block.
+static Value expand_alloca(Builder *builder, const Instruction *alloca) {
+  if (alloca->align_log2 <= 4)
+    return 0;
+  int64_t slack = ((int64_t)1 << alloca->align_log2) - 1;
+  Value block = build_alloca(builder, build_with_integer(builder, IR_ADD, alloca->operands[0], slack), 4);
+  return build_with_integer(builder, IR_AND, build_with_integer(builder, IR_ADD, block, slack), ~slack);
+}
+
+static Value expand_question(Builder *builder, const Instruction *question) {
+  if (question->opcode == IR_VARARGS_COUNT)
+    error_at(question->position, "invalid use of '__builtin_va_arg_pack_len ()'");
+  bool wants_maximum = question->opcode == IR_OBJECT_SIZE && question->index < 2;
+  return integer_value(builder->function, question->type, wants_maximum ? -1 : 0);
+}
+
+// Returns the replacement, or 0 for an instruction that is fine as it is.
+static Value expand(Builder *builder, Instruction *instruction) {
+  IrFunction *function = builder->function;
+  IrType type = instruction->type;
+  IrType from = count_operands(instruction) ? type_of_value(function, operands_of(function, instruction)[0]) : IR_VOID;
+  Value operand = instruction->operands[0];
+  if (has_trait(instruction, TRAIT_PURE) && (ir_is_vector(type) || ir_is_vector(from)) && instruction->opcode < IR_LOAD)
+    return can_select_vector(function, instruction) ? 0 : expand_vector_operation(builder, instruction);
+  switch (instruction->opcode) {
+  case IR_SMULTIPLY_HIGH ... IR_UREMAINDER:
+    return type < IR_I32 ? in_32_bits(builder, instruction) : type == IR_I128 ? expand_wide(builder, instruction) : 0;
+  case IR_SHIFT_LEFT ... IR_SSHIFT_RIGHT:
+  case IR_ZERO_EXTEND:
+  case IR_SIGN_EXTEND:
+    return type == IR_I128 ? expand_wide(builder, instruction) : 0;
+  case IR_COUNT_ONES:
+    return has_feature(function->features, FEATURE_POPCNT) ? 0 : count_ones(builder, operand, type);
+  case IR_FADD ... IR_COMPARE:
+    return expand_float_arithmetic(builder, instruction, from);
+  case IR_SELECT:
+  case IR_BRANCH:
+    if (from == IR_I128) {
+      Value test = build_compare(builder, IF_NOT_EQUAL, operand, zero_value(function, from));
+      instruction_at(function, builder->before)->operands[0] = test;
+    }
+    return 0;
+  case IR_SIGNED_TO_FLOAT:
+  case IR_UNSIGNED_TO_FLOAT:
+    return expand_to_float(builder, instruction, from);
+  case IR_FLOAT_TO_SIGNED:
+  case IR_FLOAT_TO_UNSIGNED:
+    return expand_to_integer(builder, instruction, from);
+  case IR_FLOAT_TO_FLOAT:
+    return expand_between_floats(builder, type, from, operand);
+  case IR_BITCAST:
+    return type == IR_I128 || from == IR_I128 ? through_memory(builder, type, operand) : 0;
+  case IR_LOAD:
+  case IR_STORE:
+    return expand_access(builder, instruction);
+  case IR_COPY_BYTES:
+  case IR_FILL_BYTES:
+    return expand_bytes(builder, instruction);
+  case IR_ALLOCA:
+    return expand_alloca(builder, instruction);
+  case IR_IS_CONSTANT ... IR_VARARGS_COUNT:
+    return expand_question(builder, instruction);
+  case IR_CALL:
+    if (instruction->flags & FLAG_FORWARDS_VARARGS)
+      error_at(instruction->position, "invalid use of '__builtin_va_arg_pack ()'");
+    return 0;
+  default:
+    return 0;
+  }
+}
+
+static bool may_need_expanding(const IrFunction *function) {
+  static const Opcode rare[] = {IR_COUNT_ONES,  IR_SIGNED_TO_FLOAT, IR_UNSIGNED_TO_FLOAT, IR_FLOAT_TO_SIGNED,
+                                IR_FLOAT_TO_UNSIGNED, IR_COPY_BYTES, IR_FILL_BYTES,       IR_ALLOCA,
+                                IR_IS_CONSTANT, IR_OBJECT_SIZE,     IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
+                                IR_UMULTIPLY_HIGH, IR_SDIVIDE,      IR_UDIVIDE,           IR_SREMAINDER,
+                                IR_UREMAINDER};
+  for (size_t i = 0; i < COUNT_OF(rare); i++)
+    if (function->has_opcode[rare[i]])
+      return true;
+  return function->scalar_types >> IR_I128 || function->signature->is_variadic;
+}
+
+static void refuse_missing_registers(const IrFunction *function) {
+  unsigned sse_types = 1 << IR_F16 | 1 << IR_F32 | 1 << IR_F64 | 1 << IR_F128 | 1 << 15;
+  if (has_feature(function->features, FEATURE_SSE2) || !(function->scalar_types & sse_types))
+    return;
+  vector_each (instruction, &function->instructions)
+    if (instruction->block && sse_types >> MIN(instruction->type, 15) & 1) {
+      unsupported_at(instruction->position, "floating point or vectors with SSE2 disabled");
+      return;
+    }
+}
+
+void legalize(IrFunction *function) {
+  if (!may_need_expanding(function))
+    return;
+  refuse_missing_registers(function);
+  each_block (block, function) {
+    for (Value value = block_at(function, block)->first, previous = 0; value;) {
+      resolve_operands(function, instruction_at(function, value));
+      Instruction instruction = *instruction_at(function, value);
+      Builder builder = builder_before(function, value);
+      Value replacement = expand(&builder, &instruction);
+      if (replacement == NO_RESULT)
+        delete_instruction(function, value);
+      else if (replacement)
+        replace_value(function, value, replacement);
+      else
+        previous = value;
+      // What an expansion added is looked at in turn.
+      value = previous ? instruction_at(function, previous)->next : block_at(function, block)->first;
+    }
+  }
+  resolve_all_operands(function);
+}

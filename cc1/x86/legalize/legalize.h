@@ -1,0 +1,11 @@
+// Passes that rewrite the IR into what the selector can do.
+#pragma once
+
+#include "cc1/ir/cfg.h"
+
+void legalize(IrFunction *function);
+void lower_switches(IrFunction *function);
+void protect_stack(IrFunction *function);
+
+// Returns the value that replaces a vector operation that cannot be selected.
+Value expand_vector_operation(Builder *builder, const Instruction *instruction);
