@@ -29,6 +29,7 @@ void print_time_report(void) {
   vector_each (spent, &seconds)
     total += *spent;
   for (uint32_t i = 0; i < seconds.count; i++)
-    fprintf(stderr, " %-24s %9.2f ms %4.0f%%\n", phases.names.items[i].bytes, 1e3 * seconds.items[i], 100 * seconds.items[i] / total);
+    fprintf(stderr, " %-24s %9.2f ms %4.0f%%\n", phases.names.items[i].bytes,
+            1e3 * seconds.items[i], 100 * seconds.items[i] / total);
   fprintf(stderr, " %-24s %9.2f ms\n", "TOTAL", 1e3 * total);
 }

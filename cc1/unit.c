@@ -1,5 +1,5 @@
-// Takes definitions from the front end. At -O0 a function is compiled at once and its memory reused;
-// otherwise it is kept until the end of the file.
+// Takes definitions from the front end. At -O0 a function is compiled at once and its memory
+// reused; otherwise it is kept until the end of the file.
 #include "cc1/unit.h"
 
 #include "cc1/ir/copy.h"
@@ -52,7 +52,8 @@ static bool calls_unseen_always_inline(const IrFunction *function) {
 static bool must_be_kept(const IrFunction *function) {
   const Global *global = function->global;
   return code_options.level || global->is_always_inline || global->is_inline_only ||
-         (global->is_inline && global->binding == BINDING_LOCAL) || calls_unseen_always_inline(function);
+         (global->is_inline && global->binding == BINDING_LOCAL) ||
+         calls_unseen_always_inline(function);
 }
 
 void define_function(IrFunction *function) {
@@ -97,7 +98,8 @@ static void print_global(Global *global, void *context) {
   (void)context;
   if (global->is_emitted && global->binding == BINDING_WEAK) // Perhaps only since it was written.
     print_declaration(global, assembly());
-  if (!(global->is_needed || global->is_referenced) || global->is_emitted || global->kind == GLOBAL_LABEL)
+  if (!(global->is_needed || global->is_referenced) || global->is_emitted ||
+      global->kind == GLOBAL_LABEL)
     return;
   if (global->is_defined && !global->alias_target && global->kind != GLOBAL_FUNCTION)
     print_object(global, assembly());

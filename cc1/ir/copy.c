@@ -2,7 +2,8 @@
 #include "cc1/ir/copy.h"
 
 Copier start_copy(IrFunction *to, const IrFunction *from) {
-  return (Copier){to, from, PER_VALUE(Value, from), PER_BLOCK(BlockId, from), from->instructions.count};
+  return (Copier){to, from, PER_VALUE(Value, from), PER_BLOCK(BlockId, from),
+                  from->instructions.count};
 }
 
 static uint32_t copied_variable(const Copier *copier, uint32_t variable) {
@@ -12,8 +13,9 @@ static uint32_t copied_variable(const Copier *copier, uint32_t variable) {
 static Value copy_floating_value(Copier *copier, const Instruction *original) {
   switch (original->opcode) {
   case IR_CONSTANT:
-    return original->type <= IR_I64 ? integer_value(copier->to, original->type, original->integer)
-                                    : bytes_value(copier->to, original->type, constant_bytes(original));
+    return original->type <= IR_I64
+               ? integer_value(copier->to, original->type, original->integer)
+               : bytes_value(copier->to, original->type, constant_bytes(original));
   case IR_GLOBAL:
     return global_value(copier->to, original->global);
   case IR_UNDEFINED:
@@ -50,7 +52,8 @@ static Value copied_binding(Copier *copier, Value value) {
 
 static void map_operands(Copier *copier, Value copy) {
   for (uint32_t i = 0; i < count_operands(instruction_at(copier->to, copy)); i++) {
-    Value operand = copied_value(copier, operands_of(copier->to, instruction_at(copier->to, copy))[i]);
+    Value operand =
+        copied_value(copier, operands_of(copier->to, instruction_at(copier->to, copy))[i]);
     operands_of(copier->to, instruction_at(copier->to, copy))[i] = operand;
   }
 }
@@ -64,7 +67,8 @@ Value copy_instruction(Copier *copier, Value value, BlockId block) {
   }
   Value copy = add_instruction(copier->to, &instruction);
   if (instruction.operand_count == OPERAND_LIST)
-    set_operand_list(copier->to, copy, operands_of(copier->from, &instruction), instruction.list.count);
+    set_operand_list(copier->to, copy, operands_of(copier->from, &instruction),
+                     instruction.list.count);
   link_instruction(copier->to, copy, block, 0);
   if (instruction.opcode != IR_PHI)
     map_operands(copier, copy);
@@ -72,7 +76,8 @@ Value copy_instruction(Copier *copier, Value value, BlockId block) {
 }
 
 static IndexVector copy_edges(const Copier *copier, const IndexVector *edges) {
-  IndexVector copy = {ARENA_ARRAY(copier->to->arena, BlockId, edges->count), edges->count, edges->count};
+  IndexVector copy = {ARENA_ARRAY(copier->to->arena, BlockId, edges->count), edges->count,
+                      edges->count};
   for (uint32_t i = 0; i < edges->count; i++)
     copy.items[i] = copier->blocks[edges->items[i]];
   return copy;
@@ -98,7 +103,8 @@ void copy_body(Copier *copier, BlockId entry) {
   IrFunction *to = copier->to;
   copy_scopes(copier);
   BlockId previous = copier->blocks[ENTRY_BLOCK] = entry;
-  for (BlockId block = block_at(from, ENTRY_BLOCK)->next; block; block = block_at(from, block)->next) {
+  for (BlockId block = block_at(from, ENTRY_BLOCK)->next; block;
+       block = block_at(from, block)->next) {
     copier->blocks[block] = new_ir_block(to);
     place_block_after(to, copier->blocks[block], previous);
     previous = copier->blocks[block];
@@ -137,7 +143,8 @@ IrFunction *copy_function(Arena *arena, const IrFunction *function) {
 }
 
 #define KEEP(vector) \
-  ((vector)->items = arena_copy(&permanent_arena, (vector)->items, (vector)->count * sizeof *(vector)->items))
+  ((vector)->items = \
+       arena_copy(&permanent_arena, (vector)->items, (vector)->count * sizeof *(vector)->items))
 
 IrFunction *freeze_function(const IrFunction *function) {
   IrFunction *frozen = NEW(IrFunction);

@@ -22,7 +22,8 @@ Value copied_value(Copier *copier, Value value);
 Value copy_instruction(Copier *copier, Value value, BlockId block);
 
 // Copies the whole of another function, which has no unreachable blocks. Its entry block goes into
-// `entry`, which has no terminator. An instruction that already has an entry in `values` is left out.
+// `entry`, which has no terminator. An instruction that already has an entry in `values` is left
+// out.
 void copy_body(Copier *copier, BlockId entry);
 
 // A copy in `arena` with no gaps in its arrays.

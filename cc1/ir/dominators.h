@@ -4,7 +4,7 @@
 #include "cc1/ir/cfg.h"
 
 typedef struct {
-  BlockId parent; // The nearest strict dominator.
+  BlockId parent;                    // The nearest strict dominator.
   BlockId first_child, next_sibling; // In reverse postorder.
   uint32_t depth;
   uint32_t enter, size; // The subtree's place in a preorder walk of the tree.
@@ -12,9 +12,9 @@ typedef struct {
 } DominatorNode;
 
 typedef struct {
-  DominatorNode *nodes;  // By block.
-  IndexVector order;     // The reverse postorder.
-  BlockId *preorder;     // Of the tree. A block comes after all its predecessors but back edges'.
+  DominatorNode *nodes; // By block.
+  IndexVector order;    // The reverse postorder.
+  BlockId *preorder;    // Of the tree. A block comes after all its predecessors but back edges'.
 } Dominators;
 
 // Removes unreachable blocks first.

@@ -69,7 +69,8 @@ static void put_details(Buffer *out, const IrFunction *function, const Instructi
   case IR_SWITCH:
     for (const SwitchCase *item = instruction->cases->items;
          item < instruction->cases->items + instruction->cases->count; item++)
-      put_format(out, " [%" PRId64 "..%" PRId64 "]:%u", item->least, item->greatest, item->successor);
+      put_format(out, " [%" PRId64 "..%" PRId64 "]:%u", item->least, item->greatest,
+                 item->successor);
     break;
   default:
     break;

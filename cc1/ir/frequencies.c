@@ -1,8 +1,8 @@
 // Guesses how often each block runs.
 //
-// Each branch gets a probability from the heuristics of Ball and Larus (1993). Frequencies then flow
-// along the edges, and a loop multiplies what enters it by its expected number of turns, as in Wu
-// and Larus (1994).
+// Each branch gets a probability from the heuristics of Ball and Larus (1993). Frequencies then
+// flow along the edges, and a loop multiplies what enters it by its expected number of turns, as in
+// Wu and Larus (1994).
 #include "cc1/ir/loops.h"
 
 #define COLD_WEIGHT 0.0005f
@@ -45,7 +45,8 @@ static float odds_of_condition(const IrFunction *function, Value condition) {
     return test->type == IR_POINTER ? 2.3f : 1;
   int64_t right;
   bool is_constant = is_integer_value(function, test->operands[1], &right);
-  bool is_flag = is_constant && right == 0 && type_of_value(function, test->operands[0]) != IR_POINTER;
+  bool is_flag =
+      is_constant && right == 0 && type_of_value(function, test->operands[0]) != IR_POINTER;
   switch (test->condition & ~IF_UNORDERED) {
   case IF_EQUAL:
     return is_flag ? 1 : 0.5f;
@@ -87,7 +88,8 @@ static void guess_probabilities(Estimate *estimate, BlockId block) {
   uint32_t count = successor_count(function, block);
   float *weights = estimate->probabilities[block] = SCRATCH(float, count), total = 0;
   for (uint32_t i = 0; i < count; i++)
-    weights[i] = weight_of_target(estimate, block, true_target(function, successor_of(function, block, i)));
+    weights[i] =
+        weight_of_target(estimate, block, true_target(function, successor_of(function, block, i)));
   const Instruction *terminator = terminator_of(function, block);
   if (terminator->opcode == IR_BRANCH && terminator->expectation) {
     weights[0] = weights[1] = 1;
@@ -124,8 +126,12 @@ static float propagate(const Estimate *estimate, const IndexVector *blocks) {
 }
 
 void estimate_frequencies(IrFunction *function, const LoopForest *forest) {
-  Estimate estimate = {function, forest, PER_BLOCK(bool, function), PER_BLOCK(bool, function),
-                       PER_BLOCK(float *, function), PER_BLOCK(float, function)};
+  Estimate estimate = {function,
+                       forest,
+                       PER_BLOCK(bool, function),
+                       PER_BLOCK(bool, function),
+                       PER_BLOCK(float *, function),
+                       PER_BLOCK(float, function)};
   const IndexVector *order = &forest->dominators.order;
   for (uint32_t i = order->count; i--;)
     classify_block(&estimate, order->items[i]);

@@ -6,8 +6,8 @@
 typedef struct Loop {
   struct Loop *parent;
   BlockId header;
-  BlockId latch; // The source of the back edge, if there is only one.
-  uint32_t depth; // 1 for an outermost loop.
+  BlockId latch;      // The source of the back edge, if there is only one.
+  uint32_t depth;     // 1 for an outermost loop.
   IndexVector blocks; // In reverse postorder, with those of inner loops.
   bool has_inner_loop;
   bool has_call;

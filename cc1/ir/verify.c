@@ -101,8 +101,9 @@ static void verify_operand(const Verifier *verifier, const Instruction *user, ui
   require(verifier, definition->block, "an operand was deleted");
   bool is_phi = user->opcode == IR_PHI;
   BlockId place = is_phi ? predecessor_of(function, user->block, index) : user->block;
-  require(verifier, dominates(&verifier->dominators, definition->block, place) &&
-                        (is_phi || verifier->is_defined[operand]),
+  require(verifier,
+          dominates(&verifier->dominators, definition->block, place) &&
+              (is_phi || verifier->is_defined[operand]),
           "a definition does not dominate its use");
 }
 
@@ -114,7 +115,8 @@ static void verify_instruction(Verifier *verifier, Value value) {
   require(verifier, has_trait(instruction, TRAIT_TERMINATES) == !instruction->next,
           "a terminator before the end");
   if (instruction->opcode == IR_PHI) {
-    require(verifier, !instruction->previous || opcode_of(function, instruction->previous) == IR_PHI,
+    require(verifier,
+            !instruction->previous || opcode_of(function, instruction->previous) == IR_PHI,
             "a phi is not at the top");
     require(verifier, instruction->list.count == predecessor_count(function, verifier->block),
             "a phi needs one operand for each predecessor");

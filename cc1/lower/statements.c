@@ -111,7 +111,6 @@ void finish_computed_gotos(void) {
       continue;
     BlockId landing = new_block();
     block_at(builder.function, landing)->label = global_for_label(label);
-    builder.function->has_label_addresses = true;
     builder.position = label->position;
     start_block(&builder, landing);
     build_jump(&builder, block_of(label));

@@ -7,7 +7,8 @@
 enum { DEEPEST_INLINING = 64 };
 
 // Whether the call already sits inside a copy of its callee, or too many copies of others.
-static bool is_recursive(const IrFunction *function, const Instruction *call, const Global *callee) {
+static bool is_recursive(const IrFunction *function, const Instruction *call,
+                         const Global *callee) {
   unsigned depth = 0;
   for (uint32_t scope = call->scope; scope; scope = function->scopes.items[scope].parent) {
     const Global *inlined = function->scopes.items[scope].inlined;
@@ -25,11 +26,13 @@ void inline_calls(IrFunction *function) {
     for (Value value = end; value-- > start;) {
       const Instruction *call = instruction_at(function, value);
       const Global *callee = call->opcode == IR_CALL ? callee_of(function, call) : NULL;
-      if (!callee || !callee->is_always_inline || !callee->body || is_recursive(function, call, callee))
+      if (!callee || !callee->is_always_inline || !callee->body ||
+          is_recursive(function, call, callee))
         continue;
       const char *obstacle = inlining_obstacle(function, call, callee->body);
       if (obstacle)
-        error_at(call->position, "inlining failed in call to 'always_inline' '%.*s': %s", TEXT_ARGUMENTS(callee->name), obstacle);
+        error_at(call->position, "inlining failed in call to 'always_inline' '%.*s': %s",
+                 TEXT_ARGUMENTS(callee->name), obstacle);
       else
         inline_body(function, value, callee->body);
     }

@@ -3,7 +3,8 @@
 
 #include "cc1/ir/copy.h"
 
-const char *inlining_obstacle(const IrFunction *caller, const Instruction *call, const IrFunction *body) {
+const char *inlining_obstacle(const IrFunction *caller, const Instruction *call,
+                              const IrFunction *body) {
   if (body->calls_returns_twice)
     return "it uses setjmp";
   if (body->global->next_label)
@@ -35,7 +36,8 @@ static void bind_parameters(Inlining *inlining, Builder *builder) {
     Value argument = inlining->arguments[index];
     if (piece->is_copy) {
       Value copy = new_slot(inlining->function, piece->copy_size, MAX(piece->align_log2, 3));
-      build_copy(builder, copy, argument, integer_value(inlining->function, IR_I64, piece->copy_size), (Access){0});
+      build_copy(builder, copy, argument,
+                 integer_value(inlining->function, IR_I64, piece->copy_size), (Access){0});
       argument = copy;
     }
     inlining->copier.values[value] = argument;
@@ -45,17 +47,21 @@ static void bind_parameters(Inlining *inlining, Builder *builder) {
 // Hands the call's unnamed arguments on to a call in the body.
 static void forward_varargs(Inlining *inlining, Value inner) {
   const Signature *outer = inlining->call.signature;
-  uint32_t named = inlining->body->signature->parameter_count, extra = outer->parameter_count - named;
+  uint32_t named = inlining->body->signature->parameter_count,
+           extra = outer->parameter_count - named;
   Instruction *instruction = instruction_at(inlining->function, inner);
   Signature *longer = arena_copy(&permanent_arena, instruction->signature, sizeof *longer);
   Piece *pieces = NEW_ARRAY(Piece, longer->parameter_count + extra);
   for (uint32_t i = 0; i < longer->parameter_count + extra; i++)
-    pieces[i] = i < longer->parameter_count ? longer->parameters[i] : outer->parameters[named + i - longer->parameter_count];
+    pieces[i] = i < longer->parameter_count
+                    ? longer->parameters[i]
+                    : outer->parameters[named + i - longer->parameter_count];
   longer->parameters = pieces;
   longer->parameter_count += extra;
   place_signature(longer);
   instruction->signature = longer;
-  instruction->flags = (instruction->flags & ~FLAG_FORWARDS_VARARGS) | (inlining->call.flags & FLAG_FORWARDS_VARARGS);
+  instruction->flags = (instruction->flags & ~FLAG_FORWARDS_VARARGS) |
+                       (inlining->call.flags & FLAG_FORWARDS_VARARGS);
   for (uint32_t i = 0; i < extra; i++)
     append_operand(inlining->function, inner, inlining->arguments[named + i]);
 }
@@ -69,7 +75,8 @@ static void answer_varargs(Inlining *inlining, Value first_copied) {
   for (Value value = first_copied, end = function->instructions.count; value < end; value++) {
     if (opcode_of(function, value) == IR_VARARGS_COUNT)
       replace_value(function, value, integer_value(function, IR_I32, count));
-    else if (opcode_of(function, value) == IR_CALL && instruction_at(function, value)->flags & FLAG_FORWARDS_VARARGS)
+    else if (opcode_of(function, value) == IR_CALL &&
+             instruction_at(function, value)->flags & FLAG_FORWARDS_VARARGS)
       forward_varargs(inlining, value);
   }
 }
@@ -93,7 +100,8 @@ static void join_returns(Inlining *inlining, BlockId after, Value results[2]) {
   for (unsigned i = 0; i < signature->result_count; i++) {
     IrType type = signature->results[i].type;
     if (returned[i].count > 1)
-      set_operand_list(function, results[i] = add_phi(function, after, type), returned[i].items, returned[i].count);
+      set_operand_list(function, results[i] = add_phi(function, after, type), returned[i].items,
+                       returned[i].count);
     else
       results[i] = returned[i].count ? returned[i].items[0] : undefined_value(function, type);
   }
@@ -101,14 +109,16 @@ static void join_returns(Inlining *inlining, BlockId after, Value results[2]) {
 
 void inline_body(IrFunction *function, Value call, const IrFunction *body) {
   resolve_operands(function, instruction_at(function, call));
-  Inlining inlining = {function, body, *instruction_at(function, call), .copier = start_copy(function, body)};
+  Inlining inlining = {function, body, *instruction_at(function, call),
+                       .copier = start_copy(function, body)};
   inlining.arguments = arena_copy(&scratch_arena, operands_of(function, &inlining.call) + 1,
                                   inlining.call.signature->parameter_count * sizeof(Value));
   Builder builder = builder_before(function, call);
   bind_parameters(&inlining, &builder);
   BlockId after = split_block_before(function, call);
 
-  IrScope scope = {inlining.call.scope, body->global, inlining.call.position, body->scopes.items[0].origin};
+  IrScope scope = {inlining.call.scope, body->global, inlining.call.position,
+                   body->scopes.items[0].origin};
   vector_push_in(function->arena, &function->scopes, scope);
   Value first_copied = function->instructions.count, results[2] = {0};
   copy_body(&inlining.copier, builder.block);

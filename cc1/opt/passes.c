@@ -27,7 +27,9 @@ static const Pass late_passes[] = {
 
 static bool is_pass_name(const char *name) {
   for (size_t i = 0; i < COUNT_OF(early_passes) + COUNT_OF(late_passes); i++)
-    if (string_equal(name, (i < COUNT_OF(early_passes) ? &early_passes[i] : &late_passes[i - COUNT_OF(early_passes)])->name))
+    if (string_equal(name, (i < COUNT_OF(early_passes) ? &early_passes[i]
+                                                       : &late_passes[i - COUNT_OF(early_passes)])
+                               ->name))
       return true;
   return false;
 }
@@ -61,7 +63,8 @@ static bool is_switched_off(const IrFunction *function, const Pass *pass) {
   if (code_options.pass_limit < 0)
     return false;
   if (++passes_run == code_options.pass_limit)
-    report("pass %d is '%s' on '%.*s'", passes_run, pass->name, TEXT_ARGUMENTS(function->global->name));
+    report("pass %d is '%s' on '%.*s'", passes_run, pass->name,
+           TEXT_ARGUMENTS(function->global->name));
   return passes_run > code_options.pass_limit;
 }
 

@@ -49,15 +49,17 @@ static bool is_root(const Global *global) {
     return true;
   if (!global->is_defined || global->is_inline_only || global->is_weak_reference)
     return false;
-  bool is_kept_for_debugging = !code_options.level && !global->is_inline && !global->is_always_inline && global->kind <= GLOBAL_FUNCTION;
-  return global->binding != BINDING_LOCAL || global->is_used || global->is_retained || global->is_constructor ||
-         global->is_destructor || is_kept_for_debugging;
+  bool is_kept_for_debugging = !code_options.level && !global->is_inline &&
+                               !global->is_always_inline && global->kind <= GLOBAL_FUNCTION;
+  return global->binding != BINDING_LOCAL || global->is_used || global->is_retained ||
+         global->is_constructor || global->is_destructor || is_kept_for_debugging;
 }
 
 static void start_search(Global *global, void *file) {
   global->is_needed = false;
   global->call_count = 0;
-  global->is_address_taken = global->is_written = global->binding != BINDING_LOCAL || global->is_used;
+  global->is_address_taken = global->is_written =
+      global->binding != BINDING_LOCAL || global->is_used;
   if (is_root(global))
     need(file, global);
 }
@@ -162,7 +164,7 @@ const IrFunction *finished_body(const IrFunction *caller, const Global *callee) 
 
 static IrFunction *thaw(const Global *global, const IrFunction *body) {
   arena_reset(&working_arena);
-  set_diagnosed_function(text_to_string(global->name));
+  set_diagnosed_function(global->name);
   IrFunction *function = copy_function(&working_arena, body);
   end_phase("copying");
   return function;
@@ -205,7 +207,8 @@ void compile_kept_functions(Output *output) {
   find_needed(&file, true);
   schedule_jobs(&file);
   end_phase("call graph");
-  bool is_parallel = file.instruction_count >= SMALLEST_PARALLEL_WORK && !code_options.dumped_pass && code_options.pass_limit < 0;
+  bool is_parallel = file.instruction_count >= SMALLEST_PARALLEL_WORK &&
+                     !code_options.dumped_pass && code_options.pass_limit < 0;
   parallel_for(file.jobs.count, is_parallel, optimize_job, &file);
   current_file = NULL;
 

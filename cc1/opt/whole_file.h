@@ -8,6 +8,6 @@
 // if there is none. Waits for it if need be.
 const IrFunction *finished_body(const IrFunction *caller, const Global *callee);
 
-// Optimises the functions that are needed, callees first, and writes them out in the source's order.
-// Afterwards `is_needed` tells which other globals are needed.
+// Optimises the functions that are needed, callees first, and writes them out in the source's
+// order. Afterwards `is_needed` tells which other globals are needed.
 void compile_kept_functions(Output *output);

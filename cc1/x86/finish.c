@@ -14,11 +14,13 @@ static void insert_before(Finisher *finisher, MachineId id, Machine machine) {
   insert_machine(finisher->function, finisher->block, id, machine);
 }
 
-static void become_lea(Machine *machine, Register base, Register index, unsigned scale_log2, int64_t offset) {
+static void become_lea(Machine *machine, Register base, Register index, unsigned scale_log2,
+                       int64_t offset) {
   machine->opcode = M_LEA;
   machine->has_immediate = false;
   machine->registers[SECOND] = NO_REGISTER;
-  set_memory(machine, FIRST, (Address){{.scale_log2 = scale_log2, .offset = (int32_t)offset}, base, index});
+  set_memory(machine, FIRST,
+             (Address){{.scale_log2 = scale_log2, .offset = (int32_t)offset}, base, index});
 }
 
 // A lea adds into a third register, and so saves the move.
@@ -27,7 +29,8 @@ static bool try_lea(Machine *machine) {
   if (machine->memory != NOT_IN_MEMORY)
     return false;
   if (machine->opcode == M_ADD)
-    become_lea(machine, first, machine->registers[SECOND], 0, machine->has_immediate ? machine->immediate : 0);
+    become_lea(machine, first, machine->registers[SECOND], 0,
+               machine->has_immediate ? machine->immediate : 0);
   else if (machine->opcode == M_SHIFT_LEFT && machine->has_immediate && machine->immediate == 1)
     become_lea(machine, first, first, 0, 0);
   else if (machine->opcode == M_SHIFT_LEFT && machine->has_immediate && machine->immediate <= 3)
@@ -68,10 +71,12 @@ static bool reads_register(const Machine *machine, Register reg) {
 static Machine *previous_flags(const MachineFunction *function, const Machine *compare) {
   enum { FARTHEST = 6 };
   Machine *earlier = machine_at(function, compare->previous);
-  for (int steps = 0; steps < FARTHEST && earlier->opcode; earlier = machine_at(function, earlier->previous)) {
+  for (int steps = 0; steps < FARTHEST && earlier->opcode;
+       earlier = machine_at(function, earlier->previous)) {
     if (machine_has(earlier, MACHINE_SETS_FLAGS))
       return earlier;
-    if (reads_register(compare, earlier->registers[RESULT]) || implicit_registers(earlier) || earlier->opcode == M_SELECT_VECTOR)
+    if (reads_register(compare, earlier->registers[RESULT]) || implicit_registers(earlier) ||
+        earlier->opcode == M_SELECT_VECTOR)
       return NULL;
     steps += earlier->opcode != M_BIND;
   }
@@ -79,14 +84,16 @@ static Machine *previous_flags(const MachineFunction *function, const Machine *c
 }
 
 static bool is_redundant_comparison(const Finisher *finisher, const Machine *compare) {
-  Machine *earlier = compare->memory == NOT_IN_MEMORY ? previous_flags(finisher->function, compare) : NULL;
+  Machine *earlier =
+      compare->memory == NOT_IN_MEMORY ? previous_flags(finisher->function, compare) : NULL;
   if (!earlier || earlier->type != compare->type)
     return false;
   if (earlier->opcode == compare->opcode)
     return earlier->memory == NOT_IN_MEMORY && earlier->immediate == compare->immediate &&
            memcmp(earlier->registers, compare->registers, sizeof compare->registers) == 0;
-  if (compare->opcode != M_COMPARE || !compare->has_immediate || compare->immediate || finisher->demand == FLAGS_ANY ||
-      !machine_has(earlier, MACHINE_TESTS_RESULT) || earlier->registers[RESULT] != compare->registers[FIRST])
+  if (compare->opcode != M_COMPARE || !compare->has_immediate || compare->immediate ||
+      finisher->demand == FLAGS_ANY || !machine_has(earlier, MACHINE_TESTS_RESULT) ||
+      earlier->registers[RESULT] != compare->registers[FIRST])
     return false;
   if (earlier->opcode == M_ADD)
     earlier->opcode = M_ADD_FOR_FLAGS;
@@ -99,7 +106,8 @@ static void expand_vector_choice(Finisher *finisher, MachineId id) {
   Machine skip = machine_of(M_LOCAL_JUMP, IR_VOID, 0, 0, 0);
   skip.condition = choice->condition ^ 1;
   skip.immediate = choice->immediate = finisher->function->local_label_count++;
-  Machine move = machine_of(M_MOVE, choice->type, choice->registers[RESULT], choice->registers[SECOND], 0);
+  Machine move =
+      machine_of(M_MOVE, choice->type, choice->registers[RESULT], choice->registers[SECOND], 0);
   choice->opcode = M_LOCAL_LABEL;
   insert_before(finisher, id, skip);
   insert_before(finisher, id, move);
@@ -111,7 +119,8 @@ static void track_flags(Finisher *finisher, const Machine *machine) {
   if (!machine_has(machine, MACHINE_READS_FLAGS))
     return;
   ConditionCode code = machine->condition & ~1;
-  bool is_simple = machine->opcode != M_ADD_CARRY && machine->opcode != M_SUBTRACT_CARRY && (code == CC_E || code == CC_S);
+  bool is_simple = machine->opcode != M_ADD_CARRY && machine->opcode != M_SUBTRACT_CARRY &&
+                   (code == CC_E || code == CC_S);
   finisher->demand = MAX(finisher->demand, is_simple ? FLAGS_ZERO_OR_SIGN : FLAGS_ANY);
 }
 
@@ -132,7 +141,8 @@ static bool finish_instruction(Finisher *finisher, MachineId id) {
   case M_FCOMPARE:
     if (finisher->optimizes && is_redundant_comparison(finisher, machine))
       return false;
-    if (machine->opcode == M_COMPARE && machine->has_immediate && !machine->immediate && registers[FIRST]) {
+    if (machine->opcode == M_COMPARE && machine->has_immediate && !machine->immediate &&
+        registers[FIRST]) {
       machine->opcode = M_TEST;
       machine->has_immediate = false;
       registers[SECOND] = registers[FIRST];

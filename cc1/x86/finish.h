@@ -26,7 +26,8 @@ void lay_out_blocks(MachineFunction *function, const LoopForest *loops);
 // A block's short tail, which a jump to it is replaced with.
 bool is_repeated_tail(const MachineFunction *function, BlockId block);
 
-static inline BlockId final_target(const MachineFunction *function, BlockId block, uint32_t successor) {
+static inline BlockId final_target(const MachineFunction *function, BlockId block,
+                                   uint32_t successor) {
   BlockId target = successor_of(function->ir, block, successor);
   return function->blocks[target].forwarded_to ? function->blocks[target].forwarded_to : target;
 }

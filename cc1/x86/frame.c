@@ -14,7 +14,8 @@
 
 enum { RED_ZONE = 128, PAGE = 4096, MOST_PROLOGUES = 3, LARGEST_FRAME = INT32_MAX - MIB };
 
-static const uint8_t dwarf_numbers[] = {[RBX] = 3, [RBP] = 6, [RSP] = 7, [R12] = 12, [R13] = 13, [R14] = 14, [R15] = 15};
+static const uint8_t dwarf_numbers[] = {
+    [RBX] = 3, [RBP] = 6, [RSP] = 7, [R12] = 12, [R13] = 13, [R14] = 14, [R15] = 15};
 
 void reserve_frame_registers(MachineFunction *function) {
   const IrFunction *ir = function->ir;
@@ -25,12 +26,17 @@ void reserve_frame_registers(MachineFunction *function) {
     slot_bytes += slot->size;
   }
   // A loop that probes the stack moves %rsp, so the unwinder needs another register to go by.
-  frame->uses_frame_pointer |= code_options.stack_clash_protection && slot_bytes + 8 * function->virtuals.count >= PAGE / 2;
+  frame->uses_frame_pointer |=
+      code_options.stack_clash_protection && slot_bytes + 8 * function->virtuals.count >= PAGE / 2;
   frame->is_realigned = frame->align_log2 > 4;
   frame->has_alloca = ir->has_opcode[IR_ALLOCA] || ir->has_opcode[IR_RESTORE_STACK];
-  frame->uses_frame_pointer |= frame->is_realigned || frame->has_alloca || ir->has_opcode[IR_FRAME_ADDRESS];
-  frame->slot_base = frame->is_realigned ? (frame->has_alloca ? RBX : RSP) : frame->uses_frame_pointer ? RBP : RSP;
-  function->allocatable &= ~(REGISTER_BIT(frame->slot_base) | (frame->uses_frame_pointer ? REGISTER_BIT(RBP) : 0));
+  frame->uses_frame_pointer |=
+      frame->is_realigned || frame->has_alloca || ir->has_opcode[IR_FRAME_ADDRESS];
+  frame->slot_base = frame->is_realigned         ? (frame->has_alloca ? RBX : RSP)
+                     : frame->uses_frame_pointer ? RBP
+                                                 : RSP;
+  function->allocatable &=
+      ~(REGISTER_BIT(frame->slot_base) | (frame->uses_frame_pointer ? REGISTER_BIT(RBP) : 0));
 }
 
 // ---- What the code needs ----
@@ -63,8 +69,8 @@ static unsigned pushed_bytes(const Frame *frame) {
   return 8 * (1 + frame->uses_frame_pointer + __builtin_popcountll(frame->saved));
 }
 
-// Small slots go where offsets fit in a byte. With a guard, arrays go next to it instead, so that an
-// overrun reaches the guard before any other variable.
+// Small slots go where offsets fit in a byte. With a guard, arrays go next to it instead, so that
+// an overrun reaches the guard before any other variable.
 static int slot_rank(const MachineFunction *function, const Slot *slot) {
   if (function->ir->guard)
     return slot->address == function->ir->guard ? 0 : slot->is_array ? 1 : 2;
@@ -91,9 +97,11 @@ static uint64_t place_slots(MachineFunction *function, const bool *is_slot_used)
 static void size_frame(MachineFunction *function, const bool *is_slot_used) {
   Frame *frame = &function->frame;
   uint64_t pushed = pushed_bytes(frame), depth = place_slots(function, is_slot_used);
-  uint64_t total = align_up(depth + align_up(frame->outgoing_size, 16), (uint64_t)1 << MAX(frame->align_log2, 4));
+  uint64_t total = align_up(depth + align_up(frame->outgoing_size, 16),
+                            (uint64_t)1 << MAX(frame->align_log2, 4));
   if (total > LARGEST_FRAME)
-    error_at(function->ir->global->position, "total size of local objects exceeds maximum %d", LARGEST_FRAME);
+    error_at(function->ir->global->position, "total size of local objects exceeds maximum %d",
+             LARGEST_FRAME);
   bool is_leaf = !frame->makes_calls && !frame->has_alloca && !frame->is_realigned;
   if (is_leaf && depth - pushed <= (code_options.has_red_zone ? RED_ZONE : 0))
     total = pushed;
@@ -101,7 +109,8 @@ static void size_frame(MachineFunction *function, const bool *is_slot_used) {
 
   int64_t cfa_from_base = frame->slot_base == RBP ? 16 : (int64_t)total;
   for (uint32_t i = 0; i < function->ir->slots.count; i++)
-    frame->slot_offsets[i] = frame->slot_offsets[i] ? frame->slot_offsets[i] + cfa_from_base : NO_SLOT_OFFSET;
+    frame->slot_offsets[i] =
+        frame->slot_offsets[i] ? frame->slot_offsets[i] + cfa_from_base : NO_SLOT_OFFSET;
   frame->incoming_base = frame->uses_frame_pointer ? RBP : RSP;
   frame->incoming_offset = frame->uses_frame_pointer ? 16 : (int64_t)total;
 }
@@ -153,11 +162,13 @@ static void put_cfi(Buffer *out, const char *name, int64_t first, int64_t second
 
 void describe_frame(const MachineFunction *function, bool has_frame, Buffer *out) {
   const Frame *frame = &function->frame;
-  put_cfi(out, "def_cfa", dwarf_numbers[has_frame ? frame->incoming_base : RSP], has_frame ? frame->incoming_offset : 8);
+  put_cfi(out, "def_cfa", dwarf_numbers[has_frame ? frame->incoming_base : RSP],
+          has_frame ? frame->incoming_offset : 8);
   int64_t offset = -8;
   for (int round = !frame->uses_frame_pointer; round < 2; round++)
     each_register (hard, round ? frame->saved : REGISTER_BIT(RBP))
-      put_cfi(out, has_frame ? "offset" : "restore", dwarf_numbers[hard], has_frame ? offset -= 8 : NO_NUMBER);
+      put_cfi(out, has_frame ? "offset" : "restore", dwarf_numbers[hard],
+              has_frame ? offset -= 8 : NO_NUMBER);
 }
 
 static uint32_t add_local_label(Site *site) {
@@ -292,7 +303,8 @@ static void spread_frame(MachineFunction *function, BlockId from) {
 }
 
 // The prologues go in the blocks that end with a frame but start without one. Returns their number.
-static unsigned find_prologues(MachineFunction *function, const Dominators *dominators, BlockId *above_all) {
+static unsigned find_prologues(MachineFunction *function, const Dominators *dominators,
+                               BlockId *above_all) {
   unsigned count = 0;
   *above_all = 0;
   vector_each (block, &function->order) {
@@ -311,18 +323,21 @@ static unsigned find_prologues(MachineFunction *function, const Dominators *domi
 
 static bool has_frameless_exit(const MachineFunction *function) {
   vector_each (block, &function->order)
-    if (!function->blocks[*block].ends_with_frame && terminator_of(function->ir, *block)->opcode == IR_RETURN)
+    if (!function->blocks[*block].ends_with_frame &&
+        terminator_of(function->ir, *block)->opcode == IR_RETURN)
       return true;
   return false;
 }
 
 static bool can_shrink_wrap(const MachineFunction *function) {
   const IrFunction *ir = function->ir;
-  return !function->frame.has_alloca && !ir->has_opcode[IR_FRAME_ADDRESS] && !ir->global->next_label &&
-         !ir->has_opcode[IR_ASM] && !ir->calls_returns_twice && !is_probed(&function->frame);
+  return !function->frame.has_alloca && !ir->has_opcode[IR_FRAME_ADDRESS] &&
+         !ir->global->next_label && !ir->has_opcode[IR_ASM] && !ir->calls_returns_twice &&
+         !is_probed(&function->frame);
 }
 
-static void choose_framed_blocks(MachineFunction *function, const bool *needs_frame, const Dominators *dominators) {
+static void choose_framed_blocks(MachineFunction *function, const bool *needs_frame,
+                                 const Dominators *dominators) {
   if (dominators && can_shrink_wrap(function)) {
     vector_each (block, &function->order)
       if (needs_frame[*block] && !function->blocks[*block].ends_with_frame)
@@ -356,6 +371,7 @@ void build_frame(MachineFunction *function, const Dominators *dominators) {
     if (current->ends_with_frame && !current->starts_with_frame)
       add_prologue(&(Site){function, *block, current->first, ir->global->position});
     if (current->ends_with_frame && (last == M_RETURN || last == M_TAIL_CALL))
-      add_exit(function, *block, function->order.count == 1 || (!dominators && *block == ir->last_block));
+      add_exit(function, *block,
+               function->order.count == 1 || (!dominators && *block == ir->last_block));
   }
 }

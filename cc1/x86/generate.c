@@ -13,7 +13,11 @@
 static _Thread_local MachineFunction current;
 
 static MachineFunction *start_machine_function(IrFunction *ir, IndexVector order, bool optimizes) {
-  current = (MachineFunction){ir, current.code, current.virtuals, PER_BLOCK(MachineBlock, ir), order,
+  current = (MachineFunction){ir,
+                              current.code,
+                              current.virtuals,
+                              PER_BLOCK(MachineBlock, ir),
+                              order,
                               .allocatable = GENERAL_REGISTERS | VECTOR_REGISTERS,
                               .uses_vex = has_feature(ir->features, FEATURE_AVX)};
   current.code.count = current.virtuals.count = 0;

@@ -60,7 +60,8 @@ typedef struct {
 
 // Critical edges have been split, so an edge runs as often as one of its ends.
 static float edge_weight(const MachineFunction *function, BlockId from, uint32_t index) {
-  BlockId to = successor_of(function->ir, from, index), target = final_target(function, from, index);
+  BlockId to = successor_of(function->ir, from, index),
+          target = final_target(function, from, index);
   if (successor_count(function->ir, from) == 1) // Falling through here saves a whole instruction.
     return is_repeated_tail(function, target) ? 0 : 1.001f * frequency_of(function, from);
   return MIN(frequency_of(function, from), frequency_of(function, to));
@@ -68,15 +69,17 @@ static float edge_weight(const MachineFunction *function, BlockId from, uint32_t
 
 // A loop's back edge is taken anyway if it ends in a test, and falling through it would put the
 // entry in the middle.
-static bool may_fall_through(const MachineFunction *function, const LoopForest *loops, BlockId from, BlockId to) {
+static bool may_fall_through(const MachineFunction *function, const LoopForest *loops, BlockId from,
+                             BlockId to) {
   Opcode terminator = terminator_of(function->ir, from)->opcode;
   const Loop *loop = loop_of(loops, to);
   bool is_back_edge = loop && loop->header == to && loop_contains(loops, loop, from);
   if (frequency_of(function, to) < COLD_FREQUENCY && frequency_of(function, from) >= COLD_FREQUENCY)
     return false;
   if (is_back_edge)
-    return terminator == IR_JUMP && (terminator_of(function->ir, to)->opcode >= IR_TABLE_JUMP ||
-                                     frequency_of(function, from) > 0.2f * frequency_of(function, to));
+    return terminator == IR_JUMP &&
+           (terminator_of(function->ir, to)->opcode >= IR_TABLE_JUMP ||
+            frequency_of(function, from) > 0.2f * frequency_of(function, to));
   return terminator <= IR_BRANCH;
 }
 
@@ -135,7 +138,8 @@ static void align_loops(MachineFunction *function, const LoopForest *loops) {
   BlockId previous = ENTRY_BLOCK;
   vector_each (block, &function->order) {
     const Loop *loop = loop_of(loops, *block);
-    if (loop && !is_seen[loop->header] && !loop->has_inner_loop && frequency_of(function, *block) >= 2 &&
+    if (loop && !is_seen[loop->header] && !loop->has_inner_loop &&
+        frequency_of(function, *block) >= 2 &&
         frequency_of(function, *block) > 3 * frequency_of(function, previous))
       function->blocks[*block].align_log2 = 4;
     if (loop)
@@ -146,9 +150,11 @@ static void align_loops(MachineFunction *function, const LoopForest *loops) {
 
 static void mark_jump_targets(MachineFunction *function) {
   for (uint32_t i = 0; i < function->order.count; i++) {
-    BlockId block = function->order.items[i], next = i + 1 < function->order.count ? function->order.items[i + 1] : 0;
+    BlockId block = function->order.items[i],
+            next = i + 1 < function->order.count ? function->order.items[i + 1] : 0;
     const Machine *last = machine_at(function, function->blocks[block].last);
-    bool falls_through = last->opcode == M_JUMP || (last->opcode == M_BRANCH && last->condition < CC_E_AND_NP);
+    bool falls_through =
+        last->opcode == M_JUMP || (last->opcode == M_BRANCH && last->condition < CC_E_AND_NP);
     for (uint32_t index = 0; index < successor_count(function->ir, block); index++) {
       BlockId target = final_target(function, block, index);
       function->blocks[target].is_jumped_to |= target != next || !falls_through;

@@ -91,11 +91,14 @@ bool is_read_late(const MachineFunction *function, const Machine *machine, Role 
 unsigned operand_size(const Machine *machine, Role role) {
   const MachineInfo *info = &machine_table[machine->opcode];
   bool is_like_result = role == RESULT || (role == FIRST && info->traits & TIED);
-  unsigned size = is_like_result ? info->result_size : role == last_source(machine) ? info->source_size : 0;
+  unsigned size = is_like_result                 ? info->result_size
+                  : role == last_source(machine) ? info->source_size
+                                                 : 0;
   return size ? size : ir_size(machine->type);
 }
 
-Machine *insert_machine(MachineFunction *function, BlockId block, MachineId before, Machine machine) {
+Machine *insert_machine(MachineFunction *function, BlockId block, MachineId before,
+                        Machine machine) {
   MachineId id = function->code.count;
   vector_reserve(&function->code, (size_t)id + 1);
   function->code.count++;
@@ -117,8 +120,10 @@ Machine *insert_machine(MachineFunction *function, BlockId block, MachineId befo
 void remove_machine(MachineFunction *function, BlockId block, MachineId id) {
   Machine *machine = machine_at(function, id);
   MachineBlock *home = &function->blocks[block];
-  *(machine->previous ? &machine_at(function, machine->previous)->next : &home->first) = machine->next;
-  *(machine->next ? &machine_at(function, machine->next)->previous : &home->last) = machine->previous;
+  *(machine->previous ? &machine_at(function, machine->previous)->next : &home->first) =
+      machine->next;
+  *(machine->next ? &machine_at(function, machine->next)->previous : &home->last) =
+      machine->previous;
 }
 
 Register new_virtual(MachineFunction *function, IrType type) {

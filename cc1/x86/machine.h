@@ -25,7 +25,7 @@ typedef enum __attribute__((packed)) {
 } MachineOpcode;
 
 typedef enum {
-  MACHINE_TIED = 1 << 0,        // The result overwrites the first source, except in a VEX form.
+  MACHINE_TIED = 1 << 0, // The result overwrites the first source, except in a VEX form.
   MACHINE_COMMUTES = 1 << 1,
   MACHINE_FOLDS = 1 << 2,       // The last source may be in memory.
   MACHINE_FOLDS_FIRST = 1 << 3, // The first of two sources may.
@@ -143,7 +143,7 @@ typedef struct {
 
 typedef struct {
   MachineId first, last;
-  BlockId forwarded_to; // Set if the block only jumps there, and so is left out.
+  BlockId forwarded_to;                    // Set if the block only jumps there, and so is left out.
   bool starts_with_frame, ends_with_frame; // Whether the prologue has run by then.
   bool is_jumped_to;
   uint8_t align_log2;
@@ -153,15 +153,15 @@ typedef struct {
 
 typedef struct {
   bool uses_frame_pointer;
-  bool is_realigned;      // Slots are then found from %rsp, or with alloca from %rbx.
+  bool is_realigned; // Slots are then found from %rsp, or with alloca from %rbx.
   bool has_alloca;
   bool makes_calls;
   uint8_t align_log2;
   uint32_t outgoing_size;
-  RegisterSet saved;      // Callee-saved registers that the prologue pushes.
-  uint64_t size;          // What the prologue subtracts from %rsp after its pushes.
+  RegisterSet saved; // Callee-saved registers that the prologue pushes.
+  uint64_t size;     // What the prologue subtracts from %rsp after its pushes.
   HardRegister slot_base;
-  int64_t *slot_offsets;  // From `slot_base`; NO_SLOT_OFFSET for a slot that nothing uses.
+  int64_t *slot_offsets; // From `slot_base`; NO_SLOT_OFFSET for a slot that nothing uses.
   HardRegister incoming_base;
   int64_t incoming_offset;
 } Frame;
@@ -189,7 +189,8 @@ static inline bool machine_has(const Machine *machine, unsigned traits) {
 }
 
 static inline bool is_tied(const MachineFunction *function, const Machine *machine) {
-  return machine_has(machine, MACHINE_TIED) && !(function->uses_vex && machine_has(machine, MACHINE_SSE));
+  return machine_has(machine, MACHINE_TIED) &&
+         !(function->uses_vex && machine_has(machine, MACHINE_SSE));
 }
 
 static inline bool is_copy(const Machine *machine) {
@@ -201,7 +202,8 @@ static inline bool uses_vector_register(IrType type) {
 }
 
 static inline RegisterSet registers_for(const MachineFunction *function, IrType type) {
-  return function->allocatable & (uses_vector_register(type) ? VECTOR_REGISTERS : GENERAL_REGISTERS);
+  return function->allocatable &
+         (uses_vector_register(type) ? VECTOR_REGISTERS : GENERAL_REGISTERS);
 }
 
 // The register that the allocators try first, of a set that is not empty.
@@ -257,7 +259,8 @@ static inline Machine machine_store(IrType type, Address to, Register from) {
 
 // Adds a copy of `machine` before `before`, or at the end of the block if that is 0. One that has
 // no position takes that of `before`. Pointers to other instructions become invalid.
-Machine *insert_machine(MachineFunction *function, BlockId block, MachineId before, Machine machine);
+Machine *insert_machine(MachineFunction *function, BlockId block, MachineId before,
+                        Machine machine);
 void remove_machine(MachineFunction *function, BlockId block, MachineId id);
 
 Register new_virtual(MachineFunction *function, IrType type);
@@ -265,12 +268,12 @@ Register new_virtual(MachineFunction *function, IrType type);
 // A slot in which a register of this type can be kept.
 Value new_spill_slot(MachineFunction *function, IrType type);
 
-#define each_machine(id, function, block) \
+#define each_machine(id, function, block)                         \
   for (MachineId id = (function)->blocks[block].first, id##_next; \
        id && (id##_next = machine_at(function, id)->next, true); id = id##_next)
-#define each_machine_backward(id, function, block) \
+#define each_machine_backward(id, function, block)               \
   for (MachineId id = (function)->blocks[block].last, id##_next; \
        id && (id##_next = machine_at(function, id)->previous, true); id = id##_next)
-#define each_register(hard, set) \
+#define each_register(hard, set)              \
   for (RegisterSet hard##_left = (set), hard; \
        hard##_left && (hard = __builtin_ctzll(hard##_left), true); hard##_left &= hard##_left - 1)

@@ -27,7 +27,8 @@ static const VirtualRegister *virtual_at(const QuickAllocator *allocator, Regist
 
 static bool shares_slots(const QuickAllocator *allocator, Register reg) {
   const VirtualRegister *virtual = virtual_at(allocator, reg);
-  return !virtual->crosses_blocks && virtual->type <= IR_I64 && !allocator->function->ir->calls_returns_twice;
+  return !virtual->crosses_blocks && virtual->type <= IR_I64 &&
+         !allocator->function->ir->calls_returns_twice;
 }
 
 static Address slot_of(QuickAllocator *allocator, Register reg) {
@@ -44,7 +45,8 @@ static void insert_after_current(QuickAllocator *allocator, Machine machine) {
   const Machine *current = machine_at(allocator->function, allocator->current);
   machine.position = current->position;
   machine.scope = current->scope;
-  MachineId before = allocator->current ? current->next : allocator->function->blocks[allocator->block].first;
+  MachineId before =
+      allocator->current ? current->next : allocator->function->blocks[allocator->block].first;
   if (machine_at(allocator->function, before)->opcode == M_END_BRANCH)
     before = machine_at(allocator->function, before)->next;
   insert_machine(allocator->function, allocator->block, before, machine);
@@ -58,16 +60,18 @@ static void release(QuickAllocator *allocator, HardRegister hard) {
 static void evict(QuickAllocator *allocator, RegisterSet set) {
   each_register (hard, set & allocator->held) {
     Register reg = allocator->holders[hard];
-    insert_after_current(allocator, machine_load(virtual_at(allocator, reg)->type, hard, slot_of(allocator, reg)));
+    insert_after_current(
+        allocator, machine_load(virtual_at(allocator, reg)->type, hard, slot_of(allocator, reg)));
     release(allocator, hard);
   }
 }
 
-static HardRegister assign(QuickAllocator *allocator, Register reg, RegisterSet excluded, Register hint) {
+static HardRegister assign(QuickAllocator *allocator, Register reg, RegisterSet excluded,
+                           Register hint) {
   if (allocator->values[reg].hard)
     return allocator->values[reg].hard;
-  RegisterSet allowed = registers_for(allocator->function, virtual_at(allocator, reg)->type) & CALLER_SAVED &
-                        ~allocator->reserved & ~excluded;
+  RegisterSet allowed = registers_for(allocator->function, virtual_at(allocator, reg)->type) &
+                        CALLER_SAVED & ~allocator->reserved & ~excluded;
   RegisterSet free = allowed & ~allocator->held;
   HardRegister hard = !is_virtual(hint) && free & REGISTER_BIT(hint) ? hint
                       : free                                         ? preferred_register(free)
@@ -91,7 +95,8 @@ static HardRegister allocate_result(QuickAllocator *allocator, Register reg, Reg
   HardRegister hard = assign(allocator, reg, 0, source);
   Value slot = allocator->values[reg].slot;
   if (slot || virtual_at(allocator, reg)->crosses_blocks)
-    insert_after_current(allocator, machine_store(virtual_at(allocator, reg)->type, slot_of(allocator, reg), hard));
+    insert_after_current(
+        allocator, machine_store(virtual_at(allocator, reg)->type, slot_of(allocator, reg), hard));
   if (slot && shares_slots(allocator, reg))
     scratch_push(&allocator->spare_slots, slot);
   release(allocator, hard);
@@ -117,7 +122,8 @@ static void allocate_instruction(QuickAllocator *allocator) {
   if (implicit)
     overwrite(allocator, implicit->writes);
   Register result = registers[RESULT];
-  evict(allocator, named & ~(is_virtual(result) ? REGISTER_BIT(allocator->values[result].hard) : 0));
+  evict(allocator,
+        named & ~(is_virtual(result) ? REGISTER_BIT(allocator->values[result].hard) : 0));
   if (result)
     registers[RESULT] = allocate_result(allocator, result, registers[FIRST]);
   allocator->reserved |= named;
@@ -129,7 +135,8 @@ static void allocate_instruction(QuickAllocator *allocator) {
   for (Role role = FIRST; role < REGISTER_ROLES; role++) {
     if (!is_virtual(registers[role]))
       continue;
-    RegisterSet excluded = operands | (late_roles >> role & 1 ? REGISTER_BIT(registers[RESULT]) : 0);
+    RegisterSet excluded =
+        operands | (late_roles >> role & 1 ? REGISTER_BIT(registers[RESULT]) : 0);
     // A later role may name the same value and need it late.
     for (Role other = role + 1; late_roles >> other; other++)
       if (late_roles >> other & 1 && registers[other] == registers[role])

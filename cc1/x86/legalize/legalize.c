@@ -9,12 +9,16 @@
 #define NO_RESULT UINT32_MAX
 
 // libgcc's names for types.
-static const char *const mode_names[] = {[IR_I32] = "si", [IR_I64] = "di", [IR_I128] = "ti", [IR_F16] = "hf",
-                                         [IR_F32] = "sf", [IR_F64] = "df", [IR_F80] = "xf",  [IR_F128] = "tf"};
+static const char *const mode_names[] = {
+    [IR_I32] = "si", [IR_I64] = "di", [IR_I128] = "ti", [IR_F16] = "hf",
+    [IR_F32] = "sf", [IR_F64] = "df", [IR_F80] = "xf",  [IR_F128] = "tf"};
 
-static Value call_with_one(Builder *builder, const char *stem, const char *ending, IrType type, Value operand) {
+static Value call_with_one(Builder *builder, const char *stem, const char *ending, IrType type,
+                           Value operand) {
   const char *from = mode_names[type_of_value(builder->function, operand)];
-  return build_runtime_call(builder, format_string("__%s%s%s%s", stem, from, mode_names[type], ending), type, &operand, 1);
+  return build_runtime_call(builder,
+                            format_string("__%s%s%s%s", stem, from, mode_names[type], ending), type,
+                            &operand, 1);
 }
 
 static Value real_value(Builder *builder, IrType type, double real) {
@@ -47,10 +51,12 @@ static Value in_32_bits(Builder *builder, const Instruction *instruction) {
 // Adds up neighbouring groups of 1, 2 and 4 bits, and then all the bytes with one multiplication.
 static Value count_ones(Builder *builder, Value bits, IrType type) {
   Value odd = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 1);
-  bits = build_binary(builder, IR_SUBTRACT, bits, build_with_integer(builder, IR_AND, odd, 0x5555555555555555));
+  bits = build_binary(builder, IR_SUBTRACT, bits,
+                      build_with_integer(builder, IR_AND, odd, 0x5555555555555555));
   Value upper = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 2);
   upper = build_with_integer(builder, IR_AND, upper, 0x3333333333333333);
-  bits = build_binary(builder, IR_ADD, upper, build_with_integer(builder, IR_AND, bits, 0x3333333333333333));
+  bits = build_binary(builder, IR_ADD, upper,
+                      build_with_integer(builder, IR_AND, bits, 0x3333333333333333));
   bits = build_binary(builder, IR_ADD, bits, build_with_integer(builder, IR_USHIFT_RIGHT, bits, 4));
   bits = build_with_integer(builder, IR_AND, bits, 0x0f0f0f0f0f0f0f0f);
   bits = build_with_integer(builder, IR_MULTIPLY, bits, 0x0101010101010101);
@@ -59,8 +65,9 @@ static Value count_ones(Builder *builder, Value bits, IrType type) {
 
 static Value expand_wide(Builder *builder, const Instruction *instruction) {
   static const char *const helpers[IR_OPCODE_COUNT] = {
-      [IR_SDIVIDE] = "__divti3",     [IR_UDIVIDE] = "__udivti3",      [IR_SREMAINDER] = "__modti3",
-      [IR_UREMAINDER] = "__umodti3", [IR_SHIFT_LEFT] = "__ashlti3",   [IR_USHIFT_RIGHT] = "__lshrti3",
+      [IR_SDIVIDE] = "__divti3",      [IR_UDIVIDE] = "__udivti3",
+      [IR_SREMAINDER] = "__modti3",   [IR_UREMAINDER] = "__umodti3",
+      [IR_SHIFT_LEFT] = "__ashlti3",  [IR_USHIFT_RIGHT] = "__lshrti3",
       [IR_SSHIFT_RIGHT] = "__ashrti3"};
   Value operands[2] = {instruction->operands[0], instruction->operands[1]};
   Opcode opcode = instruction->opcode;
@@ -82,12 +89,15 @@ static Value expand_wide(Builder *builder, const Instruction *instruction) {
 static Value float_from_u64(Builder *builder, IrType type, Value bits) {
   Value is_large = build_compare(builder, IF_LESS, bits, zero_value(builder->function, IR_I64));
   if (type == IR_F80) {
-    Value bias = build_select(builder, is_large, real_value(builder, type, 0x1p64), real_value(builder, type, 0));
-    return build_binary(builder, IR_FADD, build_conversion(builder, IR_SIGNED_TO_FLOAT, type, bits), bias);
+    Value bias = build_select(builder, is_large, real_value(builder, type, 0x1p64),
+                              real_value(builder, type, 0));
+    return build_binary(builder, IR_FADD, build_conversion(builder, IR_SIGNED_TO_FLOAT, type, bits),
+                        bias);
   }
   Value half = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 1);
   half = build_binary(builder, IR_OR, half, build_with_integer(builder, IR_AND, bits, 1));
-  Value real = build_conversion(builder, IR_SIGNED_TO_FLOAT, type, build_select(builder, is_large, half, bits));
+  Value real = build_conversion(builder, IR_SIGNED_TO_FLOAT, type,
+                                build_select(builder, is_large, half, bits));
   return build_select(builder, is_large, build_binary(builder, IR_FADD, real, real), real);
 }
 
@@ -96,7 +106,8 @@ static Value expand_to_float(Builder *builder, const Instruction *conversion, Ir
   Value operand = conversion->operands[0];
   bool is_signed = conversion->opcode == IR_SIGNED_TO_FLOAT;
   if (type == IR_F16) // Whatever would round in between is too large for it anyway.
-    return convert_float(builder, type, build_conversion(builder, conversion->opcode, IR_F32, operand));
+    return convert_float(builder, type,
+                         build_conversion(builder, conversion->opcode, IR_F32, operand));
   if (from < IR_I32 || (from == IR_I32 && (!is_signed || type == IR_F80))) {
     Value wider = build_resize(builder, from < IR_I32 ? IR_I32 : IR_I64, operand, is_signed);
     return build_conversion(builder, IR_SIGNED_TO_FLOAT, type, wider);
@@ -110,8 +121,10 @@ static Value u64_from_float(Builder *builder, IrType from, Value real) {
   Value limit = real_value(builder, from, 0x1p63);
   Value is_large = build_compare(builder, IF_GREATER_OR_EQUAL, real, limit);
   Value bias = build_select(builder, is_large, limit, real_value(builder, from, 0));
-  Value low = build_conversion(builder, IR_FLOAT_TO_SIGNED, IR_I64, build_binary(builder, IR_FSUBTRACT, real, bias));
-  Value top = build_with_integer(builder, IR_SHIFT_LEFT, build_resize(builder, IR_I64, is_large, false), 63);
+  Value low = build_conversion(builder, IR_FLOAT_TO_SIGNED, IR_I64,
+                               build_binary(builder, IR_FSUBTRACT, real, bias));
+  Value top = build_with_integer(builder, IR_SHIFT_LEFT,
+                                 build_resize(builder, IR_I64, is_large, false), 63);
   return build_binary(builder, IR_XOR, low, top);
 }
 
@@ -120,9 +133,11 @@ static Value expand_to_integer(Builder *builder, const Instruction *conversion, 
   Value operand = conversion->operands[0];
   bool is_signed = conversion->opcode == IR_FLOAT_TO_SIGNED;
   if (from == IR_F16)
-    return build_conversion(builder, conversion->opcode, type, convert_float(builder, IR_F32, operand));
+    return build_conversion(builder, conversion->opcode, type,
+                            convert_float(builder, IR_F32, operand));
   if (type < IR_I32 || (type == IR_I32 && (!is_signed || from == IR_F80))) {
-    Value wider = build_conversion(builder, IR_FLOAT_TO_SIGNED, type < IR_I32 ? IR_I32 : IR_I64, operand);
+    Value wider =
+        build_conversion(builder, IR_FLOAT_TO_SIGNED, type < IR_I32 ? IR_I32 : IR_I64, operand);
     return build_resize(builder, type, wider, false);
   }
   if (type == IR_I128 || from == IR_F128)
@@ -160,22 +175,28 @@ static Value compare_quads(Builder *builder, Condition condition, const Value *o
                          build_runtime_call(builder, "__unordtf2", IR_I32, operands, 2), zero);
   if (condition == IF_NOT_EQUAL || condition == (IF_EQUAL | IF_UNORDERED)) {
     Value less = compare_quads(builder, IF_LESS, operands);
-    Value differs = build_binary(builder, IR_OR, less, compare_quads(builder, IF_GREATER, operands));
+    Value differs =
+        build_binary(builder, IR_OR, less, compare_quads(builder, IF_GREATER, operands));
     return build_with_integer(builder, IR_XOR, differs, if_unordered);
   }
   bool is_equality = ordered == IF_EQUAL || ordered == IF_NOT_EQUAL;
-  const char *name = is_equality ? "__eqtf2" : (bool)(ordered & IF_GREATER) == if_unordered ? "__letf2" : "__getf2";
-  return build_compare(builder, ordered, build_runtime_call(builder, name, IR_I32, operands, 2), zero);
+  const char *name = is_equality                                    ? "__eqtf2"
+                     : (bool)(ordered & IF_GREATER) == if_unordered ? "__letf2"
+                                                                    : "__getf2";
+  return build_compare(builder, ordered, build_runtime_call(builder, name, IR_I32, operands, 2),
+                       zero);
 }
 
-static Value expand_float_arithmetic(Builder *builder, const Instruction *instruction, IrType type) {
+static Value expand_float_arithmetic(Builder *builder, const Instruction *instruction,
+                                     IrType type) {
   static const char *const helpers[] = {"__addtf3", "__subtf3", "__multf3", "__divtf3"};
   if (type == IR_F16)
     return expand_half(builder, instruction);
   if (type == IR_F128 && instruction->opcode == IR_COMPARE)
     return compare_quads(builder, instruction->condition, instruction->operands);
   if (type == IR_F128 && instruction->opcode <= IR_FDIVIDE)
-    return build_runtime_call(builder, helpers[instruction->opcode - IR_FADD], type, instruction->operands, 2);
+    return build_runtime_call(builder, helpers[instruction->opcode - IR_FADD], type,
+                              instruction->operands, 2);
   return 0;
 }
 
@@ -185,13 +206,16 @@ static Value expand_access(Builder *builder, const Instruction *access) {
   Instruction changed = *access;
   if (access->opcode == IR_LOAD) {
     changed.type = IR_I16;
-    return access->type == IR_F16 ? build_conversion(builder, IR_BITCAST, IR_F16, build_instruction(builder, changed)) : 0;
+    return access->type == IR_F16
+               ? build_conversion(builder, IR_BITCAST, IR_F16, build_instruction(builder, changed))
+               : 0;
   }
   IrType type = type_of_value(builder->function, access->operands[1]);
   if (type != IR_F16 && (access->order != ORDER_SEQUENTIAL || type <= IR_I64))
     return 0;
   if (ir_size(type) <= 8) {
-    changed.operands[1] = build_conversion(builder, IR_BITCAST, ir_as_integer(type), access->operands[1]);
+    changed.operands[1] =
+        build_conversion(builder, IR_BITCAST, ir_as_integer(type), access->operands[1]);
     build_instruction(builder, changed);
   } else {
     changed.order = ORDER_ACQUIRE_RELEASE;
@@ -202,10 +226,12 @@ static Value expand_access(Builder *builder, const Instruction *access) {
 }
 
 static Value expand_bytes(Builder *builder, const Instruction *instruction) {
-  Value arguments[3] = {instruction->operands[0], instruction->operands[1], instruction->operands[2]};
+  Value arguments[3] = {instruction->operands[0], instruction->operands[1],
+                        instruction->operands[2]};
   bool is_fill = instruction->opcode == IR_FILL_BYTES;
   int64_t size;
-  if (is_integer_value(builder->function, arguments[2], &size) && (uint64_t)size <= LONGEST_INLINE_COPY &&
+  if (is_integer_value(builder->function, arguments[2], &size) &&
+      (uint64_t)size <= LONGEST_INLINE_COPY &&
       (!is_fill || opcode_of(builder->function, arguments[1]) == IR_CONSTANT))
     return 0;
   if (is_fill)
@@ -219,8 +245,10 @@ static Value expand_alloca(Builder *builder, const Instruction *alloca) {
   if (alloca->align_log2 <= 4)
     return 0;
   int64_t slack = ((int64_t)1 << alloca->align_log2) - 1;
-  Value block = build_alloca(builder, build_with_integer(builder, IR_ADD, alloca->operands[0], slack), 4);
-  return build_with_integer(builder, IR_AND, build_with_integer(builder, IR_ADD, block, slack), ~slack);
+  Value block =
+      build_alloca(builder, build_with_integer(builder, IR_ADD, alloca->operands[0], slack), 4);
+  return build_with_integer(builder, IR_AND, build_with_integer(builder, IR_ADD, block, slack),
+                            ~slack);
 }
 
 static Value expand_question(Builder *builder, const Instruction *question) {
@@ -234,13 +262,19 @@ static Value expand_question(Builder *builder, const Instruction *question) {
 static Value expand(Builder *builder, Instruction *instruction) {
   IrFunction *function = builder->function;
   IrType type = instruction->type;
-  IrType from = count_operands(instruction) ? type_of_value(function, operands_of(function, instruction)[0]) : IR_VOID;
+  IrType from = count_operands(instruction)
+                    ? type_of_value(function, operands_of(function, instruction)[0])
+                    : IR_VOID;
   Value operand = instruction->operands[0];
-  if (has_trait(instruction, TRAIT_PURE) && (ir_is_vector(type) || ir_is_vector(from)) && instruction->opcode < IR_LOAD)
-    return can_select_vector(function, instruction) ? 0 : expand_vector_operation(builder, instruction);
+  if (has_trait(instruction, TRAIT_PURE) && (ir_is_vector(type) || ir_is_vector(from)) &&
+      instruction->opcode < IR_LOAD)
+    return can_select_vector(function, instruction) ? 0
+                                                    : expand_vector_operation(builder, instruction);
   switch (instruction->opcode) {
   case IR_SMULTIPLY_HIGH ... IR_UREMAINDER:
-    return type < IR_I32 ? in_32_bits(builder, instruction) : type == IR_I128 ? expand_wide(builder, instruction) : 0;
+    return type < IR_I32     ? in_32_bits(builder, instruction)
+           : type == IR_I128 ? expand_wide(builder, instruction)
+                             : 0;
   case IR_SHIFT_LEFT ... IR_SSHIFT_RIGHT:
   case IR_ZERO_EXTEND:
   case IR_SIGN_EXTEND:
@@ -286,11 +320,12 @@ static Value expand(Builder *builder, Instruction *instruction) {
 }
 
 static bool may_need_expanding(const IrFunction *function) {
-  static const Opcode rare[] = {IR_COUNT_ONES,  IR_SIGNED_TO_FLOAT, IR_UNSIGNED_TO_FLOAT, IR_FLOAT_TO_SIGNED,
-                                IR_FLOAT_TO_UNSIGNED, IR_COPY_BYTES, IR_FILL_BYTES,       IR_ALLOCA,
-                                IR_IS_CONSTANT, IR_OBJECT_SIZE,     IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
-                                IR_UMULTIPLY_HIGH, IR_SDIVIDE,      IR_UDIVIDE,           IR_SREMAINDER,
-                                IR_UREMAINDER};
+  static const Opcode rare[] = {
+      IR_COUNT_ONES,        IR_SIGNED_TO_FLOAT, IR_UNSIGNED_TO_FLOAT, IR_FLOAT_TO_SIGNED,
+      IR_FLOAT_TO_UNSIGNED, IR_COPY_BYTES,      IR_FILL_BYTES,        IR_ALLOCA,
+      IR_IS_CONSTANT,       IR_OBJECT_SIZE,     IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
+      IR_UMULTIPLY_HIGH,    IR_SDIVIDE,         IR_UDIVIDE,           IR_SREMAINDER,
+      IR_UREMAINDER};
   for (size_t i = 0; i < COUNT_OF(rare); i++)
     if (function->has_opcode[rare[i]])
       return true;
@@ -325,7 +360,8 @@ void legalize(IrFunction *function) {
       else
         previous = value;
       // What an expansion added is looked at in turn.
-      value = previous ? instruction_at(function, previous)->next : block_at(function, block)->first;
+      value =
+          previous ? instruction_at(function, previous)->next : block_at(function, block)->first;
     }
   }
   resolve_all_operands(function);

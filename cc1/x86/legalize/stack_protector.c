@@ -17,7 +17,8 @@ static bool is_at_risk(const IrFunction *function, const Instruction *user, cons
 }
 
 static bool needs_guard(const IrFunction *function) {
-  if (!code_options.stack_guard || function->global->is_naked || function->stack_protection == PROTECT_NEVER)
+  if (!code_options.stack_guard || function->global->is_naked ||
+      function->stack_protection == PROTECT_NEVER)
     return false;
   if (function->stack_protection == PROTECT_ALWAYS || code_options.stack_guard == GUARD_ALL)
     return true;
@@ -50,7 +51,8 @@ void protect_stack(IrFunction *function) {
   while (opcode_of(function, first) == IR_PARAMETER)
     first = instruction_at(function, first)->next;
   Builder builder = builder_before(function, first);
-  build_store(&builder, function->guard, build_query(&builder, IR_STACK_GUARD), (Access){.is_volatile = true});
+  build_store(&builder, function->guard, build_query(&builder, IR_STACK_GUARD),
+              (Access){.is_volatile = true});
 
   builder.position = function->end_position;
   BlockId failure = continue_in_new_block(&builder, function->last_block);

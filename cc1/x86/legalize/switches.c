@@ -62,7 +62,8 @@ static Cluster next_cluster(const SwitchCase *first, const SwitchCase *end) {
 
 static Value compare_with(Lowering *lowering, Condition condition, Value value, int64_t constant) {
   IrFunction *function = lowering->builder.function;
-  return build_compare(&lowering->builder, condition, value, integer_value(function, type_of_value(function, value), constant));
+  return build_compare(&lowering->builder, condition, value,
+                       integer_value(function, type_of_value(function, value), constant));
 }
 
 // Branches to `target` if the condition holds, and goes on in a new block otherwise.
@@ -75,11 +76,15 @@ static void leave_if(Lowering *lowering, Value condition, BlockId target, Expect
 
 // The value less `least`, as an IR_I64. Values outside the cluster go to `otherwise`.
 static Value checked_index(Lowering *lowering, Bounds cluster, Bounds known, BlockId otherwise) {
-  Value index = build_with_integer(&lowering->builder, IR_ADD, lowering->value, (int64_t)-(uint64_t)cluster.least);
+  Value index = build_with_integer(&lowering->builder, IR_ADD, lowering->value,
+                                   (int64_t) - (uint64_t)cluster.least);
   bool is_covered = (known.least >= cluster.least && known.greatest <= cluster.greatest) ||
                     (lowering->has_no_default && otherwise == lowering->targets[0]);
   if (!is_covered)
-    leave_if(lowering, compare_with(lowering, IF_ABOVE, index, (int64_t)((uint64_t)cluster.greatest - (uint64_t)cluster.least)), otherwise, EXPECT_NOTHING);
+    leave_if(lowering,
+             compare_with(lowering, IF_ABOVE, index,
+                          (int64_t)((uint64_t)cluster.greatest - (uint64_t)cluster.least)),
+             otherwise, EXPECT_NOTHING);
   return build_resize(&lowering->builder, IR_I64, index, false);
 }
 
@@ -110,7 +115,8 @@ static void lower_table(Lowering *lowering, Cluster cluster, Bounds known, Block
   JumpTable *table = allocate(sizeof *table + count * sizeof(uint32_t));
   table->count = count;
   BlockId block = lowering->builder.block;
-  build_instruction(&lowering->builder, (Instruction){IR_TABLE_JUMP, .operands = {index}, .table = table});
+  build_instruction(&lowering->builder,
+                    (Instruction){IR_TABLE_JUMP, .operands = {index}, .table = table});
   const SwitchCase *item = cluster.first;
   for (uint32_t entry = 0; entry < count; entry++) {
     int64_t value = bounds.least + entry;
@@ -137,16 +143,23 @@ static void lower_masks(Lowering *lowering, Cluster cluster, Bounds known, Block
     masks[is_other] |= (((uint64_t)2 << span(item, item)) - 1) << (item->least - bounds.least);
   }
   for (int i = 0; i < MOST_MASKS && masks[i]; i++) {
-    Value shifted = build_binary(builder, IR_USHIFT_RIGHT, integer_value(builder->function, IR_I64, (int64_t)masks[i]), index);
-    leave_if(lowering, build_with_integer(builder, IR_AND, shifted, 1), lowering->targets[successors[i]], EXPECT_NOTHING);
+    Value shifted =
+        build_binary(builder, IR_USHIFT_RIGHT,
+                     integer_value(builder->function, IR_I64, (int64_t)masks[i]), index);
+    leave_if(lowering, build_with_integer(builder, IR_AND, shifted, 1),
+             lowering->targets[successors[i]], EXPECT_NOTHING);
   }
   build_jump(builder, lowering->targets[0]);
 }
 
-static void lower_range(Lowering *lowering, const SwitchCase *range, Bounds known, BlockId otherwise) {
+static void lower_range(Lowering *lowering, const SwitchCase *range, Bounds known,
+                        BlockId otherwise) {
   BlockId target = lowering->targets[range->successor];
-  if (range->least == range->greatest && known.least != known.greatest && !(lowering->has_no_default && otherwise == lowering->targets[0])) {
-    build_branch(&lowering->builder, compare_with(lowering, IF_EQUAL, lowering->value, range->least), target, otherwise, EXPECT_NOTHING);
+  if (range->least == range->greatest && known.least != known.greatest &&
+      !(lowering->has_no_default && otherwise == lowering->targets[0])) {
+    build_branch(&lowering->builder,
+                 compare_with(lowering, IF_EQUAL, lowering->value, range->least), target, otherwise,
+                 EXPECT_NOTHING);
     return;
   }
   checked_index(lowering, (Bounds){range->least, range->greatest}, known, otherwise);
@@ -159,12 +172,14 @@ static BlockId new_block_here(Lowering *lowering) {
   return block;
 }
 
-static void lower_clusters(Lowering *lowering, const Cluster *clusters, uint32_t count, Bounds known) {
+static void lower_clusters(Lowering *lowering, const Cluster *clusters, uint32_t count,
+                           Bounds known) {
   if (count > LONGEST_CHAIN) {
     uint32_t half = count / 2;
     int64_t pivot = clusters[half].first->least;
     BlockId upper = new_block_here(lowering);
-    leave_if(lowering, compare_with(lowering, IF_GREATER_OR_EQUAL, lowering->value, pivot), upper, EXPECT_NOTHING);
+    leave_if(lowering, compare_with(lowering, IF_GREATER_OR_EQUAL, lowering->value, pivot), upper,
+             EXPECT_NOTHING);
     lower_clusters(lowering, clusters, half, (Bounds){known.least, pivot - 1});
     lowering->builder.block = upper;
     lower_clusters(lowering, clusters + half, count - half, (Bounds){pivot, known.greatest});
@@ -175,7 +190,8 @@ static void lower_clusters(Lowering *lowering, const Cluster *clusters, uint32_t
     if (clusters[i].kind == CLUSTER_RANGE)
       lower_range(lowering, clusters[i].first, known, next);
     else
-      (clusters[i].kind == CLUSTER_TABLE ? lower_table : lower_masks)(lowering, clusters[i], count > 1 ? (Bounds){INT64_MIN, INT64_MAX} : known, next);
+      (clusters[i].kind == CLUSTER_TABLE ? lower_table : lower_masks)(
+          lowering, clusters[i], count > 1 ? (Bounds){INT64_MIN, INT64_MAX} : known, next);
     lowering->builder.block = next;
   }
 }
@@ -184,8 +200,10 @@ static Bounds bounds_of(const IrFunction *function, Value value) {
   const Instruction *instruction = instruction_at(function, value);
   int64_t greatest = INT64_MAX >> (64 - ir_bits(instruction->type)), mask;
   if (instruction->opcode == IR_ZERO_EXTEND)
-    return (Bounds){0, ((int64_t)1 << ir_bits(type_of_value(function, instruction->operands[0]))) - 1};
-  if (instruction->opcode == IR_AND && is_integer_value(function, instruction->operands[1], &mask) && mask >= 0)
+    return (Bounds){0,
+                    ((int64_t)1 << ir_bits(type_of_value(function, instruction->operands[0]))) - 1};
+  if (instruction->opcode == IR_AND &&
+      is_integer_value(function, instruction->operands[1], &mask) && mask >= 0)
     return (Bounds){0, mask};
   return (Bounds){~greatest, greatest};
 }
@@ -195,8 +213,9 @@ static void lower_switch(IrFunction *function, BlockId block) {
   const SwitchCases *cases = instruction_at(function, terminator)->cases;
   uint32_t count = successor_count(function, block);
   BlockId *targets = SCRATCH(BlockId, count);
-  Lowering lowering = {builder_before(function, terminator), instruction_at(function, terminator)->operands[0],
-                       targets, .table_indexes = SCRATCH(uint32_t, count)};
+  Lowering lowering = {builder_before(function, terminator),
+                       instruction_at(function, terminator)->operands[0], targets,
+                       .table_indexes = SCRATCH(uint32_t, count)};
   Value in_default = first_after_phis(function, successor_of(function, block, 0));
   while (opcode_of(function, in_default) == IR_BIND)
     in_default = instruction_at(function, in_default)->next;
@@ -214,7 +233,8 @@ static void lower_switch(IrFunction *function, BlockId block) {
   lowering.builder.before = 0;
 
   Vector(Cluster) clusters = {0};
-  for (const SwitchCase *next = cases->items, *end = next + cases->count; next < end; next = vector_last(&clusters).end)
+  for (const SwitchCase *next = cases->items, *end = next + cases->count; next < end;
+       next = vector_last(&clusters).end)
     scratch_push(&clusters, next_cluster(next, end));
   if (clusters.count)
     lower_clusters(&lowering, clusters.items, clusters.count, bounds_of(function, lowering.value));

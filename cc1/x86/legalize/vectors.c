@@ -20,17 +20,20 @@ static Value stored_in_slot(Builder *builder, Value vector) {
 // An operand that is a scalar stands for each lane.
 static Value read_lane(Builder *builder, Value operand, Value slot, unsigned lane) {
   IrType type = type_of_value(builder->function, operand);
-  return ir_is_vector(type) ? build_load(builder, ir_element(type), slot, lane_access(type, lane)) : operand;
+  return ir_is_vector(type) ? build_load(builder, ir_element(type), slot, lane_access(type, lane))
+                            : operand;
 }
 
-static Value compute_lane(Builder *builder, const Instruction *instruction, const Value *slots, unsigned lane) {
+static Value compute_lane(Builder *builder, const Instruction *instruction, const Value *slots,
+                          unsigned lane) {
   const Value *operands = instruction->operands;
   IrType element = ir_element(instruction->type);
   if (instruction->opcode == IR_SPLAT)
     return operands[0];
   if (instruction->opcode == IR_SHUFFLE) {
     unsigned lanes = ir_lanes(instruction->type);
-    unsigned chosen = instruction_at(builder->function, operands[2])->bytes[lane * ir_size(element)];
+    unsigned chosen =
+        instruction_at(builder->function, operands[2])->bytes[lane * ir_size(element)];
     return read_lane(builder, operands[chosen / lanes], slots[chosen / lanes], chosen % lanes);
   }
   Instruction scalar = *instruction;
@@ -50,7 +53,8 @@ static Value lane_by_lane(Builder *builder, const Instruction *instruction) {
       slots[i] = stored_in_slot(builder, instruction->operands[i]);
   Value result = new_vector_slot(builder, instruction->type);
   for (unsigned lane = 0; lane < ir_lanes(instruction->type); lane++)
-    build_store(builder, result, compute_lane(builder, instruction, slots, lane), lane_access(instruction->type, lane));
+    build_store(builder, result, compute_lane(builder, instruction, slots, lane),
+                lane_access(instruction->type, lane));
   return build_load(builder, instruction->type, result, (Access){.align_log2 = 4});
 }
 
@@ -59,14 +63,17 @@ static Value expand_comparison(Builder *builder, const Instruction *comparison) 
   Value left = comparison->operands[0], right = comparison->operands[1];
   IrType type = type_of_value(builder->function, left);
   Condition condition = comparison->condition;
-  if (ir_is_float(ir_element(type)) || condition == IF_EQUAL || condition == IF_LESS || condition == IF_GREATER)
+  if (ir_is_float(ir_element(type)) || condition == IF_EQUAL || condition == IF_LESS ||
+      condition == IF_GREATER)
     return lane_by_lane(builder, comparison);
   if (condition & IF_UNSIGNED) {
     int64_t sign = (int64_t)((uint64_t)1 << (ir_bits(ir_element(type)) - 1));
     left = build_with_integer(builder, IR_XOR, left, sign);
-    return build_compare(builder, condition & ~IF_UNSIGNED, left, build_with_integer(builder, IR_XOR, right, sign));
+    return build_compare(builder, condition & ~IF_UNSIGNED, left,
+                         build_with_integer(builder, IR_XOR, right, sign));
   }
-  return build_unary(builder, IR_NOT, build_compare(builder, negate_condition(condition, type), left, right));
+  return build_unary(builder, IR_NOT,
+                     build_compare(builder, negate_condition(condition, type), left, right));
 }
 
 Value expand_vector_operation(Builder *builder, const Instruction *instruction) {

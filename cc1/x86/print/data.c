@@ -3,7 +3,8 @@
 
 enum { BYTES_PER_LINE = 64, SHORTEST_ZERO_RUN = 16 };
 
-static const char *const data_directives[] = {[1] = "\t.byte\t", [2] = "\t.value\t", [4] = "\t.long\t", [8] = "\t.quad\t"};
+static const char *const data_directives[] = {
+    [1] = "\t.byte\t", [2] = "\t.value\t", [4] = "\t.long\t", [8] = "\t.quad\t"};
 
 void put_quoted(Buffer *out, Text bytes) {
   char *to = WRITE(buffer_reserve(out, 4 * bytes.length + 4), "\"");
@@ -48,9 +49,12 @@ static void put_characters(Buffer *out, const uint8_t *bytes, uint64_t length) {
 }
 
 static void put_numbers(Buffer *out, const uint8_t *bytes, uint64_t length, unsigned size) {
-  char *to = stpcpy(buffer_reserve(out, LONGEST_NUMBER * (length / size + 1)), data_directives[size]);
+  char *to =
+      stpcpy(buffer_reserve(out, LONGEST_NUMBER * (length / size + 1)), data_directives[size]);
   for (const uint8_t *number = bytes; number < bytes + length; number += size) {
-    int64_t value = size == 2 ? (int16_t)load16(number) : size == 4 ? (int32_t)load32(number) : (int64_t)load64(number);
+    int64_t value = size == 2   ? (int16_t)load16(number)
+                    : size == 4 ? (int32_t)load32(number)
+                                : (int64_t)load64(number);
     to = WRITE(write_signed(to, value), ", ");
   }
   buffer_commit(out, WRITE(to - 2, "\n"));
@@ -80,8 +84,10 @@ static void put_stretch(Buffer *out, const InitialData *data, uint64_t from, uin
 }
 
 static void put_address(Buffer *out, const DataAddress *address) {
-  size_t room = LONGEST_INSTRUCTION + address->target->name.length + (address->subtracted ? address->subtracted->name.length : 0);
-  char *to = write_global(stpcpy(buffer_reserve(out, room), data_directives[address->size]), address->target, address->addend);
+  size_t room = LONGEST_INSTRUCTION + address->target->name.length +
+                (address->subtracted ? address->subtracted->name.length : 0);
+  char *to = write_global(stpcpy(buffer_reserve(out, room), data_directives[address->size]),
+                          address->target, address->addend);
   if (address->subtracted)
     to = write_global(WRITE(to, "-"), address->subtracted, 0);
   buffer_commit(out, WRITE(to, "\n"));
@@ -101,14 +107,17 @@ static void put_object_section(Buffer *out, const Global *global) {
   else if (global->is_thread_local)
     put_section(out, global, is_all_zeros(data) ? ".tbss" : ".tdata", "awT", is_separate);
   else if (global->is_read_only)
-    put_section(out, global, is_relocated ? ".data.rel.ro" : ".rodata", is_relocated ? "aw" : "a", is_separate);
+    put_section(out, global, is_relocated ? ".data.rel.ro" : ".rodata", is_relocated ? "aw" : "a",
+                is_separate);
   else
-    put_section(out, global, code_options.zeros_in_bss && is_all_zeros(data) ? ".bss" : ".data", "aw", is_separate);
+    put_section(out, global, code_options.zeros_in_bss && is_all_zeros(data) ? ".bss" : ".data",
+                "aw", is_separate);
 }
 
 static void print_common(const Global *global, Buffer *out) {
   print_declaration(global, out);
-  put_format(out, "\t.comm\t%.*s,%zu,%zu\n", TEXT_ARGUMENTS(global->name), global->size, (size_t)1 << global->align_log2);
+  put_format(out, "\t.comm\t%.*s,%zu,%zu\n", TEXT_ARGUMENTS(global->name), global->size,
+             (size_t)1 << global->align_log2);
 }
 
 void print_object(const Global *global, Buffer *out) {

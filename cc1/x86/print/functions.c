@@ -11,7 +11,8 @@ static void go_to(Printer *printer, BlockId from, BlockId target, BlockId next) 
   const MachineFunction *function = printer->function;
   if (target == next)
     return;
-  if (!is_repeated_tail(function, target) || function->blocks[from].ends_with_frame != function->blocks[target].starts_with_frame) {
+  if (!is_repeated_tail(function, target) ||
+      function->blocks[from].ends_with_frame != function->blocks[target].starts_with_frame) {
     put_jump(printer, "mp", target);
     return;
   }
@@ -23,7 +24,8 @@ static void print_branch(Printer *printer, BlockId block, ConditionCode code, Bl
   const MachineFunction *function = printer->function;
   BlockId taken = final_target(function, block, 0), other = final_target(function, block, 1);
   const IrFunction *ir = function->ir;
-  bool other_is_likelier = block_at(ir, successor_of(ir, block, 1))->frequency > block_at(ir, successor_of(ir, block, 0))->frequency;
+  bool other_is_likelier = block_at(ir, successor_of(ir, block, 1))->frequency >
+                           block_at(ir, successor_of(ir, block, 0))->frequency;
   if (taken == next || (other != next && other_is_likelier)) {
     SWAP(taken, other);
     code ^= 1;
@@ -79,7 +81,8 @@ static void print_label_addresses(Printer *printer) {
   if (owner->next_label)
     each_block (block, function->ir)
       if (block_at(function->ir, block)->label)
-        block_at(function->ir, block)->label->number = function->blocks[block].forwarded_to ? function->blocks[block].forwarded_to : block;
+        block_at(function->ir, block)->label->number =
+            function->blocks[block].forwarded_to ? function->blocks[block].forwarded_to : block;
   for (const Global *label = owner->next_label; label; label = label->next_label) {
     put_format(printer->out, "\t.set\t%.*s,", TEXT_ARGUMENTS(label->name));
     put_label(printer, label->number ? 0 : 'E', label->number);
@@ -90,7 +93,8 @@ static void print_label_addresses(Printer *printer) {
 static void print_table(Printer *printer, BlockId block) {
   const Global *owner = printer->function->ir->global;
   const JumpTable *table = terminator_of(printer->function->ir, block)->table;
-  put_section(printer->out, &(Global){.name = owner->name}, ".rodata", "a", code_options.function_sections);
+  put_section(printer->out, &(Global){.name = owner->name}, ".rodata", "a",
+              code_options.function_sections);
   put_alignment(printer->out, 2);
   put_label(printer, 'T', block);
   put_string(printer->out, ":\n");
@@ -122,7 +126,8 @@ static void print_constants(Printer *printer) {
   }
 }
 
-static void print_startup_entry(Buffer *out, const Global *global, const char *section, unsigned priority) {
+static void print_startup_entry(Buffer *out, const Global *global, const char *section,
+                                unsigned priority) {
   put_format(out, "\t.section\t%s", section);
   if (priority)
     put_format(out, ".%05u", priority);
@@ -133,7 +138,8 @@ static void print_startup_entry(Buffer *out, const Global *global, const char *s
 
 static void print_function_start(Buffer *out, const Global *global) {
   bool is_set_apart = code_options.level >= 2 && global->is_cold;
-  put_section(out, global, is_set_apart ? ".text.unlikely" : ".text", "ax", code_options.function_sections);
+  put_section(out, global, is_set_apart ? ".text.unlikely" : ".text", "ax",
+              code_options.function_sections);
   bool is_padded = code_options.level >= 2 && !code_options.for_size && !global->is_cold;
   put_alignment(out, MAX(global->align_log2, is_padded ? 4 : 0));
   put_symbol_start(out, global);

@@ -13,12 +13,14 @@ typedef struct {
 
 // The size that a modifier gives an operand, or 0.
 static unsigned modified_size(char modifier) {
-  static const uint8_t sizes[128] = {['b'] = 1, ['w'] = 2, ['k'] = 4, ['q'] = 8, ['x'] = 16, ['t'] = 32, ['g'] = 64};
+  static const uint8_t sizes[128] = {
+      ['b'] = 1, ['w'] = 2, ['k'] = 4, ['q'] = 8, ['x'] = 16, ['t'] = 32, ['g'] = 64};
   return sizes[modifier & 127];
 }
 
 static char *write_constant(char *to, const AsmLocation *location, char modifier) {
-  Global *global = location->address.place.kind == PLACE_GLOBAL ? location->address.place.global : NULL;
+  Global *global =
+      location->address.place.kind == PLACE_GLOBAL ? location->address.place.global : NULL;
   bool is_bare = modifier && strchr("cnPpaX", modifier);
   if (!global)
     return is_bare ? write_signed(to, modifier == 'n' ? -location->immediate : location->immediate)
@@ -29,7 +31,8 @@ static char *write_constant(char *to, const AsmLocation *location, char modifier
   return modifier == 'a' && code_options.pic ? WRITE(to, "(%rip)") : to;
 }
 
-static char *write_register_operand(const Template *template, char *to, Register hard, unsigned size, char modifier) {
+static char *write_register_operand(const Template *template, char *to, Register hard,
+                                    unsigned size, char modifier) {
   if (modifier == 'a')
     return write_address(template->printer, to, (Address){.base = hard}, 0);
   if (modifier == 'A' && !code_options.intel_syntax)
@@ -61,10 +64,12 @@ static void put_operand(const Template *template, uint32_t index, char modifier)
       location.address.index = registers[INDEX];
     }
     location.address.place.offset += modifier == 'H' ? 8 : 0;
-    to = write_address(template->printer, to, location.address, operand->type == IR_F80 ? 10 : size);
+    to =
+        write_address(template->printer, to, location.address, operand->type == IR_F80 ? 10 : size);
   } else {
     Register hard = location.kind == ASM_IN_ROLE ? registers[location.role] : location.address.base;
-    to = write_register_operand(template, to, hard, MAX(size, 1), operand->is_address ? 'a' : modifier);
+    to = write_register_operand(template, to, hard, MAX(size, 1),
+                                operand->is_address ? 'a' : modifier);
   }
   buffer_commit(template->printer->out, to);
 }
@@ -84,7 +89,9 @@ static const char *put_escape(const Template *template, const char *at, const ch
     return at + 1;
   }
   if (at < end && *at == '=') {
-    put_unsigned(template->printer->out, (uint64_t)template->printer->function->ir->global->number * 100000 + template->number);
+    put_unsigned(template->printer->out,
+                 (uint64_t) template->printer->function->ir->global->number * 100000 +
+                     template->number);
     return at + 1;
   }
   if (at < end && *at == 'v') { // A mnemonic's VEX form, where the function uses those.
@@ -130,7 +137,8 @@ static void put_flag_outputs(const Template *template) {
   for (uint32_t i = 0; i < template->statement->operand_count; i++) {
     if (!template->statement->operands[i].flag_condition[0])
       continue;
-    put_format(template->printer->out, "\tset%.4s\t", template->statement->operands[i].flag_condition);
+    put_format(template->printer->out, "\tset%.4s\t",
+               template->statement->operands[i].flag_condition);
     put_operand(template, i, 'b');
     put_char(template->printer->out, '\n');
   }

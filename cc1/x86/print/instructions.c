@@ -11,13 +11,16 @@ static char *write_float_suffix(char *to, IrType type) {
 static char *write_vector_move(char *to, const Machine *move) {
   if (move->memory == NOT_IN_MEMORY)
     return WRITE(to, "movaps");
-  return ir_size(move->type) >= 16 ? WRITE(to, "movups") : ir_size(move->type) == 8 ? WRITE(to, "movsd") : WRITE(to, "movss");
+  return ir_size(move->type) >= 16  ? WRITE(to, "movups")
+         : ir_size(move->type) == 8 ? WRITE(to, "movsd")
+                                    : WRITE(to, "movss");
 }
 
 static char *write_mnemonic(const Printer *printer, char *to, const Machine *machine) {
   const MachineInfo *info = &machine_table[machine->opcode];
   bool is_intel = code_options.intel_syntax;
-  bool moves_vector = machine->opcode == M_MOVE && MAX(machine->registers[RESULT], machine->registers[FIRST]) >= XMM0;
+  bool moves_vector = machine->opcode == M_MOVE &&
+                      MAX(machine->registers[RESULT], machine->registers[FIRST]) >= XMM0;
   *to++ = '\t';
   if (printer->function->uses_vex && (info->traits & MACHINE_SSE || moves_vector))
     *to++ = 'v';
@@ -68,7 +71,8 @@ static char *write_operands(Printer *printer, char *to, const Machine *machine) 
   for (unsigned i = 0; i < count; i++) {
     to = i ? WRITE(to, ", ") : WRITE(to, "\t");
     Role role = roles[code_options.intel_syntax ? i : count - 1 - i];
-    to = role == (Role)NOT_IN_MEMORY ? write_immediate(to, machine->immediate) : write_operand(printer, to, machine, role);
+    to = role == (Role)NOT_IN_MEMORY ? write_immediate(to, machine->immediate)
+                                     : write_operand(printer, to, machine, role);
   }
   return to;
 }
@@ -86,7 +90,8 @@ static char *write_transfer(Printer *printer, char *to, const Machine *machine) 
 
 // The prefixes pad it to the 16 bytes that the linker needs to rewrite it into a quicker model.
 static char *write_tls_call(char *to, Global *global) {
-  to = code_options.intel_syntax ? WRITE(to, "\tdata16\tlea\trdi, ") : WRITE(to, "\tdata16\tleaq\t");
+  to =
+      code_options.intel_syntax ? WRITE(to, "\tdata16\tlea\trdi, ") : WRITE(to, "\tdata16\tleaq\t");
   to = write_global(to, global, 0);
   to = code_options.intel_syntax ? WRITE(to, "@tlsgd[rip]") : WRITE(to, "@tlsgd(%rip), %rdi");
   return WRITE(to, "\n\t.value\t0x6666\n\trex64\n\tcall\t__tls_get_addr@PLT");
@@ -94,13 +99,16 @@ static char *write_tls_call(char *to, Global *global) {
 
 static char *write_absolute_address(char *to, const Machine *move) {
   if (!code_options.intel_syntax)
-    return write_register(WRITE(write_global(WRITE(to, "\tmovabsq\t$"), move->place.global, 0), ", "), move->registers[RESULT], 8);
+    return write_register(
+        WRITE(write_global(WRITE(to, "\tmovabsq\t$"), move->place.global, 0), ", "),
+        move->registers[RESULT], 8);
   to = write_register(WRITE(to, "\tmovabs\t"), move->registers[RESULT], 8);
   return write_global(WRITE(to, ", OFFSET FLAT:"), move->place.global, 0);
 }
 
 static Machine as_exclusive_or(Register reg) {
-  return reg >= XMM0 ? machine_of(M_FXOR, ir_vector_of(IR_F32, 16), reg, reg, reg) : machine_of(M_XOR, IR_I32, reg, reg, reg);
+  return reg >= XMM0 ? machine_of(M_FXOR, ir_vector_of(IR_F32, 16), reg, reg, reg)
+                     : machine_of(M_XOR, IR_I32, reg, reg, reg);
 }
 
 static char *write_instruction(Printer *printer, char *to, const Machine *machine) {
@@ -141,7 +149,8 @@ void print_instruction(Printer *printer, const Machine *machine) {
     print_asm(printer, machine);
     break;
   default: {
-    char *to = write_instruction(printer, buffer_reserve(printer->out, room_for(&machine->place)), machine);
+    char *to = write_instruction(printer, buffer_reserve(printer->out, room_for(&machine->place)),
+                                 machine);
     buffer_commit(printer->out, WRITE(to, "\n"));
   }
   }

@@ -10,7 +10,9 @@ char *write_label(const Printer *printer, char *to, char kind, uint32_t number) 
 }
 
 void put_label(const Printer *printer, char kind, uint32_t number) {
-  buffer_commit(printer->out, write_label(printer, buffer_reserve(printer->out, LONGEST_INSTRUCTION), kind, number));
+  buffer_commit(
+      printer->out,
+      write_label(printer, buffer_reserve(printer->out, LONGEST_INSTRUCTION), kind, number));
 }
 
 static char *write_addend(char *to, int64_t offset) {
@@ -29,11 +31,15 @@ char *write_global(char *to, Global *global, int64_t offset) {
 }
 
 char *write_register(char *to, Register hard, unsigned size) {
-  static const char names[][16][5] = {
-      {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b", "r9b", "r10b", "r11b", "r12b", "r13b", "r14b", "r15b"},
-      {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8w", "r9w", "r10w", "r11w", "r12w", "r13w", "r14w", "r15w"},
-      {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d", "r15d"},
-      {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"}};
+  static const char names[][16][5] = {{"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b",
+                                       "r9b", "r10b", "r11b", "r12b", "r13b", "r14b", "r15b"},
+                                      {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8w", "r9w",
+                                       "r10w", "r11w", "r12w", "r13w", "r14w", "r15w"},
+                                      {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi",
+                                       "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d",
+                                       "r15d"},
+                                      {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8",
+                                       "r9", "r10", "r11", "r12", "r13", "r14", "r15"}};
   *to = '%';
   to += !code_options.intel_syntax;
   if (hard >= ST0)
@@ -68,8 +74,10 @@ static int64_t locate_in_frame(const Frame *frame, Address *address) {
 }
 
 static char *write_symbol(Printer *printer, char *to, const Place *place) {
-  static const char *const specifiers[] = {[PLACE_GLOBAL] = "",           [PLACE_GOT] = "@GOTPCREL",
-                                           [PLACE_TLS_OFFSET] = "@tpoff", [PLACE_TLS_DIRECT] = "@tpoff",
+  static const char *const specifiers[] = {[PLACE_GLOBAL] = "",
+                                           [PLACE_GOT] = "@GOTPCREL",
+                                           [PLACE_TLS_OFFSET] = "@tpoff",
+                                           [PLACE_TLS_DIRECT] = "@tpoff",
                                            [PLACE_TLS_GOT] = "@gottpoff"};
   if (place->kind == PLACE_CONSTANT)
     scratch_push(&printer->constants, place->number);
@@ -104,7 +112,8 @@ static char *write_intel_registers(char *to, const Address *address, int64_t off
 }
 
 static char *write_operand_size(char *to, unsigned size) {
-  static const char *const names[] = {"BYTE", "WORD", "DWORD", "QWORD", "XMMWORD", "YMMWORD", "ZMMWORD"};
+  static const char *const names[] = {"BYTE",    "WORD",    "DWORD",  "QWORD",
+                                      "XMMWORD", "YMMWORD", "ZMMWORD"};
   return size ? WRITE(stpcpy(to, size == 10 ? "TBYTE" : names[floor_log2(size)]), " PTR ") : to;
 }
 
@@ -114,7 +123,8 @@ char *write_address(Printer *printer, char *to, Address address, unsigned size) 
   int64_t offset = address.place.offset;
   if (kind >= PLACE_SLOT && kind <= PLACE_ALLOCATED)
     offset += locate_in_frame(&printer->function->frame, &address);
-  bool has_registers = address.base || address.index, is_segmented = kind == PLACE_THREAD || kind == PLACE_TLS_DIRECT;
+  bool has_registers = address.base || address.index,
+       is_segmented = kind == PLACE_THREAD || kind == PLACE_TLS_DIRECT;
   bool has_symbol = kind >= PLACE_CONSTANT && kind != PLACE_THREAD;
   if (is_intel)
     to = write_operand_size(to, size);
@@ -129,7 +139,8 @@ char *write_address(Printer *printer, char *to, Address address, unsigned size) 
     to = write_signed(to, offset);
 
   if (has_registers)
-    return is_intel ? write_intel_registers(to, &address, has_symbol ? 0 : offset) : write_att_registers(to, &address);
+    return is_intel ? write_intel_registers(to, &address, has_symbol ? 0 : offset)
+                    : write_att_registers(to, &address);
   if (has_symbol && !is_segmented)
     return is_intel ? WRITE(to, "[rip]") : WRITE(to, "(%rip)");
   return to;

@@ -44,7 +44,8 @@ void put_directive(Buffer *out, const char *directive, Text operand);
 void put_alignment(Buffer *out, unsigned align_log2);
 
 // Switches to the global's own section if it has one, and otherwise to `usual`.
-void put_section(Buffer *out, const Global *global, const char *usual, const char *flags, bool is_separate);
+void put_section(Buffer *out, const Global *global, const char *usual, const char *flags,
+                 bool is_separate);
 void put_symbol_start(Buffer *out, const Global *global);
 
 // ---- data.c ----

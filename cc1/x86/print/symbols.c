@@ -20,9 +20,11 @@ void put_alignment(Buffer *out, unsigned align_log2) {
 }
 
 // The assembler knows each section's type from its name.
-void put_section(Buffer *out, const Global *global, const char *usual, const char *flags, bool is_separate) {
+void put_section(Buffer *out, const Global *global, const char *usual, const char *flags,
+                 bool is_separate) {
   is_separate |= global->is_retained;
-  bool has_own_directive = string_equal(usual, ".text") || string_equal(usual, ".data") || string_equal(usual, ".bss");
+  bool has_own_directive =
+      string_equal(usual, ".text") || string_equal(usual, ".data") || string_equal(usual, ".bss");
   if (!global->section.length && !is_separate && has_own_directive) {
     put_char(out, '\t');
     put_string(out, usual);
@@ -44,8 +46,9 @@ void put_section(Buffer *out, const Global *global, const char *usual, const cha
 }
 
 static void put_attributes(Buffer *out, const Global *global) {
-  static const char *const visibilities[] = {
-      [VISIBILITY_PROTECTED] = ".protected", [VISIBILITY_HIDDEN] = ".hidden", [VISIBILITY_INTERNAL] = ".internal"};
+  static const char *const visibilities[] = {[VISIBILITY_PROTECTED] = ".protected",
+                                             [VISIBILITY_HIDDEN] = ".hidden",
+                                             [VISIBILITY_INTERNAL] = ".internal"};
   if (global->binding == BINDING_WEAK)
     put_directive(out, ".weak", global->name);
   else if (global->binding == BINDING_GLOBAL && global->is_defined && !global->is_inline_only)
@@ -53,7 +56,8 @@ static void put_attributes(Buffer *out, const Global *global) {
   if (global->visibility && global->binding != BINDING_LOCAL)
     put_directive(out, visibilities[global->visibility], global->name);
   if (global->symbol_version.length)
-    put_format(out, "\t.symver\t%.*s, %.*s\n", TEXT_ARGUMENTS(global->name), TEXT_ARGUMENTS(global->symbol_version));
+    put_format(out, "\t.symver\t%.*s, %.*s\n", TEXT_ARGUMENTS(global->name),
+               TEXT_ARGUMENTS(global->symbol_version));
 }
 
 static void put_type(Buffer *out, const Global *global, const char *type) {

@@ -27,7 +27,8 @@ bool is_reached_directly(const Global *global) {
   if (global->binding == BINDING_WEAK || global->is_weak_reference)
     return false;
   // The linker copies a library's object into the executable.
-  return code_options.pic == PIC_NONE || (code_options.pic == PIC_EXECUTABLE && global->kind == GLOBAL_OBJECT);
+  return code_options.pic == PIC_NONE ||
+         (code_options.pic == PIC_EXECUTABLE && global->kind == GLOBAL_OBJECT);
 }
 
 Machine load_global_address(Global *global, Register to) {
@@ -54,7 +55,8 @@ void select_thread_local(Selector *selector, Value value) {
   TlsModel model = tls_model_of(global);
   Register result = define(selector, value);
   if (model <= TLS_LOCAL_DYNAMIC) {
-    emit_operation(selector, M_TLS_CALL, IR_VOID, 0, 0, 0)->place = (Place){PLACE_GLOBAL, .global = global};
+    emit_operation(selector, M_TLS_CALL, IR_VOID, 0, 0, 0)->place =
+        (Place){PLACE_GLOBAL, .global = global};
     emit_move(selector, IR_POINTER, result, RAX);
     selector->machine->frame.makes_calls = true;
     return;
@@ -78,7 +80,8 @@ static bool is_valid(const Matcher *matcher, const Sum *sum) {
   Opcode symbol = look(matcher->selector, sum->symbol)->opcode;
   if (symbol == IR_SLOT)
     return !sum->base || !sum->index;
-  if (symbol == IR_GLOBAL && (sum->offset > FARTHEST_FROM_SYMBOL || sum->offset < -FARTHEST_FROM_SYMBOL))
+  if (symbol == IR_GLOBAL &&
+      (sum->offset > FARTHEST_FROM_SYMBOL || sum->offset < -FARTHEST_FROM_SYMBOL))
     return false;
   return symbol != IR_GLOBAL || code_options.pic == PIC_NONE || (!sum->base && !sum->index);
 }
@@ -150,27 +153,32 @@ static bool add_parts(const Matcher *matcher, Sum *sum, Value value, int depth) 
     return add_symbol(matcher, sum, value, is_reached_directly(instruction->global));
   case IR_THREAD_LOCAL:
     return add_symbol(matcher, sum, value,
-                      matcher->is_for_access && tls_model_of(instruction->global) == TLS_LOCAL_EXEC);
+                      matcher->is_for_access &&
+                          tls_model_of(instruction->global) == TLS_LOCAL_EXEC);
   case IR_ADD:
   case IR_OFFSET: {
-    if (depth == DEEPEST_SUM || ((depth || matcher->is_for_access) && !is_worth_folding(matcher, value)))
+    if (depth == DEEPEST_SUM ||
+        ((depth || matcher->is_for_access) && !is_worth_folding(matcher, value)))
       return false;
     Sum before = *sum;
     sum->folded++;
-    if (add_term(matcher, sum, operands[0], depth + 1) && add_term(matcher, sum, operands[1], depth + 1))
+    if (add_term(matcher, sum, operands[0], depth + 1) &&
+        add_term(matcher, sum, operands[1], depth + 1))
       return true;
     *sum = before;
     sum->folded++;
-    return add_term(matcher, sum, operands[1], depth + 1) && add_term(matcher, sum, operands[0], depth + 1);
+    return add_term(matcher, sum, operands[1], depth + 1) &&
+           add_term(matcher, sum, operands[0], depth + 1);
   }
   case IR_SHIFT_LEFT:
     sum->folded++;
-    return is_immediate(matcher->selector, operands[1], &constant) && is_worth_folding(matcher, value) &&
-           add_scaled(matcher, sum, operands[0], constant);
+    return is_immediate(matcher->selector, operands[1], &constant) &&
+           is_worth_folding(matcher, value) && add_scaled(matcher, sum, operands[0], constant);
   case IR_MULTIPLY:
     sum->folded++;
     return is_immediate(matcher->selector, operands[1], &constant) && is_power_of_two(constant) &&
-           is_worth_folding(matcher, value) && add_scaled(matcher, sum, operands[0], floor_log2(constant));
+           is_worth_folding(matcher, value) &&
+           add_scaled(matcher, sum, operands[0], floor_log2(constant));
   default:
     return false;
   }

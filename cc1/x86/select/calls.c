@@ -31,7 +31,8 @@ static void pass_on_stack(Selector *selector, const Piece *piece, Value argument
   }
 }
 
-static void pass_in_register(Selector *selector, Implicit *implicit, const Piece *piece, Value value) {
+static void pass_in_register(Selector *selector, Implicit *implicit, const Piece *piece,
+                             Value value) {
   if (piece->type == IR_F80) {
     push_x87(selector, value);
     return;
@@ -41,7 +42,8 @@ static void pass_in_register(Selector *selector, Implicit *implicit, const Piece
   implicit->passes_wide_vectors |= ir_size(piece->type) > 16;
 }
 
-static void pass_arguments(Selector *selector, const Signature *signature, const Value *arguments, Implicit *implicit) {
+static void pass_arguments(Selector *selector, const Signature *signature, const Value *arguments,
+                           Implicit *implicit) {
   Frame *frame = &selector->machine->frame;
   frame->outgoing_size = MAX(frame->outgoing_size, signature->stack_size);
   frame->align_log2 = MAX(frame->align_log2, signature->stack_align_log2);
@@ -73,10 +75,12 @@ static void take_results(Selector *selector, Value call, const Signature *signat
 
 static void report_forbidden_call(const Instruction *call, const Global *callee) {
   if (callee->call_error)
-    error_at(call->position, "call to '%.*s' declared with attribute error: %s", TEXT_ARGUMENTS(callee->name), callee->call_error);
+    error_at(call->position, "call to '%.*s' declared with attribute error: %s",
+             TEXT_ARGUMENTS(callee->name), callee->call_error);
   if (callee->call_warning)
-    warning_at(WARN_ATTRIBUTE_WARNING, call->position, "call to '%.*s' declared with attribute warning: %s",
-               TEXT_ARGUMENTS(callee->name), callee->call_warning);
+    warning_at(WARN_ATTRIBUTE_WARNING, call->position,
+               "call to '%.*s' declared with attribute warning: %s", TEXT_ARGUMENTS(callee->name),
+               callee->call_warning);
 }
 
 static void set_target(Selector *selector, Machine *machine, const Instruction *call) {
@@ -119,7 +123,8 @@ void select_return(Selector *selector, Value value) {
   const Signature *signature = selector->ir->signature;
   Implicit *implicit = SCRATCH(Implicit, 1);
   for (uint32_t i = signature->result_count; i--;)
-    pass_in_register(selector, implicit, &signature->results[i], operands_of(selector->ir, instruction)[i]);
+    pass_in_register(selector, implicit, &signature->results[i],
+                     operands_of(selector->ir, instruction)[i]);
   emit_operation(selector, M_RETURN, IR_VOID, 0, 0, 0)->implicit = implicit;
 }
 
@@ -136,7 +141,8 @@ void select_parameter(Selector *selector, Value value) {
     emit_move(selector, piece->type, result, piece->hard);
     return;
   }
-  emit_with_memory(selector, piece->is_copy ? M_LEA : M_MOVE, register_type(piece->type), result, FIRST, from);
+  emit_with_memory(selector, piece->is_copy ? M_LEA : M_MOVE, register_type(piece->type), result,
+                   FIRST, from);
   selector->machine->virtuals.items[result].recipe = selector->machine->code.count - 1;
 }
 
@@ -148,5 +154,6 @@ void save_argument_registers(Selector *selector) {
   for (unsigned i = signature->general_count; i < COUNT_OF(general); i++)
     emit(selector, machine_store(IR_I64, offset_address(area, 8 * i), general[i]));
   for (unsigned i = signature->vector_count; i < 8 && may_use(selector, FEATURE_SSE); i++)
-    emit(selector, machine_store(ir_vector_of(IR_F32, 16), offset_address(area, 48 + 16 * i), XMM0 + i));
+    emit(selector,
+         machine_store(ir_vector_of(IR_F32, 16), offset_address(area, 48 + 16 * i), XMM0 + i));
 }

@@ -3,10 +3,11 @@
 #include "cc1/x86/select/selector.h"
 
 ConditionCode integer_condition_code(Condition condition) {
-  static const ConditionCode codes[] = {
-      [IF_LESS] = CC_L,  [IF_LESS_OR_EQUAL] = CC_LE,  [IF_GREATER] = CC_G, [IF_GREATER_OR_EQUAL] = CC_GE,
-      [IF_BELOW] = CC_B, [IF_BELOW_OR_EQUAL] = CC_BE, [IF_ABOVE] = CC_A,   [IF_ABOVE_OR_EQUAL] = CC_AE,
-      [IF_EQUAL] = CC_E, [IF_NOT_EQUAL] = CC_NE};
+  static const ConditionCode codes[] = {[IF_LESS] = CC_L,    [IF_LESS_OR_EQUAL] = CC_LE,
+                                        [IF_GREATER] = CC_G, [IF_GREATER_OR_EQUAL] = CC_GE,
+                                        [IF_BELOW] = CC_B,   [IF_BELOW_OR_EQUAL] = CC_BE,
+                                        [IF_ABOVE] = CC_A,   [IF_ABOVE_OR_EQUAL] = CC_AE,
+                                        [IF_EQUAL] = CC_E,   [IF_NOT_EQUAL] = CC_NE};
   return codes[condition];
 }
 
@@ -36,7 +37,8 @@ static bool select_bit_test(Selector *selector, Value left, Value right, IrType 
 
 static ConditionCode test_masked(Selector *selector, const Instruction *masking) {
   Value left = masking->operands[0], right = masking->operands[1];
-  if (select_bit_test(selector, left, right, masking->type) || select_bit_test(selector, right, left, masking->type))
+  if (select_bit_test(selector, left, right, masking->type) ||
+      select_bit_test(selector, right, left, masking->type))
     return CC_B;
   Machine test = machine_of(M_TEST, masking->type, 0, 0, 0);
   int64_t mask;
@@ -65,7 +67,8 @@ static ConditionCode test_not_zero(Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
   if (instruction->opcode == IR_AND && is_only_tested(selector, value))
     return test_masked(selector, instruction);
-  bool is_extension = instruction->opcode == IR_ZERO_EXTEND || instruction->opcode == IR_SIGN_EXTEND;
+  bool is_extension =
+      instruction->opcode == IR_ZERO_EXTEND || instruction->opcode == IR_SIGN_EXTEND;
   if (is_extension && is_only_tested(selector, value))
     return select_condition(selector, instruction->operands[0]);
   compare_with_zero(selector, value);
@@ -77,7 +80,8 @@ static ConditionCode compare_integers(Selector *selector, const Instruction *com
   Condition condition = comparison->condition;
   if (is_constant(selector, right, 0) && (condition == IF_EQUAL || condition == IF_NOT_EQUAL))
     return select_condition(selector, left) ^ (condition == IF_EQUAL);
-  if (is_constant(selector, right, 0) && (condition == IF_LESS || condition == IF_GREATER_OR_EQUAL)) {
+  if (is_constant(selector, right, 0) &&
+      (condition == IF_LESS || condition == IF_GREATER_OR_EQUAL)) {
     compare_with_zero(selector, left);
     return condition == IF_LESS ? CC_S : CC_NS;
   }
@@ -134,7 +138,8 @@ static ConditionCode test_overflow(Selector *selector, const Instruction *test) 
   } else if (test->opcode == IR_SSUB_OVERFLOWS) {
     emit_operation(selector, M_COMPARE, type, 0, left, right);
   } else {
-    compute(selector, test->opcode == IR_SMUL_OVERFLOWS ? M_MULTIPLY : M_ADD_FOR_FLAGS, type, left, right);
+    compute(selector, test->opcode == IR_SMUL_OVERFLOWS ? M_MULTIPLY : M_ADD_FOR_FLAGS, type, left,
+            right);
   }
   return test->opcode == IR_UADD_OVERFLOWS ? CC_B : CC_O;
 }
@@ -182,17 +187,19 @@ void select_test(Selector *selector, Value value) {
   emit_operation(selector, M_ZERO_EXTEND_8, IR_I32, define(selector, value), byte, 0);
 }
 
-static void choose(Selector *selector, IrType type, Register result, ConditionCode code, Register if_true,
-                   Register if_false) {
+static void choose(Selector *selector, IrType type, Register result, ConditionCode code,
+                   Register if_true, Register if_false) {
   MachineOpcode opcode = uses_vector_register(type) ? M_SELECT_VECTOR : M_MOVE_IF;
-  emit_operation(selector, opcode, register_type(type), result, if_false, if_true)->condition = code;
+  emit_operation(selector, opcode, register_type(type), result, if_false, if_true)->condition =
+      code;
 }
 
 static void choose_x87(Selector *selector, Value value, const Value *operands) {
   Register if_true = use_address(selector, x87_home(selector, operands[1]));
   Register if_false = use_address(selector, x87_home(selector, operands[2]));
   Register chosen = new_virtual(selector->machine, IR_POINTER);
-  choose(selector, IR_POINTER, chosen, select_simple_condition(selector, operands[0]), if_true, if_false);
+  choose(selector, IR_POINTER, chosen, select_simple_condition(selector, operands[0]), if_true,
+         if_false);
   emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, (Address){.base = chosen});
   pop_x87(selector, x87_home(selector, value));
 }
@@ -203,7 +210,8 @@ void select_choice(Selector *selector, Value value) {
   if (choice->type == IR_F80) {
     choose_x87(selector, value, operands);
   } else if (choice->type == IR_I128) {
-    RegisterPair if_true = use_pair(selector, operands[1]), if_false = use_pair(selector, operands[2]);
+    RegisterPair if_true = use_pair(selector, operands[1]),
+                 if_false = use_pair(selector, operands[2]);
     ConditionCode code = select_simple_condition(selector, operands[0]);
     choose(selector, IR_I64, define(selector, value), code, if_true.low, if_false.low);
     choose(selector, IR_I64, define(selector, value) + 1, code, if_true.high, if_false.high);

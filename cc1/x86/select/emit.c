@@ -17,8 +17,8 @@ void emit_with_immediate(Selector *selector, MachineOpcode opcode, IrType type, 
   set_immediate(emit_operation(selector, opcode, type, result, first, 0), immediate);
 }
 
-void emit_with_memory(Selector *selector, MachineOpcode opcode, IrType type, Register result, Role role,
-                      Address address) {
+void emit_with_memory(Selector *selector, MachineOpcode opcode, IrType type, Register result,
+                      Role role, Address address) {
   set_memory(emit_operation(selector, opcode, type, result, 0, 0), role, address);
 }
 
@@ -26,7 +26,8 @@ void emit_move(Selector *selector, IrType type, Register to, Register from) {
   emit_operation(selector, M_MOVE, register_type(type), to, from, 0);
 }
 
-Register compute(Selector *selector, MachineOpcode opcode, IrType type, Register first, Register second) {
+Register compute(Selector *selector, MachineOpcode opcode, IrType type, Register first,
+                 Register second) {
   Register result = new_virtual(selector->machine, type);
   emit_operation(selector, opcode, type, result, first, second);
   return result;

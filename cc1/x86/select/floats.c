@@ -19,7 +19,8 @@ static Value sign_mask(Selector *selector, IrType type, bool is_inverted) {
   return bytes_value(selector->ir, packed_type(type), bytes);
 }
 
-static Register apply_mask(Selector *selector, MachineOpcode opcode, Register result, Value operand, bool is_inverted) {
+static Register apply_mask(Selector *selector, MachineOpcode opcode, Register result, Value operand,
+                           bool is_inverted) {
   IrType type = look(selector, operand)->type;
   Machine machine = machine_of(opcode, packed_type(type), result, use(selector, operand), 0);
   set_source(selector, &machine, SECOND, sign_mask(selector, type, is_inverted));
@@ -38,7 +39,8 @@ static void select_arithmetic(Selector *selector, Register result, const Instruc
 }
 
 // Scalar conversions keep the rest of their register, and would wait for whatever last wrote it.
-static void convert_into_zero(Selector *selector, MachineOpcode opcode, IrType type, Register result, Value operand) {
+static void convert_into_zero(Selector *selector, MachineOpcode opcode, IrType type,
+                              Register result, Value operand) {
   Register zero = compute(selector, M_ZERO, IR_F64, 0, 0);
   Machine machine = machine_of(opcode, type, result, zero, 0);
   set_source(selector, &machine, SECOND, operand);
@@ -51,7 +53,8 @@ static void select_bitcast(Selector *selector, Register result, const Instructio
   if (uses_vector_register(from) == uses_vector_register(cast->type))
     emit_move(selector, cast->type, result, operand);
   else
-    emit_operation(selector, ir_size(from) == 8 ? M_TRANSFER_64 : M_TRANSFER_32, register_type(cast->type), result, operand, 0);
+    emit_operation(selector, ir_size(from) == 8 ? M_TRANSFER_64 : M_TRANSFER_32,
+                   register_type(cast->type), result, operand, 0);
 }
 
 void select_float(Selector *selector, Value value) {
@@ -70,15 +73,19 @@ void select_float(Selector *selector, Value value) {
     apply_mask(selector, M_FAND, result, operand, true);
     break;
   case IR_FCOPY_SIGN: {
-    Register magnitude = apply_mask(selector, M_FAND, new_virtual(selector->machine, type), operand, true);
-    Register sign = apply_mask(selector, M_FAND, new_virtual(selector->machine, type), instruction->operands[1], false);
+    Register magnitude =
+        apply_mask(selector, M_FAND, new_virtual(selector->machine, type), operand, true);
+    Register sign = apply_mask(selector, M_FAND, new_virtual(selector->machine, type),
+                               instruction->operands[1], false);
     emit_operation(selector, M_FOR, packed_type(type), result, magnitude, sign);
     break;
   }
   case IR_FSQUARE_ROOT:
   case IR_FLOAT_TO_FLOAT: {
     Register source = use(selector, operand);
-    MachineOpcode opcode = type == from ? M_FSQUARE_ROOT : type == IR_F64 ? M_F32_TO_F64 : M_F64_TO_F32;
+    MachineOpcode opcode = type == from     ? M_FSQUARE_ROOT
+                           : type == IR_F64 ? M_F32_TO_F64
+                                            : M_F64_TO_F32;
     if (ir_is_vector(type))
       emit_operation(selector, M_FSQUARE_ROOTS, type, result, source, 0);
     else
@@ -86,10 +93,12 @@ void select_float(Selector *selector, Value value) {
     break;
   }
   case IR_SIGNED_TO_FLOAT:
-    convert_into_zero(selector, type == IR_F32 ? M_INTEGER_TO_F32 : M_INTEGER_TO_F64, from, result, operand);
+    convert_into_zero(selector, type == IR_F32 ? M_INTEGER_TO_F32 : M_INTEGER_TO_F64, from, result,
+                      operand);
     break;
   case IR_FLOAT_TO_SIGNED: {
-    Machine machine = machine_of(from == IR_F32 ? M_F32_TO_INTEGER : M_F64_TO_INTEGER, type, result, 0, 0);
+    Machine machine =
+        machine_of(from == IR_F32 ? M_F32_TO_INTEGER : M_F64_TO_INTEGER, type, result, 0, 0);
     set_source(selector, &machine, FIRST, operand);
     emit(selector, machine);
     break;

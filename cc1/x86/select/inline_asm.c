@@ -24,10 +24,12 @@ static bool is_register_input(const AsmPlan *plan, uint32_t i) {
   return !plan->statement->operands[i].is_output && plan->locations[i].kind == ASM_IN_REGISTER;
 }
 
-static bool match_immediate(const Selector *selector, const AsmOperand *operand, Value value, AsmLocation *location) {
+static bool match_immediate(const Selector *selector, const AsmOperand *operand, Value value,
+                            AsmLocation *location) {
   const Instruction *instruction = look(selector, value);
   int64_t integer = 0;
-  if (operand->allows_symbol && (instruction->opcode == IR_OFFSET || instruction->opcode == IR_ADD) &&
+  if (operand->allows_symbol &&
+      (instruction->opcode == IR_OFFSET || instruction->opcode == IR_ADD) &&
       is_integer_value(selector->ir, instruction->operands[1], &integer))
     instruction = look(selector, instruction->operands[0]);
   if (instruction->opcode == IR_GLOBAL && operand->allows_symbol) {
@@ -37,7 +39,8 @@ static bool match_immediate(const Selector *selector, const AsmOperand *operand,
   }
   if (!operand->allows_immediate || !is_integer_value(selector->ir, value, &integer))
     return false;
-  uint64_t without_sign = (uint64_t)integer & UINT64_MAX >> (64 - ir_bits(look(selector, value)->type));
+  uint64_t without_sign =
+      (uint64_t)integer & UINT64_MAX >> (64 - ir_bits(look(selector, value)->type));
   bool fits = integer >= operand->least && integer <= operand->greatest;
   location->immediate = fits ? integer : (int64_t)without_sign;
   return location->immediate >= operand->least && location->immediate <= operand->greatest;
@@ -50,11 +53,13 @@ static void classify_operands(AsmPlan *plan, Value value) {
   for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
     const AsmOperand *operand = &plan->statement->operands[i];
     AsmLocation *location = &plan->locations[i];
-    plan->values[i] = is_register_output(operand) ? find_result(selector, value, result_count++) : *next_operand++;
+    plan->values[i] = is_register_output(operand) ? find_result(selector, value, result_count++)
+                                                  : *next_operand++;
     if (operand->is_memory) {
       location->kind = ASM_IN_MEMORY;
       location->address = match_address(selector, plan->values[i], 0);
-    } else if (!operand->is_output && !operand->tied_to_plus_one && match_immediate(selector, operand, plan->values[i], location)) {
+    } else if (!operand->is_output && !operand->tied_to_plus_one &&
+               match_immediate(selector, operand, plan->values[i], location)) {
       location->kind = ASM_IMMEDIATE;
     }
   }
@@ -114,9 +119,12 @@ static void plan_simple(AsmPlan *plan) {
     } else if (is_register_output(&operands[i])) {
       plan->machine.type = register_type(operands[i].type);
       plan->implicit->has_early_result = operands[i].is_early_clobber;
-      assign_role(plan, i, RESULT, plan->values[i] ? define(selector, plan->values[i]) : new_virtual(selector->machine, operands[i].type));
+      assign_role(plan, i, RESULT,
+                  plan->values[i] ? define(selector, plan->values[i])
+                                  : new_virtual(selector->machine, operands[i].type));
     } else if (is_register_input(plan, i)) {
-      assign_role(plan, i, operands[i].tied_to_plus_one ? FIRST : next_role++, use(selector, plan->values[i]));
+      assign_role(plan, i, operands[i].tied_to_plus_one ? FIRST : next_role++,
+                  use(selector, plan->values[i]));
       if (operands[i].tied_to_plus_one)
         plan->locations[i].role = RESULT;
     }
@@ -136,7 +144,8 @@ static HardRegister pick_register(AsmPlan *plan, RegisterSet allowed, RegisterSe
     return preferred_register(choices);
   if (is_power_of_two(allowed) && !(allowed & taken)) // A register that the statement names itself.
     return floor_log2(allowed);
-  error_at(plan->selector->position, allowed ? "'asm' operand has impossible constraints" : "impossible constraint in 'asm'");
+  error_at(plan->selector->position,
+           allowed ? "'asm' operand has impossible constraints" : "impossible constraint in 'asm'");
   return RAX;
 }
 
@@ -147,12 +156,15 @@ static void assign_register(AsmPlan *plan, uint32_t i, RegisterSet *early) {
   for (uint32_t other = 0; other < plan->statement->operand_count; other++)
     is_tied_to |= plan->statement->operands[other].tied_to_plus_one == i + 1;
   bool is_read = !operand->is_output || is_tied_to;
-  RegisterSet taken = (operand->is_output ? implicit->writes : *early) | (is_read || operand->is_early_clobber ? implicit->reads : 0);
+  RegisterSet taken = (operand->is_output ? implicit->writes : *early) |
+                      (is_read || operand->is_early_clobber ? implicit->reads : 0);
   RegisterSet allowed = operand->flag_condition[0] ? GENERAL_REGISTERS : operand->registers;
   if (operand->type == IR_I128)
     allowed = REGISTER_BIT(RAX);
   else if (operand->type != IR_F80 && allowed & ~X87_REGISTERS)
-    allowed &= uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS ? VECTOR_REGISTERS : allowed & GENERAL_REGISTERS ? GENERAL_REGISTERS : allowed;
+    allowed &= uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS ? VECTOR_REGISTERS
+               : allowed & GENERAL_REGISTERS                                     ? GENERAL_REGISTERS
+                                                                                 : allowed;
   HardRegister hard = plan->locations[i].address.base = pick_register(plan, allowed, taken);
   implicit->reads |= is_read ? bits_of(operand, hard) : 0;
   implicit->writes |= operand->is_output ? bits_of(operand, hard) : 0;
@@ -166,7 +178,11 @@ static void assign_registers(AsmPlan *plan) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < plan->statement->operand_count; i++)
     if (plan->locations[i].kind == ASM_IN_REGISTER && !operands[i].tied_to_plus_one)
-      keys[count++] = (uint64_t)(operands[i].flag_condition[0] ? 64 : __builtin_popcountll(operands[i].registers)) << 32 | i;
+      keys[count++] =
+          (uint64_t)(operands[i].flag_condition[0] ? 64
+                                                   : __builtin_popcountll(operands[i].registers))
+              << 32 |
+          i;
   sort_keys(keys, count);
   RegisterSet early = 0;
   for (uint32_t k = 0; k < count; k++)
@@ -176,18 +192,21 @@ static void assign_registers(AsmPlan *plan) {
     if (operands[i].tied_to_plus_one) {
       address->base = plan->locations[operands[i].tied_to_plus_one - 1].address.base;
     } else if (plan->locations[i].kind == ASM_IN_MEMORY && (address->base || address->index)) {
-      HardRegister hard = pick_register(plan, GENERAL_REGISTERS, plan->implicit->reads | plan->implicit->writes);
+      HardRegister hard =
+          pick_register(plan, GENERAL_REGISTERS, plan->implicit->reads | plan->implicit->writes);
       plan->implicit->reads |= REGISTER_BIT(hard);
       *address = (Address){.base = hard};
     }
   }
 }
 
-static void transfer(Selector *selector, IrType type, Register to, Register from, HardRegister hard) {
+static void transfer(Selector *selector, IrType type, Register to, Register from,
+                     HardRegister hard) {
   if ((hard >= XMM0) == uses_vector_register(type))
     emit_move(selector, type, to, from);
   else
-    emit_operation(selector, ir_size(type) == 8 ? M_TRANSFER_64 : M_TRANSFER_32, register_type(type), to, from, 0);
+    emit_operation(selector, ir_size(type) == 8 ? M_TRANSFER_64 : M_TRANSFER_32,
+                   register_type(type), to, from, 0);
 }
 
 static void move_inputs(AsmPlan *plan) {
@@ -212,14 +231,16 @@ static void move_inputs(AsmPlan *plan) {
     if (sources[i].high)
       emit_move(selector, IR_I64, RDX, sources[i].high);
     if (sources[i].low)
-      transfer(selector, sources[i].high ? IR_I64 : look(selector, plan->values[i])->type, hard, sources[i].low, hard);
+      transfer(selector, sources[i].high ? IR_I64 : look(selector, plan->values[i])->type, hard,
+               sources[i].low, hard);
   }
 }
 
 static void empty_x87_stack(AsmPlan *plan, RegisterSet inputs) {
   for (Register hard = ST0; hard <= ST1; hard++)
     for (uint32_t i = 0; i < plan->statement->operand_count; i++)
-      if (is_register_output(&plan->statement->operands[i]) && plan->locations[i].address.base == hard) {
+      if (is_register_output(&plan->statement->operands[i]) &&
+          plan->locations[i].address.base == hard) {
         if (plan->values[i])
           pop_x87(plan->selector, x87_home(plan->selector, plan->values[i]));
         else
@@ -246,7 +267,8 @@ static void move_outputs(AsmPlan *plan) {
       transfer(selector, operand->type == IR_I128 ? IR_I64 : operand->type, result, hard, hard);
   }
   if (plan->label_result)
-    emit_move(selector, IR_I32, define(selector, plan->label_result), plan->implicit->label_register);
+    emit_move(selector, IR_I32, define(selector, plan->label_result),
+              plan->implicit->label_register);
 }
 
 void select_asm(Selector *selector, Value value) {
@@ -269,7 +291,8 @@ void select_asm(Selector *selector, Value value) {
     implicit->writes |= REGISTER_BIT(implicit->label_register);
   }
   move_inputs(&plan);
-  RegisterSet x87_inputs = implicit->reads & X87_REGISTERS, allocatable = selector->machine->allocatable;
+  RegisterSet x87_inputs = implicit->reads & X87_REGISTERS,
+              allocatable = selector->machine->allocatable;
   implicit->reads &= allocatable;
   implicit->writes = (implicit->writes | statement->clobbers) & allocatable;
   emit(selector, plan.machine);

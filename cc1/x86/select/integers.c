@@ -22,16 +22,20 @@ MachineOpcode integer_machine_opcode(Opcode opcode) {
   return opcodes[opcode];
 }
 
-static void select_binary(Selector *selector, MachineOpcode opcode, Register result, const Instruction *instruction) {
+static void select_binary(Selector *selector, MachineOpcode opcode, Register result,
+                          const Instruction *instruction) {
   Value left = instruction->operands[0], right = instruction->operands[1];
-  if (has_trait(instruction, TRAIT_COMMUTES) && is_foldable_load(selector, left) && look(selector, right)->block)
+  if (has_trait(instruction, TRAIT_COMMUTES) && is_foldable_load(selector, left) &&
+      look(selector, right)->block)
     SWAP(left, right);
-  Machine machine = machine_of(opcode, register_type(instruction->type), result, use(selector, left), 0);
+  Machine machine =
+      machine_of(opcode, register_type(instruction->type), result, use(selector, left), 0);
   set_last_source(selector, &machine, SECOND, right);
   emit(selector, machine);
 }
 
-static void select_unary(Selector *selector, MachineOpcode opcode, IrType type, Register result, Value operand) {
+static void select_unary(Selector *selector, MachineOpcode opcode, IrType type, Register result,
+                         Value operand) {
   Machine machine = machine_of(opcode, register_type(type), result, 0, 0);
   set_source(selector, &machine, FIRST, operand);
   emit(selector, machine);
@@ -54,7 +58,8 @@ static void select_and(Selector *selector, Register result, const Instruction *i
   }
   if (look(selector, right)->opcode == IR_NOT)
     SWAP(left, right);
-  if (may_use(selector, FEATURE_BMI) && look(selector, left)->opcode == IR_NOT && is_private(selector, left)) {
+  if (may_use(selector, FEATURE_BMI) && look(selector, left)->opcode == IR_NOT &&
+      is_private(selector, left)) {
     Register inverted = use(selector, look(selector, left)->operands[0]);
     emit_operation(selector, M_AND_NOT, type, result, inverted, use(selector, right));
     return;
@@ -63,7 +68,8 @@ static void select_and(Selector *selector, Register result, const Instruction *i
 }
 
 // Multiplies by 3, 5 or 9.
-static Register scale_and_add(Selector *selector, IrType type, Register result, Register operand, int64_t factor) {
+static Register scale_and_add(Selector *selector, IrType type, Register result, Register operand,
+                              int64_t factor) {
   emit_with_memory(selector, M_LEA, type, result, FIRST,
                    (Address){{.scale_log2 = floor_log2(factor)}, operand, operand});
   return result;
@@ -74,7 +80,8 @@ static bool is_lea_factor(int64_t factor) {
 }
 
 // A multiplication takes three cycles, so only one or two quicker steps beat it.
-static void multiply_by(Selector *selector, IrType type, Register result, Value operand, int64_t factor) {
+static void multiply_by(Selector *selector, IrType type, Register result, Value operand,
+                        int64_t factor) {
   unsigned shift = factor > 0 ? __builtin_ctzll(factor) : 0;
   int64_t odd = factor >> shift;
   if (odd == 1) {
@@ -96,19 +103,24 @@ static void multiply_by(Selector *selector, IrType type, Register result, Value 
 static void select_multiply(Selector *selector, Register result, const Instruction *instruction) {
   int64_t factor;
   if (is_immediate(selector, instruction->operands[1], &factor))
-    multiply_by(selector, register_type(instruction->type), result, instruction->operands[0], factor);
+    multiply_by(selector, register_type(instruction->type), result, instruction->operands[0],
+                factor);
   else
     select_binary(selector, M_MULTIPLY, result, instruction);
 }
 
 // Divisions and widening multiplications work on %rdx:%rax.
-static void select_double_width(Selector *selector, Register result, const Instruction *instruction) {
+static void select_double_width(Selector *selector, Register result,
+                                const Instruction *instruction) {
   static const struct {
     MachineOpcode opcode;
     HardRegister answer;
-  } ways[] = {[IR_SMULTIPLY_HIGH] = {M_SMULTIPLY_WIDE, RDX}, [IR_UMULTIPLY_HIGH] = {M_UMULTIPLY_WIDE, RDX},
-              [IR_SDIVIDE] = {M_SDIVIDE, RAX},               [IR_UDIVIDE] = {M_UDIVIDE, RAX},
-              [IR_SREMAINDER] = {M_SDIVIDE, RDX},            [IR_UREMAINDER] = {M_UDIVIDE, RDX}};
+  } ways[] = {[IR_SMULTIPLY_HIGH] = {M_SMULTIPLY_WIDE, RDX},
+              [IR_UMULTIPLY_HIGH] = {M_UMULTIPLY_WIDE, RDX},
+              [IR_SDIVIDE] = {M_SDIVIDE, RAX},
+              [IR_UDIVIDE] = {M_UDIVIDE, RAX},
+              [IR_SREMAINDER] = {M_SDIVIDE, RDX},
+              [IR_UREMAINDER] = {M_UDIVIDE, RDX}};
   IrType type = instruction->type;
   bool swaps = has_trait(instruction, TRAIT_COMMUTES);
   Machine machine = machine_of(ways[instruction->opcode].opcode, type, 0, 0, 0);
@@ -127,7 +139,8 @@ static Value bare_count(const Selector *selector, Value count, IrType shifted) {
   int64_t needed = shifted == IR_I64 ? 63 : 31, mask;
   for (;; count = look(selector, count)->operands[0]) {
     const Instruction *step = look(selector, count);
-    bool is_mask = step->opcode == IR_AND && is_integer_value(selector->ir, step->operands[1], &mask) &&
+    bool is_mask = step->opcode == IR_AND &&
+                   is_integer_value(selector->ir, step->operands[1], &mask) &&
                    (mask & needed) == needed;
     if (!is_mask && step->opcode != IR_ZERO_EXTEND && step->opcode != IR_SIGN_EXTEND)
       return count;
@@ -141,9 +154,12 @@ static void select_shift(Selector *selector, Register result, const Instruction 
   Value count = bare_count(selector, shift->operands[1], type);
   int64_t constant;
   if (is_integer_value(selector->ir, count, &constant)) {
-    emit_with_immediate(selector, opcode, type, result, operand, constant & (type == IR_I64 ? 63 : 31));
-  } else if (may_use(selector, FEATURE_BMI2) && type >= IR_I32 && shift->opcode <= IR_SSHIFT_RIGHT) {
-    emit_operation(selector, M_SHIFT_LEFT_X + (opcode - M_SHIFT_LEFT), type, result, operand, use(selector, count));
+    emit_with_immediate(selector, opcode, type, result, operand,
+                        constant & (type == IR_I64 ? 63 : 31));
+  } else if (may_use(selector, FEATURE_BMI2) && type >= IR_I32 &&
+             shift->opcode <= IR_SSHIFT_RIGHT) {
+    emit_operation(selector, M_SHIFT_LEFT_X + (opcode - M_SHIFT_LEFT), type, result, operand,
+                   use(selector, count));
   } else {
     copy_value(selector, RCX, count);
     emit_operation(selector, opcode, type, result, operand, RCX);
@@ -153,19 +169,22 @@ static void select_shift(Selector *selector, Register result, const Instruction 
 static void select_extreme(Selector *selector, Register result, const Instruction *instruction) {
   static const ConditionCode takes_right[] = {
       [IR_SMINIMUM] = CC_G, [IR_SMAXIMUM] = CC_L, [IR_UMINIMUM] = CC_A, [IR_UMAXIMUM] = CC_B};
-  Register left = use(selector, instruction->operands[0]), right = use(selector, instruction->operands[1]);
+  Register left = use(selector, instruction->operands[0]),
+           right = use(selector, instruction->operands[1]);
   emit_operation(selector, M_COMPARE, instruction->type, 0, left, right);
-  emit_operation(selector, M_MOVE_IF, register_type(instruction->type), result, left, right)->condition =
-      takes_right[instruction->opcode];
+  emit_operation(selector, M_MOVE_IF, register_type(instruction->type), result, left, right)
+      ->condition = takes_right[instruction->opcode];
 }
 
-static void select_leading_zeros(Selector *selector, Register result, const Instruction *instruction) {
+static void select_leading_zeros(Selector *selector, Register result,
+                                 const Instruction *instruction) {
   IrType type = instruction->type;
   if (may_use(selector, FEATURE_LZCNT)) {
     select_unary(selector, M_LEADING_ZEROS, type, result, instruction->operands[0]);
     return;
   }
-  Register highest = compute(selector, M_HIGHEST_BIT, type, use(selector, instruction->operands[0]), 0);
+  Register highest =
+      compute(selector, M_HIGHEST_BIT, type, use(selector, instruction->operands[0]), 0);
   emit_with_immediate(selector, M_XOR, IR_I32, result, highest, ir_bits(type) - 1);
 }
 
@@ -209,8 +228,8 @@ void select_integer(Selector *selector, Value value) {
     break;
   case IR_NEGATE:
   case IR_NOT:
-    emit_operation(selector, integer_machine_opcode(instruction->opcode), register_type(type), result,
-                   use(selector, operand), 0);
+    emit_operation(selector, integer_machine_opcode(instruction->opcode), register_type(type),
+                   result, use(selector, operand), 0);
     break;
   case IR_BYTE_SWAP:
     if (type == IR_I16)

@@ -14,7 +14,9 @@ static void select_load(Selector *selector, Value value, const Instruction *load
     emit(selector, machine_load(IR_I64, result + 1, offset_address(from, 8)));
     return;
   }
-  MachineOpcode opcode = load->type == IR_I8 ? M_ZERO_EXTEND_8 : load->type == IR_I16 ? M_ZERO_EXTEND_16 : M_MOVE;
+  MachineOpcode opcode = load->type == IR_I8    ? M_ZERO_EXTEND_8
+                         : load->type == IR_I16 ? M_ZERO_EXTEND_16
+                                                : M_MOVE;
   emit_with_memory(selector, opcode, register_type(load->type), result, FIRST, from);
 }
 
@@ -28,18 +30,21 @@ static bool reloads_target(const Selector *selector, Value value, const Instruct
 static bool select_update(Selector *selector, const Instruction *store) {
   const Instruction *operation = look(selector, store->operands[1]);
   MachineOpcode opcode = integer_machine_opcode(operation->opcode);
-  if (!opcode || operation->type > IR_I64 || !is_private(selector, store->operands[1]) || store->order ||
-      store->flags & FLAG_VOLATILE)
+  if (!opcode || operation->type > IR_I64 || !is_private(selector, store->operands[1]) ||
+      store->order || store->flags & FLAG_VOLATILE)
     return false;
   Value old = operation->operands[0], other = operation->operands[1];
   if (has_trait(operation, TRAIT_COMMUTES) && reloads_target(selector, other, store))
     SWAP(old, other);
   int64_t constant = 0;
-  bool is_binary = operation->operand_count == 2, is_constant = is_binary && is_immediate(selector, other, &constant);
+  bool is_binary = operation->operand_count == 2,
+       is_constant = is_binary && is_immediate(selector, other, &constant);
   bool is_shift = opcode >= M_SHIFT_LEFT && opcode <= M_ROTATE_RIGHT;
-  if (!reloads_target(selector, old, store) || (is_shift && (!is_constant || (uint64_t)constant >= ir_bits(operation->type))))
+  if (!reloads_target(selector, old, store) ||
+      (is_shift && (!is_constant || (uint64_t)constant >= ir_bits(operation->type))))
     return false;
-  Machine update = machine_of(opcode, operation->type, 0, 0, is_binary && !is_constant ? use(selector, other) : 0);
+  Machine update = machine_of(opcode, operation->type, 0, 0,
+                              is_binary && !is_constant ? use(selector, other) : 0);
   if (is_constant)
     set_immediate(&update, constant);
   set_memory(&update, RESULT, address_of_access(selector, store));
@@ -68,7 +73,8 @@ static void select_store(Selector *selector, const Instruction *store) {
   }
 }
 
-static void emit_exchange(Selector *selector, MachineOpcode opcode, Register result, const Instruction *atomic) {
+static void emit_exchange(Selector *selector, MachineOpcode opcode, Register result,
+                          const Instruction *atomic) {
   Machine machine = machine_of(opcode, look(selector, atomic->operands[1])->type, result,
                                use(selector, atomic->operands[1]), 0);
   set_memory(&machine, SECOND, address_of_access(selector, atomic));
@@ -76,7 +82,8 @@ static void emit_exchange(Selector *selector, MachineOpcode opcode, Register res
 }
 
 static void select_compare_exchange(Selector *selector, Value value, const Instruction *atomic) {
-  Machine machine = machine_of(M_COMPARE_EXCHANGE, atomic->type, 0, use(selector, atomic->operands[2]), 0);
+  Machine machine =
+      machine_of(M_COMPARE_EXCHANGE, atomic->type, 0, use(selector, atomic->operands[2]), 0);
   set_memory(&machine, SECOND, address_of_access(selector, atomic));
   copy_value(selector, RAX, atomic->operands[1]);
   emit(selector, machine);
@@ -154,7 +161,8 @@ void select_memory(Selector *selector, Value value) {
     break;
   case IR_COPY_BYTES: {
     Address to = match_address(selector, access->operands[0], 0);
-    emit_copy_bytes(selector, to, match_address(selector, access->operands[1], 0), look(selector, access->operands[2])->integer);
+    emit_copy_bytes(selector, to, match_address(selector, access->operands[1], 0),
+                    look(selector, access->operands[2])->integer);
     break;
   }
   case IR_FILL_BYTES:
@@ -162,7 +170,8 @@ void select_memory(Selector *selector, Value value) {
     break;
   case IR_ATOMIC_EXCHANGE:
   case IR_ATOMIC_ADD:
-    emit_exchange(selector, access->opcode == IR_ATOMIC_ADD ? M_EXCHANGE_ADD : M_EXCHANGE, define(selector, value), access);
+    emit_exchange(selector, access->opcode == IR_ATOMIC_ADD ? M_EXCHANGE_ADD : M_EXCHANGE,
+                  define(selector, value), access);
     break;
   case IR_COMPARE_EXCHANGE:
     select_compare_exchange(selector, value, access);

@@ -6,7 +6,8 @@
 enum { STACK_GUARD_OFFSET = 40, SAVED_ARGUMENTS_SIZE = 176 };
 
 static void note_operands(Selector *selector, const Instruction *user) {
-  const Value *address = user->opcode == IR_LOAD || user->opcode == IR_STORE ? user->operands : NULL;
+  const Value *address =
+      user->opcode == IR_LOAD || user->opcode == IR_STORE ? user->operands : NULL;
   each_operand (operand, selector->ir, user) {
     ValueFacts *facts = &selector->facts[*operand];
     facts->uses++;
@@ -23,7 +24,8 @@ static void gather_facts(Selector *selector) {
     each_instruction (value, ir, *block) {
       const Instruction *instruction = look(selector, value);
       selector->facts[value].epoch = epoch;
-      epoch += has_trait(instruction, TRAIT_WRITES) || (instruction->opcode == IR_LOAD && has_side_effects(ir, instruction));
+      epoch += has_trait(instruction, TRAIT_WRITES) ||
+               (instruction->opcode == IR_LOAD && has_side_effects(ir, instruction));
       selector->machine->uses_wide_vectors |= instruction->type >= IR_VECTOR_32;
       note_operands(selector, instruction);
     }
@@ -83,12 +85,14 @@ static bool is_phi_of(const Selector *selector, Value value, BlockId block) {
 static void select_phi_moves(Selector *selector, BlockId target) {
   Vector(PhiMove) moves = {0};
   each_phi (phi, selector->ir, target) {
-    PhiMove move = {phi, operands_of(selector->ir, look(selector, phi))[selector->phi_indexes[selector->block]]};
+    PhiMove move = {phi, operands_of(selector->ir,
+                                     look(selector, phi))[selector->phi_indexes[selector->block]]};
     if (move.operand == phi || !selector->facts[phi].uses)
       continue;
     read_early(selector, &move);
     if (move.source.low && !move.source.high && is_phi_of(selector, move.operand, target))
-      move.source.low = compute(selector, M_MOVE, register_type(look(selector, phi)->type), move.source.low, 0);
+      move.source.low =
+          compute(selector, M_MOVE, register_type(look(selector, phi)->type), move.source.low, 0);
     scratch_push(&moves, move);
   }
   vector_each (move, &moves)
@@ -103,7 +107,8 @@ static void select_table_jump(Selector *selector, const Instruction *jump) {
   Register distance = new_virtual(selector->machine, IR_I64);
   Address entry = {{.scale_log2 = 2}, table, use(selector, jump->operands[0])};
   emit_with_memory(selector, M_SIGN_EXTEND_32, IR_I64, distance, FIRST, entry);
-  emit_operation(selector, M_TABLE_JUMP, IR_POINTER, 0, compute(selector, M_ADD, IR_I64, distance, table), 0);
+  emit_operation(selector, M_TABLE_JUMP, IR_POINTER, 0,
+                 compute(selector, M_ADD, IR_I64, distance, table), 0);
 }
 
 static bool follows_tail_call(const Selector *selector, const Instruction *terminator) {
@@ -154,22 +159,27 @@ static void select_frame_operation(Selector *selector, Value value) {
   Register result = define(selector, value);
   switch (instruction->opcode) {
   case IR_STACK_GUARD:
-    emit(selector, machine_load(IR_I64, result, (Address){{PLACE_THREAD, .offset = STACK_GUARD_OFFSET}}));
+    emit(selector,
+         machine_load(IR_I64, result, (Address){{PLACE_THREAD, .offset = STACK_GUARD_OFFSET}}));
     break;
   case IR_ALLOCA:
-    emit_operation(selector, M_ALLOCA, IR_POINTER, result, use(selector, instruction->operands[0]), 0);
+    emit_operation(selector, M_ALLOCA, IR_POINTER, result, use(selector, instruction->operands[0]),
+                   0);
     break;
   case IR_SAVE_STACK:
   case IR_FRAME_ADDRESS:
-    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST, (Address){.base = instruction->opcode == IR_SAVE_STACK ? RSP : RBP});
+    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST,
+                     (Address){.base = instruction->opcode == IR_SAVE_STACK ? RSP : RBP});
     break;
   case IR_STACK_ARGUMENTS:
-    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST, (Address){{.kind = PLACE_INCOMING}});
+    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST,
+                     (Address){{.kind = PLACE_INCOMING}});
     break;
   default:
     if (!selector->saved_arguments)
       selector->saved_arguments = new_slot(selector->ir, SAVED_ARGUMENTS_SIZE, 4);
-    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST, slot_address(selector->ir, selector->saved_arguments));
+    emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST,
+                     slot_address(selector->ir, selector->saved_arguments));
   }
 }
 
@@ -233,7 +243,8 @@ static bool is_wanted(const Selector *selector, Value value) {
     return true;
   // A call or asm may be wanted for a later result alone.
   return !has_trait(instruction, TRAIT_PURE) &&
-         (instruction->opcode == IR_CALL || instruction->opcode == IR_ASM || has_side_effects(selector->ir, instruction));
+         (instruction->opcode == IR_CALL || instruction->opcode == IR_ASM ||
+          has_side_effects(selector->ir, instruction));
 }
 
 static void select_block(Selector *selector, BlockId block) {
@@ -251,13 +262,18 @@ static void select_block(Selector *selector, BlockId block) {
   selector->before = selected->first;
   if (block == ENTRY_BLOCK && selector->saved_arguments)
     save_argument_registers(selector);
-  if (block_at(selector->ir, block)->label && code_options.control_flow_protection & PROTECT_BRANCHES)
+  if (block_at(selector->ir, block)->label &&
+      code_options.control_flow_protection & PROTECT_BRANCHES)
     emit_operation(selector, M_END_BRANCH, IR_VOID, 0, 0, 0);
 }
 
 void select_instructions(MachineFunction *function, const LoopForest *loops) {
   IrFunction *ir = function->ir;
-  Selector selector = {function, ir, loops, PER_VALUE(ValueFacts, ir), PER_BLOCK(uint32_t, ir),
+  Selector selector = {function,
+                       ir,
+                       loops,
+                       PER_VALUE(ValueFacts, ir),
+                       PER_BLOCK(uint32_t, ir),
                        loops ? PER_BLOCK(Hoisted *, ir) : NULL};
   function->value_registers = PER_VALUE(Register, ir);
   gather_facts(&selector);

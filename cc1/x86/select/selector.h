@@ -61,12 +61,13 @@ Machine *emit_operation(Selector *selector, MachineOpcode opcode, IrType type, R
                         Register first, Register second);
 void emit_with_immediate(Selector *selector, MachineOpcode opcode, IrType type, Register result,
                          Register first, int64_t immediate);
-void emit_with_memory(Selector *selector, MachineOpcode opcode, IrType type, Register result, Role role,
-                      Address address);
+void emit_with_memory(Selector *selector, MachineOpcode opcode, IrType type, Register result,
+                      Role role, Address address);
 void emit_move(Selector *selector, IrType type, Register to, Register from);
 
 // These make a new register for the result.
-Register compute(Selector *selector, MachineOpcode opcode, IrType type, Register first, Register second);
+Register compute(Selector *selector, MachineOpcode opcode, IrType type, Register first,
+                 Register second);
 Register compute_with(Selector *selector, MachineOpcode opcode, IrType type, Register first,
                       int64_t immediate);
 

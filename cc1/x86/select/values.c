@@ -28,7 +28,8 @@ bool is_private(const Selector *selector, Value value) {
 bool is_foldable_load(const Selector *selector, Value value) {
   const Instruction *load = look(selector, value);
   return load->opcode == IR_LOAD && selector->facts[value].uses == 1 &&
-         selector->facts[value].epoch == selector->epoch && !(load->flags & FLAG_VOLATILE) && !load->order;
+         selector->facts[value].epoch == selector->epoch && !(load->flags & FLAG_VOLATILE) &&
+         !load->order;
 }
 
 // ---- Constants and addresses ----
@@ -91,7 +92,8 @@ static bool is_same_recipe(const Machine *a, const Machine *b) {
 static Register use_recipe(Selector *selector, Machine recipe) {
   BlockId home = hoisting_block(selector, &recipe);
   unsigned count = 0;
-  for (const Hoisted *known = home ? selector->hoisted[home] : NULL; known; known = known->next, count++)
+  for (const Hoisted *known = home ? selector->hoisted[home] : NULL; known;
+       known = known->next, count++)
     if (is_same_recipe(&known->definition, &recipe))
       return known->definition.registers[RESULT];
   Register reg = recipe.registers[RESULT] = new_virtual(selector->machine, recipe.type);
@@ -108,12 +110,14 @@ static Register use_recipe(Selector *selector, Machine recipe) {
 
 void emit_hoisted_constants(Selector *selector) {
   if (selector->hoisted)
-    for (const Hoisted *hoisted = selector->hoisted[selector->block]; hoisted; hoisted = hoisted->next)
+    for (const Hoisted *hoisted = selector->hoisted[selector->block]; hoisted;
+         hoisted = hoisted->next)
       emit_recipe(selector, hoisted->definition);
 }
 
 Register use_address(Selector *selector, Address address) {
-  if (address.place.kind == PLACE_REGISTERS && address.base && !address.index && !address.place.offset)
+  if (address.place.kind == PLACE_REGISTERS && address.base && !address.index &&
+      !address.place.offset)
     return address.base;
   Machine lea = machine_of(M_LEA, IR_POINTER, 0, 0, 0);
   set_memory(&lea, FIRST, address);
@@ -172,8 +176,9 @@ Register use(Selector *selector, Value value) {
     return use_recipe(selector, recipe_for(selector, value, 0));
   if (instruction->opcode == IR_TRUNCATE && instruction->type <= IR_I64) {
     Value whole = instruction->operands[0];
-    return selector->machine->value_registers[value] =
-               look(selector, whole)->type == IR_I128 ? use_half(selector, whole, false) : use(selector, whole);
+    return selector->machine->value_registers[value] = look(selector, whole)->type == IR_I128
+                                                           ? use_half(selector, whole, false)
+                                                           : use(selector, whole);
   }
   if (instruction->opcode == IR_ZERO_EXTEND && is_free_extension(selector, instruction))
     return selector->machine->value_registers[value] = use_extended(selector, instruction);

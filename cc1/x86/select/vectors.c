@@ -36,7 +36,8 @@ static const VectorRule rules[] = {
 // clang-format on
 
 static bool has_integer_lanes(const IrFunction *function, IrType type) {
-  return ir_size(type) == 16 || (ir_size(type) == 32 && has_feature(function->features, FEATURE_AVX2));
+  return ir_size(type) == 16 ||
+         (ir_size(type) == 32 && has_feature(function->features, FEATURE_AVX2));
 }
 
 static const VectorRule *find_rule(const IrFunction *function, const Instruction *instruction) {
@@ -44,8 +45,8 @@ static const VectorRule *find_rule(const IrFunction *function, const Instruction
   if (!has_integer_lanes(function, type) || ir_size(type) != ir_size(instruction->type))
     return NULL;
   for (const VectorRule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
-    if (rule->opcode == instruction->opcode && element >= rule->least && element <= rule->greatest &&
-        has_feature(function->features, rule->feature))
+    if (rule->opcode == instruction->opcode && element >= rule->least &&
+        element <= rule->greatest && has_feature(function->features, rule->feature))
       return rule;
   return NULL;
 }
@@ -69,12 +70,14 @@ static bool can_compare(const IrFunction *function, IrType type, Condition condi
            (float_predicates[condition] || float_predicates[swap_condition(condition)]);
   Feature needed = condition == IF_EQUAL ? FEATURE_SSE4_1 : FEATURE_SSE4_2;
   return (condition == IF_EQUAL || condition == IF_GREATER || condition == IF_LESS) &&
-         has_integer_lanes(function, type) && (element != IR_I64 || has_feature(function->features, needed));
+         has_integer_lanes(function, type) &&
+         (element != IR_I64 || has_feature(function->features, needed));
 }
 
-// For a 16-byte shuffle of 4- or 8-byte lanes whose halves each come from one operand: the immediate
-// of shufps. Otherwise -1.
-static int shuffle_control(const IrFunction *function, const Instruction *shuffle, Value sources[2]) {
+// For a 16-byte shuffle of 4- or 8-byte lanes whose halves each come from one operand: the
+// immediate of shufps. Otherwise -1.
+static int shuffle_control(const IrFunction *function, const Instruction *shuffle,
+                           Value sources[2]) {
   unsigned lane_size = ir_size(ir_element(shuffle->type)), words = lane_size / 4;
   if (ir_size(shuffle->type) != 16 || !words)
     return -1;
@@ -97,7 +100,8 @@ bool can_select_vector(const IrFunction *function, const Instruction *instructio
   case IR_FADD ... IR_FSQUARE_ROOT:
     return ir_element(type) != IR_F16;
   case IR_SHIFT_LEFT ... IR_SSHIFT_RIGHT:
-    return !ir_is_vector(type_of_value(function, instruction->operands[1])) && find_rule(function, instruction);
+    return !ir_is_vector(type_of_value(function, instruction->operands[1])) &&
+           find_rule(function, instruction);
   case IR_COMPARE:
     return can_compare(function, type, instruction->condition);
   case IR_SPLAT:
@@ -109,7 +113,8 @@ bool can_select_vector(const IrFunction *function, const Instruction *instructio
   case IR_BITCAST:
     return type != IR_I128 && instruction->type != IR_I128;
   default:
-    return !has_trait(instruction, TRAIT_PURE) || instruction->opcode == IR_SELECT || find_rule(function, instruction);
+    return !has_trait(instruction, TRAIT_PURE) || instruction->opcode == IR_SELECT ||
+           find_rule(function, instruction);
   }
 }
 
@@ -117,7 +122,8 @@ static Register in_vector_register(Selector *selector, Value scalar) {
   IrType type = look(selector, scalar)->type;
   if (uses_vector_register(type))
     return use(selector, scalar);
-  return compute(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, IR_F64, use(selector, scalar), 0);
+  return compute(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, IR_F64,
+                 use(selector, scalar), 0);
 }
 
 static void select_splat(Selector *selector, Register result, const Instruction *splat) {
@@ -142,7 +148,8 @@ static void select_extract(Selector *selector, Register result, const Instructio
   if (uses_vector_register(type))
     emit_move(selector, type, result, lanes);
   else
-    emit_operation(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, register_type(type), result, lanes, 0);
+    emit_operation(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, register_type(type),
+                   result, lanes, 0);
 }
 
 static void select_shuffle(Selector *selector, Register result, const Instruction *shuffle) {
@@ -153,7 +160,9 @@ static void select_shuffle(Selector *selector, Register result, const Instructio
   if (sources[0] == sources[1])
     emit_with_immediate(selector, M_VSHUFFLE_32, type, result, first, control);
   else
-    set_immediate(emit_operation(selector, M_FSHUFFLE, type, result, first, use(selector, sources[1])), control);
+    set_immediate(
+        emit_operation(selector, M_FSHUFFLE, type, result, first, use(selector, sources[1])),
+        control);
 }
 
 static void select_comparison(Selector *selector, Register result, const Instruction *comparison) {
@@ -171,8 +180,8 @@ static void select_comparison(Selector *selector, Register result, const Instruc
 
 static void select_by_rule(Selector *selector, Register result, const Instruction *instruction) {
   Value first = instruction->operands[0], second = instruction->operands[1];
-  Machine machine = machine_of(find_rule(selector->ir, instruction)->machine, instruction->type, result,
-                               use(selector, first), 0);
+  Machine machine = machine_of(find_rule(selector->ir, instruction)->machine, instruction->type,
+                               result, use(selector, first), 0);
   int64_t count;
   if (instruction->operand_count == 2 && ir_is_vector(look(selector, second)->type))
     set_source(selector, &machine, SECOND, second);

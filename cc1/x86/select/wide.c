@@ -17,7 +17,9 @@ static bool is_shift_by(const Selector *selector, const Instruction *shift, int6
 Register use_half(Selector *selector, Value value, bool is_high) {
   const Instruction *instruction = look(selector, value);
   if (!instruction->block)
-    return use_integer(selector, instruction->opcode == IR_CONSTANT ? load64(instruction->bytes + 8 * is_high) : 0);
+    return use_integer(selector, instruction->opcode == IR_CONSTANT
+                                     ? load64(instruction->bytes + 8 * is_high)
+                                     : 0);
   if (instruction->opcode == IR_PAIR)
     return use(selector, instruction->operands[is_high]);
   if (instruction->opcode == IR_ZERO_EXTEND)
@@ -44,7 +46,8 @@ static bool is_extended(const Selector *selector, Value value, Opcode extension)
 }
 
 static RegisterPair multiply(Selector *selector, Value left, Value right) {
-  bool is_signed = is_extended(selector, left, IR_SIGN_EXTEND) && is_extended(selector, right, IR_SIGN_EXTEND);
+  bool is_signed =
+      is_extended(selector, left, IR_SIGN_EXTEND) && is_extended(selector, right, IR_SIGN_EXTEND);
   Register lows[2] = {use_half(selector, left, false), use_half(selector, right, false)};
   emit_move(selector, IR_I64, RAX, lows[0]);
   emit_operation(selector, is_signed ? M_SMULTIPLY_WIDE : M_UMULTIPLY_WIDE, IR_I64, 0, lows[1], 0);
@@ -54,7 +57,8 @@ static RegisterPair multiply(Selector *selector, Value left, Value right) {
     Value factor = side ? right : left;
     if (is_extended(selector, factor, IR_ZERO_EXTEND))
       continue;
-    Register cross = compute(selector, M_MULTIPLY, IR_I64, use_half(selector, factor, true), lows[!side]);
+    Register cross =
+        compute(selector, M_MULTIPLY, IR_I64, use_half(selector, factor, true), lows[!side]);
     product.high = compute(selector, M_ADD, IR_I64, product.high, cross);
   }
   return product;
@@ -68,13 +72,17 @@ static RegisterPair shift(Selector *selector, Opcode opcode, RegisterPair operan
   bool is_left = opcode == IR_SHIFT_LEFT;
   MachineOpcode plain = integer_machine_opcode(opcode);
   // Bits leave the source half and enter the target half.
-  Register source = is_left ? operand.low : operand.high, target = is_left ? operand.high : operand.low;
+  Register source = is_left ? operand.low : operand.high,
+           target = is_left ? operand.high : operand.low;
   if (count >= 64) {
     target = shift_half(selector, plain, source, count - 64);
-    source = opcode == IR_SSHIFT_RIGHT ? shift_half(selector, plain, source, 63) : use_integer(selector, 0);
+    source = opcode == IR_SSHIFT_RIGHT ? shift_half(selector, plain, source, 63)
+                                       : use_integer(selector, 0);
   } else if (count) {
     Register joined = new_virtual(selector->machine, IR_I64);
-    set_immediate(emit_operation(selector, is_left ? M_SHIFT_IN_LEFT : M_SHIFT_IN_RIGHT, IR_I64, joined, target, source), count);
+    set_immediate(emit_operation(selector, is_left ? M_SHIFT_IN_LEFT : M_SHIFT_IN_RIGHT, IR_I64,
+                                 joined, target, source),
+                  count);
     target = joined;
     source = shift_half(selector, plain, source, count);
   }
@@ -87,7 +95,8 @@ static RegisterPair by_halves(Selector *selector, MachineOpcode for_low, Machine
   return (RegisterPair){low, compute(selector, for_high, IR_I64, left.high, right.high)};
 }
 
-static RegisterPair combine(Selector *selector, Opcode opcode, RegisterPair left, RegisterPair right) {
+static RegisterPair combine(Selector *selector, Opcode opcode, RegisterPair left,
+                            RegisterPair right) {
   if (opcode == IR_ADD)
     return by_halves(selector, M_ADD_FOR_FLAGS, M_ADD_CARRY, left, right);
   MachineOpcode plain = integer_machine_opcode(opcode);
@@ -105,7 +114,8 @@ static RegisterPair compute_pair(Selector *selector, const Instruction *instruct
   }
   case IR_NEGATE: {
     Register zero = use_integer(selector, 0);
-    return combine(selector, IR_SUBTRACT, (RegisterPair){zero, zero}, use_pair(selector, operands[0]));
+    return combine(selector, IR_SUBTRACT, (RegisterPair){zero, zero},
+                   use_pair(selector, operands[0]));
   }
   case IR_NOT:
     return combine(selector, IR_NOT, use_pair(selector, operands[0]), (RegisterPair){0, 0});

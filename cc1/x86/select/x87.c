@@ -5,7 +5,8 @@ enum { ROUND_TOWARD_ZERO = 0xc00 };
 
 Address x87_home(Selector *selector, Value value) {
   if (!look(selector, value)->block)
-    return constant_address(look(selector, value)->opcode == IR_CONSTANT ? value : zero_value(selector->ir, IR_F80));
+    return constant_address(
+        look(selector, value)->opcode == IR_CONSTANT ? value : zero_value(selector->ir, IR_F80));
   Register *slot = &selector->machine->value_registers[value];
   if (!*slot)
     *slot = new_spill_slot(selector->machine, IR_F80);
@@ -13,8 +14,9 @@ Address x87_home(Selector *selector, Value value) {
 }
 
 void push_x87(Selector *selector, Value value) {
-  Address from = is_foldable_load(selector, value) ? address_of_access(selector, look(selector, value))
-                                                   : x87_home(selector, value);
+  Address from = is_foldable_load(selector, value)
+                     ? address_of_access(selector, look(selector, value))
+                     : x87_home(selector, value);
   emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, from);
 }
 
@@ -30,7 +32,9 @@ static void push_converted(Selector *selector, Value value) {
   IrType type = look(selector, value)->type;
   Address slot = new_transfer_slot(selector);
   emit(selector, machine_store(type, slot, use(selector, value)));
-  MachineOpcode load = type == IR_F32 ? M_X87_LOAD_F32 : type == IR_F64 ? M_X87_LOAD_F64 : M_X87_LOAD_I64;
+  MachineOpcode load = type == IR_F32   ? M_X87_LOAD_F32
+                       : type == IR_F64 ? M_X87_LOAD_F64
+                                        : M_X87_LOAD_I64;
   emit_with_memory(selector, load, type, 0, FIRST, slot);
 }
 
@@ -40,7 +44,8 @@ static void pop_truncated(Selector *selector, Address slot) {
   Register mode = new_virtual(selector->machine, IR_I32);
   emit_with_memory(selector, M_X87_GET_MODE, IR_I16, 0, RESULT, old_mode);
   emit_with_memory(selector, M_ZERO_EXTEND_16, IR_I32, mode, FIRST, old_mode);
-  emit(selector, machine_store(IR_I16, new_mode, compute_with(selector, M_OR, IR_I32, mode, ROUND_TOWARD_ZERO)));
+  emit(selector, machine_store(IR_I16, new_mode,
+                               compute_with(selector, M_OR, IR_I32, mode, ROUND_TOWARD_ZERO)));
   emit_with_memory(selector, M_X87_SET_MODE, IR_I16, 0, FIRST, new_mode);
   emit_with_memory(selector, M_X87_STORE_I64, IR_I64, 0, RESULT, slot);
   emit_with_memory(selector, M_X87_SET_MODE, IR_I16, 0, FIRST, old_mode);
@@ -52,15 +57,19 @@ static void pop_converted(Selector *selector, Value value) {
   if (type == IR_I64)
     pop_truncated(selector, slot);
   else
-    emit_with_memory(selector, type == IR_F32 ? M_X87_STORE_F32 : M_X87_STORE_F64, type, 0, RESULT, slot);
+    emit_with_memory(selector, type == IR_F32 ? M_X87_STORE_F32 : M_X87_STORE_F64, type, 0, RESULT,
+                     slot);
   emit(selector, machine_load(type, define(selector, value), slot));
 }
 
 void select_x87(Selector *selector, Value value) {
-  static const MachineOpcode operations[IR_OPCODE_COUNT] = {
-      [IR_FADD] = M_X87_ADD,         [IR_FSUBTRACT] = M_X87_SUBTRACT, [IR_FMULTIPLY] = M_X87_MULTIPLY,
-      [IR_FDIVIDE] = M_X87_DIVIDE,   [IR_FNEGATE] = M_X87_NEGATE,     [IR_FABSOLUTE] = M_X87_ABSOLUTE,
-      [IR_FSQUARE_ROOT] = M_X87_SQUARE_ROOT};
+  static const MachineOpcode operations[IR_OPCODE_COUNT] = {[IR_FADD] = M_X87_ADD,
+                                                            [IR_FSUBTRACT] = M_X87_SUBTRACT,
+                                                            [IR_FMULTIPLY] = M_X87_MULTIPLY,
+                                                            [IR_FDIVIDE] = M_X87_DIVIDE,
+                                                            [IR_FNEGATE] = M_X87_NEGATE,
+                                                            [IR_FABSOLUTE] = M_X87_ABSOLUTE,
+                                                            [IR_FSQUARE_ROOT] = M_X87_SQUARE_ROOT};
   const Instruction *instruction = look(selector, value);
   each_operand (operand, selector->ir, instruction)
     (look(selector, *operand)->type == IR_F80 ? push_x87 : push_converted)(selector, *operand);
