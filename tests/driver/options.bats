@@ -6,7 +6,7 @@ load helpers
 @test "each option reaches only the stages that it concerns" {
   local options=(-DA -I inc -O2 -g -Wall -fPIC -ffast-math -funroll-loops -flto '-Wa,--noexecstack' '-Wl,-z,now' hello.c)
   [[ $(command_for cpp "${options[@]}") == *' -DA -I inc -O2 -Wall -fPIC -ffast-math -g '* ]]
-  [[ $(command_for cc1 "${options[@]}") == *'/cc1 -O2 -g -Wall -fPIC /'* ]]
+  [[ $(command_for cc1 "${options[@]}") == *'/cc1 -O2 -g -Wall -fPIC -ffast-math /'* ]]
   [[ $(command_for as "${options[@]}") == *' --gdwarf-5 -I inc --noexecstack '* ]]
   [[ $(command_for ld "${options[@]}") == *' -z now '* ]]
   no_temporary_files
