@@ -258,7 +258,9 @@ static bool check_element(const Declarator *declarator, const Type *element) {
   else if (!element->is_complete)
     error_at(position, "array type has incomplete element type %s", quote_type(element));
   else if (element->size % element->alignment)
-    error_at(position, "alignment of array elements is greater than element size");
+    error_at(position, element->size < element->alignment
+                           ? "alignment of array elements is greater than element size"
+                           : "size of array element is not a multiple of its alignment");
   else
     return !is_error(element);
   return false;

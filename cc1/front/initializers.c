@@ -282,12 +282,21 @@ static void step_forward(Level *level) {
   level->index = level->type->kind == TYPE_UNION ? UINT32_MAX : level->index + 1;
 }
 
+// Whether nothing can follow the member being filled, in any of the aggregates around it.
+static bool is_at_very_end(const Filler *filler) {
+  vector_each (level, &filler->levels)
+    if (level->type->kind != TYPE_UNION &&
+        (!is_record(level->type) || level->index + 1 < level->type->tag->count))
+      return false;
+  return true;
+}
+
 static void check_flexible(const Filler *filler, Target target, Position position) {
   if (!is_open(target.type) || target.type == filler->type)
     return;
   if (!filler->is_static)
     error_at(position, "non-static initialization of a flexible array member");
-  else if (filler->levels.count > 1)
+  else if (!is_at_very_end(filler))
     error_at(position, "initialization of flexible array member in a nested context");
   else
     report_extension(position, "initialization of a flexible array member");

@@ -10,15 +10,17 @@ typedef struct Label Label;
 
 struct Name {
   Text text;
+  uint32_t hash;
+  uint8_t token_kind;         // TOKEN_IDENTIFIER, or its keyword.
+  uint8_t attribute_plus_one; // Remembers a search of the attribute table.
+  uint16_t builtin_plus_one;  // Remembers a search of the builtin table.
+  Name *next_in_bucket;
   Declaration *declaration; // The variable, function, typedef or enumerator in scope.
   Declaration *linked;      // The one with linkage, even while it is out of scope.
   Type *tagged;             // The struct, union or enum in scope.
   Label *label;
   uint32_t declaration_depth, tag_depth; // The scopes that declared them; the file's is 0.
   uint32_t mark;                         // Scratch, for finding repeats in a list of names.
-  uint8_t token_kind;                    // TOKEN_IDENTIFIER, or its keyword.
-  uint8_t attribute_plus_one;            // Remembers a search of the attribute table.
-  uint16_t builtin_plus_one;             // Remembers a search of the builtin table.
 };
 
 // Makes room for the names that a text of this size is likely to hold.

@@ -152,10 +152,9 @@ static void sort_cases(Cases *cases) {
     const Stmt *before = sorted[index - 1], *after = sorted[index];
     if (is_below(before->last_value, after->expression))
       continue;
-    bool is_range =
-        before->last_value != before->expression || after->last_value != after->expression;
-    error_at(MAX(before->position, after->position), "duplicate %scase value",
-             is_range ? "(or overlapping) " : "");
+    const Stmt *later = before->position > after->position ? before : after;
+    bool is_range = later->last_value != later->expression;
+    error_at(later->position, "duplicate %scase value", is_range ? "(or overlapping) " : "");
     note_at(MIN(before->position, after->position), "previously used here");
   }
 }

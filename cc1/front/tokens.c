@@ -191,9 +191,8 @@ static inline const char *scan_name(Token *to, const char *start) {
   return end;
 }
 
-// All but names and the punctuators that start nothing else. Returns null after moving `cursor`
-// past something that is no token.
-static const char *scan_rare_token(Token *to, const char *at) {
+// All but names. Returns null after moving `cursor` past something that is no token.
+static const char *scan_other_token(Token *to, const char *at) {
   if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
     to->kind = TOKEN_NUMBER;
     return scan_pp_number(at, language.dialect);
@@ -206,7 +205,7 @@ static const char *scan_rare_token(Token *to, const char *at) {
   }
   if (*at == '/' && (cursor = skip_comment(at)) != at)
     return NULL;
-  if (*at == '.' || *at == '/') {
+  if (single_punctuators[(uint8_t)*at] && *at != '#') {
     ScannedPunctuator punctuator = scan_punctuator(at, punctuator_spellings_allowed);
     to->kind = (TokenKind)punctuator.kind;
     return at + punctuator.length;
@@ -221,25 +220,33 @@ static const char *scan_rare_token(Token *to, const char *at) {
   return NULL;
 }
 
-static inline void scan(Token *to) {
-  const char *at, *end;
-  do {
-    at = cursor;
-    while (*at == ' ' || *at == '\n')
-      at++;
-    if (is_name_start(*at)) {
-      end = scan_name(to, at);
-    } else if (single_punctuators[(uint8_t)*at] && *at != '#' && *at != '.' && *at != '/') {
-      ScannedPunctuator punctuator = scan_punctuator(at, punctuator_spellings_allowed);
-      to->kind = (TokenKind)punctuator.kind;
-      end = at + punctuator.length;
-    } else {
-      end = scan_rare_token(to, at);
-    }
-  } while (UNLIKELY(!end));
+static inline void finish_token(Token *to, const char *start, const char *end) {
   cursor = end;
-  to->position = position_of(at);
-  to->end = position_of(end);
+  to->position = position_of(start);
+  to->end = to->position + (Position)(end - start);
+}
+
+// Kept out of line, so that the path of one-character punctuators has no registers to save.
+__attribute__((noinline)) static void scan_slowly(Token *to, const char *at) {
+  const char *end;
+  while (!(end = is_name_start(*at) ? scan_name(to, at) : scan_other_token(to, at)))
+    for (at = cursor; *at == ' ' || *at == '\n';)
+      at++;
+  finish_token(to, at, end);
+}
+
+static inline void scan(Token *to) {
+  const char *at = cursor;
+  at += *at == ' ';
+  while (UNLIKELY(*at == ' ' || *at == '\n'))
+    at++;
+  TokenKind kind = single_punctuators[(uint8_t)*at];
+  if (kind && *at != '#' && *at != '.' && *at != '/' && !continues_punctuator[(uint8_t)at[1]]) {
+    to->kind = kind;
+    finish_token(to, at, at + 1);
+  } else {
+    scan_slowly(to, at);
+  }
 }
 
 Position advance(void) {

@@ -196,7 +196,23 @@ static bool is_fixed_lane(const Expr *expr) {
            !expr->left->type->qualifiers));
 }
 
+// Half of all accesses are to a plain scalar variable, which needs no Place worked out. Its slot
+// tells the optimiser more than an alias tag would.
+static inline bool is_plain_local(const Expr *expr) {
+  return expr->kind == EXPR_NAME && !expr->has_effects && !expr->declaration->is_static &&
+         expr->declaration->address && is_scalar(expr->type) && !is_complex(expr->type);
+}
+
+static inline Access access_to_local(const Expr *expr) {
+  return (Access){.align_log2 = floor_log2(expr->type->alignment)};
+}
+
 static Operand lower_object(Expr *expr) {
+  if (is_plain_local(expr) && expr->type->kind != TYPE_BIT_INT) {
+    at(expr);
+    return scalar(build_load(&builder, scalar_ir_type(expr->type), expr->declaration->address,
+                             access_to_local(expr)));
+  }
   if (UNLIKELY(is_fixed_lane(expr)))
     return scalar(build_extract(&builder, lower_scalar(expr->left), expr->right->constant.bits));
   Place place = lower_place(expr);
@@ -207,6 +223,11 @@ static Operand lower_object(Expr *expr) {
 static Operand lower_assignment(Expr *expr) {
   Operand value = lower(expr->right);
   Expr *target = expr->left;
+  if (is_plain_local(target)) {
+    at(expr);
+    build_store(&builder, target->declaration->address, value.value, access_to_local(target));
+    return value;
+  }
   bool is_lane = is_fixed_lane(target);
   Place place = lower_place(is_lane ? target->left : target);
   at(expr);

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Calls between Baton's code and gcc's, in both directions, through random signatures.
+#
+# Usage: abi.sh FIRST_SEED LAST_SEED [OPTION...]
+# The options, such as -O2 or -mavx2, go to both compilers. BIN names the folder of tools.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+bin=${BIN:-$here/../../build/bin}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+status=0
+for seed in $(seq "$1" "$2"); do
+  awk -v seed="$seed" -v count="${COUNT:-40}" -f "$here/signatures.awk"
+  for side in caller callee; do
+    "$bin/cc" -w "${@:3}" -c $side.c -o our_$side.o
+    gcc -w -Wno-psabi -Wno-packed-bitfield-compat "${@:3}" -O0 -c $side.c -o gcc_$side.o
+  done
+  for pair in "our_caller.o gcc_callee.o" "gcc_caller.o our_callee.o"; do
+    # shellcheck disable=SC2086 # Two words.
+    gcc $pair -o program
+    ./program >log || { echo "seed $seed, $pair:" && head -n 5 log && status=1; }
+  done
+done
+exit $status

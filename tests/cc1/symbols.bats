@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# Which symbols a file defines and needs, and the options that change the language.
+
+load helpers
+
+# gcc and cc1 make objects with the same symbols from standard input.
+same_symbols_as_gcc() {
+  compile -w "$@"
+  gcc -w "$@" -c a.i -o gnu.o
+  gcc -c a.s -o ours.o
+  diff -u <(list_symbols gnu.o) <(list_symbols ours.o)
+}
+
+list_symbols() {
+  readelf -sW "$1" | awk '$4 != "FILE" && $4 != "SECTION" && $8 != "" && $8 !~ /^(_GLOBAL|\.L)/ {
+    print $8, $5, $6, ($7 ~ /^[0-9]/ ? "defined" : $7) }' | sort
+}
+
+inline_functions() {
+  cat <<'EOF'
+inline int plain(void) { return 1; }
+extern inline int external(void) { return 2; }
+static inline int unused(void) { return 3; }
+static inline int used(void) { return 4; }
+inline int declared_later(void) { return 5; }
+int declared_later(void);
+int call(void) { return plain() + external() + used(); }
+EOF
+}
+
+@test "inline functions make symbols by C99's rules, or by GNU C89's" {
+  inline_functions | same_symbols_as_gcc
+  inline_functions | same_symbols_as_gcc -std=gnu89
+  inline_functions | same_symbols_as_gcc -fgnu89-inline
+}
+
+@test "visibility, weakness and common symbols" {
+  same_symbols_as_gcc -fvisibility=hidden -fcommon <<'EOF'
+int tentative, given = 1, apart __attribute__((nocommon));
+__attribute__((visibility("default"))) int shown(void);
+extern int elsewhere, renamed __asm__("other");
+#pragma GCC visibility push(protected)
+int guarded = 1;
+#pragma GCC visibility pop
+#pragma weak early
+int early(void), late(void);
+int shown(void) { return elsewhere + renamed + early() + late(); }
+#pragma weak late
+EOF
+}
+
+@test "calls of the library are folded as gcc folds them, unless told not to" {
+  source='int printf(const char *, ...), fprintf(void *, const char *, ...);
+unsigned long strlen(const char *);
+double sqrt(double);
+double f(void *file, char *s) {
+  printf("line\n"); printf("%c", *s); fprintf(file, "%s", s); fprintf(file, "text");
+  return strlen("abc") + sqrt(4.0);
+}'
+  same_symbols_as_gcc <<<"$source"
+  same_symbols_as_gcc -fno-builtin <<<"$source"
+  same_symbols_as_gcc -fno-builtin-printf <<<"$source"
+}
+
+@test "an inline function in a system header is parsed only if it is used" {
+  header='# 1 "system.h" 1 3
+static inline int broken(void) { return "}" @ missing; }
+static inline int inner(void) { return 1; }
+static inline int outer(void) { return inner(); }
+# 1 "a.c" 2'
+  compile <<<"$header"$'\nint f(void) { return outer(); }'
+  grep -q '^inner:' a.s
+  rm a.s
+  refuses "system.h:1:" <<<"$header"$'\nint f(void) { return broken(); }'
+}
+
+@test "options change types and keywords" {
+  compile -funsigned-char <<<'_Static_assert((char)-1 > 0, "");'
+  compile -fshort-enums <<<'enum e { A }; _Static_assert(sizeof(enum e) == 1, "");'
+  compile -fpack-struct=2 <<<'_Static_assert(sizeof(struct { char a; long b; }) == 10, "");'
+  compile -fms-extensions <<<'struct a { int x; }; struct b { struct a; } b = {.x = 1};'
+  compile -std=c89 <<<'int inline, restrict, typeof, asm;'
+  compile -std=gnu17 <<<'int bool, true, nullptr, constexpr;'
+}
+
+@test "cc1 filters standard input, and explains itself" {
+  "$BIN/cc1" <<<'int answer = 42;' | grep -q '^answer:'
+  "$BIN/cc1" --version | grep -q '^Baton cc1 '
+  run -1 "$BIN/cc1" -quiet a.c
+  [[ $output == *for-gcc* ]]
+  run -1 "$BIN/cc1" <<<'#include <stdio.h>'
+  [[ $output == *"reads the output of cpp"* ]]
+}

@@ -1,0 +1,79 @@
+// Attributes and pragmas that decide symbols, sections, types and the order of start-up.
+#include "check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static int order;
+
+__attribute__((constructor(200))) static void second(void) {
+  order = order * 10 + 2;
+}
+
+__attribute__((constructor(101))) static void first(void) {
+  order = order * 10 + 1;
+}
+
+int original(void) {
+  return 7;
+}
+
+static int (*resolve(void))(void) {
+  return original;
+}
+
+int aliased(void) __attribute__((alias("original")));
+int chosen(void) __attribute__((ifunc("resolve")));
+static int optional(void) __attribute__((weakref("missing")));
+extern int absent __attribute__((weak));
+int by_pragma(void);
+#pragma weak by_pragma = original
+
+__attribute__((section("entries"), used)) static const int entry = 5;
+extern const int __start_entries[], __stop_entries[];
+
+typedef unsigned Byte __attribute__((mode(QI)));
+typedef int Loose __attribute__((aligned(1), may_alias));
+enum __attribute__((packed)) Tiny { TINY = 200 };
+
+typedef union {
+  int *whole;
+  const char *text;
+} Either __attribute__((transparent_union));
+
+static int first_byte(Either either) {
+  return *either.text;
+}
+
+__attribute__((always_inline)) static inline int format(char *to, const char *pattern, ...) {
+  return sprintf(to, pattern, __builtin_va_arg_pack()) + 100 * __builtin_va_arg_pack_len();
+}
+
+// Only the second definition makes a symbol.
+__attribute__((gnu_inline)) extern inline int replaced(void) {
+  return 1;
+}
+int replaced(void) {
+  return 1;
+}
+
+inline int promoted(void) {
+  return 2;
+}
+extern int promoted(void);
+
+static _Thread_local int per_thread = 3;
+
+int main(void) {
+  CHECK(order == 12 && aliased() == 7 && chosen() == 7 && by_pragma() == 7);
+  CHECK(!optional && !&absent && __stop_entries - __start_entries == 1 && *__start_entries == 5);
+  CHECK((Byte)-1 == 255 && sizeof(enum Tiny) == 1 && _Alignof(Loose) == 1);
+
+  __attribute__((aligned(128))) char bytes[16] = "\0\1\2\3\4";
+  CHECK(OPAQUE((unsigned long)bytes) % 128 == 0 && *(Loose *)(bytes + 1) == 0x04030201);
+  CHECK(first_byte("a") == 'a' && first_byte(&order) == 12);
+  CHECK(format(bytes, "%d %.1f", 1, 2.0) == 205 && bytes[2] == '2');
+  int (*volatile pointer)(void) = promoted;
+  CHECK(replaced() == 1 && pointer() == 2 && ++per_thread == 4);
+  return failures;
+}

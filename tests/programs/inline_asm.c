@@ -1,0 +1,54 @@
+// Extended asm: constraints, names, modifiers, flag outputs and jumps.
+#include "check.h"
+
+asm(".data\nfrom_assembly: .long 42\n.text");
+extern int renamed asm("from_assembly");
+
+static long get_process_id(void) {
+  register long number asm("rax") = 39;
+  asm volatile("syscall" : "+r"(number) : : "rcx", "r11", "memory");
+  return number;
+}
+
+static int is_bit_set(unsigned value, unsigned bit) {
+  asm goto("bt %1, %0\n\tjc %l[set]" : : "r"(value), "Ir"(bit) : "cc" : set);
+  return 0;
+set:
+  return 1;
+}
+
+static int count_down(int value) {
+  asm goto("dec %0\n\tjz %l2" : "+r"(value) : : "cc" : zero);
+  return value;
+zero:
+  return -1;
+}
+
+int getpid(void);
+
+int main(void) {
+  int sum, cells[2] = {1, 2};
+  asm("lea (%[a],%[b]), %k[sum]" : [sum] "=r"(sum) : [a] "r"(3L), [b] "r"(4L));
+  asm("addl %2, %0" : "=r"(sum) : "0"(sum), "i"(10));
+  asm("incl %0" : "+m"(cells[1]));
+  CHECK(sum == 17 && cells[1] == 3);
+
+  unsigned long low, high;
+  _Bool carried;
+  asm("mulq %4" : "=a"(low), "=d"(high), "=@ccc"(carried) : "0"(1ul << 63), "rm"(6ul));
+  CHECK(low == 0 && high == 3 && carried);
+
+  unsigned short halves = 0x1234;
+  asm("xchg %b0, %h0" : "+Q"(halves));
+  double root;
+  asm("sqrtsd %1, %0" : "=x"(root) : "xm"(OPAQUE(9.0)));
+  long double negated;
+  asm("fchs" : "=t"(negated) : "0"(OPAQUE(2.0L)));
+  float real = 1;
+  asm("xorl $0x80000000, %0" : "+r"(real));
+  CHECK(halves == 0x3412 && root == 3 && negated == -2 && real == -1);
+
+  CHECK(is_bit_set(4, 2) && !is_bit_set(4, 1) && count_down(5) == 4 && count_down(1) == -1);
+  CHECK(renamed == 42 && get_process_id() == getpid());
+  return failures;
+}
