@@ -79,7 +79,7 @@ static const FlagGroup groups[] = {
      "non-call-exceptions leading-underscore plan9-extensions cond-mismatch analyzer* "
      "input-charset=* exec-charset=* wide-exec-charset=* zero-call-used-regs=* harden-compares "
      "harden-conditional-branches patchable-function-entry=* fixed-* call-used-* call-saved-* "
-     "sso-struct=* keep-inline-functions keep-static-functions directives-only "
+     "sso-struct=* keep-inline-functions keep-static-functions directives-only preprocessed "
      "diagnostics-format=* plugin* dump-* debug-cpp "},
     {'m', REFUSED, DROPPED,
      "32 16 x32 abi=* fpmath=* soft-float long-double-64 long-double-128 96bit-long-double "
