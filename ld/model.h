@@ -208,13 +208,14 @@ struct OutputSection {
   uint32_t type;
   uint64_t flags, alignment, entry_size;
   const OutputSection *linked, *target; // What sh_link and sh_info name, if they name sections.
-  uint32_t info;
+  uint32_t info, name_offset;
   uint32_t index;    // In the section header table. An omitted section has a neighbour's.
   bool has_contents; // Known before the layout, unlike its size.
   const InputSection *first_member;
 
   struct SectionCommand *command; // What the script says of it; null if the linker added it.
   SectionVector members;          // By offset, once the layout is known.
+  const char *bytes; // Its contents, if it has no members because the linker made them whole.
   Vector(Fill) fills;
   InputSection *start, *end;  // Empty sections at its two ends, for symbols to be relative to.
   OutputSection *relocations; // Under -r and --emit-relocs.

@@ -19,9 +19,12 @@ void sort_by_key(SortEntry *entries, SortEntry *spare, uint32_t count) {
     return;
   }
   uint64_t differing = 0;
-  for (uint32_t i = 1; i < count; i++)
+  bool is_sorted = true;
+  for (uint32_t i = 1; i < count; i++) {
     differing |= entries[i].key ^ entries[0].key;
-  if (!differing)
+    is_sorted &= entries[i - 1].key <= entries[i].key;
+  }
+  if (is_sorted)
     return;
   unsigned shift = floor_log2(differing) & ~7u;
   uint32_t ends[257] = {0};

@@ -331,8 +331,11 @@ static void list_members(OutputSection *output) {
       vector_push(&output->members, (*statement)->data);
     if ((*statement)->kind != STATEMENT_RULE)
       continue;
-    vector_each (member, &(*statement)->rule->members)
-      vector_push(&output->members, *member);
+    if (output->command->body.count == 1)
+      output->members = (*statement)->rule->members;
+    else
+      vector_each (member, &(*statement)->rule->members)
+        vector_push(&output->members, *member);
   }
   if (output->end)
     output->end->offset = output->size;
@@ -389,6 +392,8 @@ void assign_addresses(Link *link) {
             MOST_PASSES);
     before = layout.fingerprint;
     run_script(&layout);
+    if (!layout.has_evaluated && !link->packed_count) // Nothing could depend on what comes later.
+      break;
   }
   report_layout_errors(&layout);
   number_sections(link);

@@ -194,6 +194,7 @@ static Value apply_function(Layout *layout, const Expression *expression) {
 
 Value evaluate(Layout *layout, const Expression *expression) {
   Link *link = layout->link;
+  layout->has_evaluated = true;
   switch (expression->kind) {
   case EXPRESSION_NUMBER:
     return number(expression->number);

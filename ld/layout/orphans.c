@@ -113,18 +113,21 @@ void place_orphans(Link *link) {
     if (output->has_contents)
       last_of_kind[kind_of(output)] = output;
   }
-  vector_each (orphan, &script->orphans)
+  OutputVector by_kind[KIND_COUNT] = {0};
+  vector_each (orphan, &script->orphans) {
     settle_attributes(link, *orphan);
+    vector_push(&by_kind[kind_of(*orphan)], *orphan);
+  }
 
-  OutputVector leading = {0}, trailing = {0};
-  for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-    OutputSection *leader = kind == KIND_UNLOADED ? NULL : find_leader(script, kind, last_of_kind);
-    vector_each (orphan, &script->orphans) {
-      if (kind_of(*orphan) == kind && leader)
+  OutputVector leading = {0};
+  for (Kind kind = 0; kind < KIND_UNLOADED; kind++) {
+    OutputSection *leader = find_leader(script, kind, last_of_kind);
+    vector_each (orphan, &by_kind[kind]) {
+      if (leader)
         follow(*orphan, leader);
-      else if (kind_of(*orphan) == kind)
-        vector_push(kind == KIND_UNLOADED ? &trailing : &leading, *orphan);
+      else
+        vector_push(&leading, *orphan);
     }
   }
-  insert_orphans(script, leading, trailing);
+  insert_orphans(script, leading, by_kind[KIND_UNLOADED]);
 }

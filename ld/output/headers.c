@@ -3,7 +3,6 @@
 #include "ld/input/symbols.h"
 #include "ld/output/output.h"
 #include "ld/reports/reports.h"
-#include "libelf-lite/string_table.h"
 #include "libelf-lite/writer.h"
 
 #include <inttypes.h>
@@ -22,10 +21,8 @@ OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type,
 }
 
 void set_contents(OutputSection *output, const void *bytes, size_t size) {
-  InputSection *member = NEW(InputSection);
-  *member = (InputSection){.output = output, .is_live = true, .size = size, .bytes = bytes};
-  output->members = (SectionVector){0};
-  vector_push_in(&permanent_arena, &output->members, member);
+  output->bytes = bytes;
+  output->members.count = 0;
   output->size = size;
 }
 
@@ -66,9 +63,9 @@ static uint64_t entry_address(Link *link) {
   return address;
 }
 
-static Elf64_Shdr section_header(const OutputSection *output, uint32_t name) {
+static Elf64_Shdr section_header(const OutputSection *output) {
   return (Elf64_Shdr){
-      .sh_name = name,
+      .sh_name = output->name_offset,
       .sh_type = output->type,
       .sh_flags = output->flags | (output->target ? SHF_INFO_LINK : 0),
       .sh_addr = output->address,
@@ -104,20 +101,19 @@ static void build_file_header(Link *link, const OutputSection *section_table, El
   set_contents(&link->headers, header, link->headers.size);
 }
 
-// Returns each section's offset in the table of names.
-static uint32_t *add_section_names(Link *link) {
-  OutputSection *output = add_trailing_section(link, ".shstrtab", SHT_STRTAB, 1, 0);
-  StringTable names = {0};
-  uint32_t *offsets = NEW_ARRAY(uint32_t, link->outputs.count);
-  for (uint32_t i = 0; i < link->outputs.count; i++)
-    offsets[i] = string_table_add(&names, text_of(link->outputs.items[i]->name));
-  string_table_finish(&names);
-  for (uint32_t i = 0; i < link->outputs.count; i++)
-    offsets[i] = string_table_offset(&names, offsets[i]);
-  char *bytes = allocate(names.size);
-  string_table_write(&names, bytes);
-  set_contents(output, bytes, names.size);
-  return offsets;
+// The name of a section that has relocations is the end of theirs, which come later.
+static void add_section_names(Link *link) {
+  OutputSection *table_of_names = add_trailing_section(link, ".shstrtab", SHT_STRTAB, 1, 0);
+  Buffer names = {0};
+  put_char(&names, '\0');
+  for (uint32_t i = link->outputs.count; i--;) {
+    OutputSection *output = link->outputs.items[i];
+    output->name_offset =
+        output->relocations ? output->relocations->name_offset + strlen(".rela") : names.length;
+    if (!output->relocations)
+      put_bytes(&names, output->name, strlen(output->name) + 1);
+  }
+  set_contents(table_of_names, names.bytes, names.length);
 }
 
 static uint64_t file_size(const OutputSection *output) {
@@ -128,7 +124,7 @@ static uint64_t file_size(const OutputSection *output) {
 static OutputSection *lay_out_elf_file(Link *link) {
   if (link->options.debug_compression)
     parallel_for(link->outputs.count, true, compress_if_debugging_data, link);
-  uint32_t *names = add_section_names(link);
+  add_section_names(link);
   uint64_t end = link->headers.size;
   vector_each (output, &link->outputs) {
     if (file_size(*output))
@@ -136,15 +132,15 @@ static OutputSection *lay_out_elf_file(Link *link) {
     if ((*output)->flags & SHF_GNU_RETAIN)
       link->uses_gnu_extensions = true;
   }
-  vector_each (output, &link->outputs) {
-    if (!(*output)->file_offset) {
-      (*output)->file_offset = align_up(end, (*output)->alignment);
-      end = (*output)->file_offset + file_size(*output);
-    }
-  }
   Elf64_Shdr *headers = NEW_ARRAY(Elf64_Shdr, link->outputs.count + 1);
-  for (uint32_t i = 0; i < link->outputs.count; i++)
-    headers[i + 1] = section_header(link->outputs.items[i], names[i]);
+  for (uint32_t i = 0; i < link->outputs.count; i++) {
+    OutputSection *output = link->outputs.items[i];
+    if (!output->file_offset) {
+      output->file_offset = align_up(end, output->alignment);
+      end = output->file_offset + file_size(output);
+    }
+    headers[i + 1] = section_header(output);
+  }
   OutputSection *section_table = NEW(OutputSection);
   section_table->file_offset = align_up(end, 8);
   set_contents(section_table, headers, (link->outputs.count + 1) * sizeof *headers);
@@ -174,17 +170,17 @@ OutputVector finish_file_layout(Link *link) {
   else
     section_table = lay_out_elf_file(link);
 
-  uint32_t count = link->outputs.count;
-  SortEntry *order = NEW_ARRAY(SortEntry, 2 * (size_t)count);
-  for (uint32_t i = 0; i < count; i++)
-    order[i] = (SortEntry){link->outputs.items[i]->file_offset, i};
-  sort_by_key(order, order + count, count);
+  Vector(SortEntry) order = {0};
+  vector_reserve(&order, 2 * (size_t)link->outputs.count);
+  for (uint32_t i = 0; i < link->outputs.count; i++)
+    if (file_size(link->outputs.items[i]))
+      vector_push(&order, (SortEntry){link->outputs.items[i]->file_offset, i});
+  sort_by_key(order.items, order.items + order.count, order.count);
   OutputVector parts = {0};
   if (section_table)
     vector_push(&parts, &link->headers);
-  for (uint32_t i = 0; i < count; i++)
-    if (file_size(link->outputs.items[order[i].value]))
-      vector_push(&parts, link->outputs.items[order[i].value]);
+  vector_each (entry, &order)
+    vector_push(&parts, link->outputs.items[entry->value]);
   if (section_table)
     vector_push(&parts, section_table);
   return parts;

@@ -4,6 +4,8 @@
 #include "ld/relocations/plan.h"
 #include "ld/reports/reports.h"
 
+enum { MANY_SMALL_SECTIONS = 1000 }; // Handing them to threads would cost more than it saves.
+
 // ---- Groups ----
 
 static bool has_live_member(const InputFile *file, uint32_t group) {
@@ -78,8 +80,9 @@ void add_relocation_sections(Link *link) {
       relocation_count += (*member)->relocation_count;
     if (!relocation_count)
       continue;
-    OutputSection *relocations = add_trailing_section(link, format_string(".rela%s", output->name),
-                                                      SHT_RELA, 8, sizeof(Elf64_Rela));
+    char *name = allocate(sizeof ".rela" + strlen(output->name));
+    stpcpy(stpcpy(name, ".rela"), output->name);
+    OutputSection *relocations = add_trailing_section(link, name, SHT_RELA, 8, sizeof(Elf64_Rela));
     relocations->flags = output->flags & SHF_GROUP;
     relocations->target = output;
     relocations->size = relocation_count * sizeof(Elf64_Rela);
@@ -117,7 +120,8 @@ static void fill_relocations(void *context, size_t index) {
 }
 
 void fill_relocation_sections(Link *link, const OutputSection *symbol_table) {
-  parallel_for(link->outputs.count, is_large(link), fill_relocations, link);
+  parallel_for(link->outputs.count, is_large(link) && link->outputs.count < MANY_SMALL_SECTIONS,
+               fill_relocations, link);
   vector_each (output, &link->outputs)
     if ((*output)->relocations)
       (*output)->relocations->linked = symbol_table;

@@ -34,15 +34,16 @@ void remove_old_output(Link *link) {
     fatal("refusing to write binary output to a terminal");
   if (string_equal(path, "-") || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
     return;
-  bool may_be_input = !link->options.output; // A script may yet name another output.
+  bool must_wait = false; // -l may find this very file, and a script may name another output.
   vector_each (item, &link->options.inputs) {
     if ((item->kind == ITEM_FILE || item->kind == ITEM_SCRIPT) &&
         string_equal(base_name(item->name), name) && is_same_file(item->name, path))
       fatal("input file '%s' is the same as output file", item->name);
-    may_be_input |= item->kind == ITEM_LIBRARY && string_starts_with(name, "lib") &&
-                    string_starts_with(name + 3, item->name);
+    must_wait |= item->kind == ITEM_SCRIPT && !link->options.output;
+    must_wait |= item->kind == ITEM_LIBRARY && string_starts_with(name, "lib") &&
+                 string_starts_with(name + 3, item->name);
   }
-  if (may_be_input)
+  if (must_wait)
     return;
   if (old.st_size < SMALLEST_RECYCLED ||
       !output_recycle(&link->recycled, path, output_kind(&link->options)))
@@ -76,6 +77,10 @@ static void prefetch_members(const OutputSection *output, uint32_t current) {
 
 void render_section(const Link *link, const OutputSection *output, uint32_t first, uint64_t start,
                     uint64_t end, char *to, ProblemVector *problems) {
+  if (output->bytes) {
+    memcpy(to, output->bytes + start, end - start);
+    return;
+  }
   uint64_t done = start;
   for (uint32_t i = first; i < output->members.count; i++) {
     InputSection *member = output->members.items[i];
@@ -111,19 +116,32 @@ typedef struct {
   Buffer buffers[MOST_THREADS];
 } Writer;
 
-static void cut_member(Writer *writer, uint32_t part, uint32_t index) {
-  const OutputSection *output = writer->parts.items[part];
-  const InputSection *member = output->members.items[index];
-  uint64_t start = output->file_offset + member->offset, end = start + member->size;
-  bool is_sent_as_it_is =
-      member->size >= CHUNK_SIZE / 4 && member->bytes && !member->relocation_count;
+// Adds a member, or a whole section, to the last chunk or to new ones. `bytes` is null unless they
+// can be written as they are.
+static void add_extent(Writer *writer, Chunk extent) {
+  uint64_t start = extent.start, end = extent.end;
+  bool is_sent_as_it_is = extent.bytes && end - start >= CHUNK_SIZE / 4;
   if (start - vector_last(&writer->chunks).start < CHUNK_SIZE && !is_sent_as_it_is)
     return;
   vector_last(&writer->chunks).end = start;
   for (; is_sent_as_it_is && start < end; start = MIN(start + CHUNK_SIZE, end))
     vector_push(&writer->chunks, (Chunk){start, MIN(start + CHUNK_SIZE, end),
-                                         .bytes = member->bytes + (member->size - (end - start))});
-  vector_push(&writer->chunks, (Chunk){start, start, part, index + is_sent_as_it_is});
+                                         .bytes = extent.bytes + (start - extent.start)});
+  vector_push(&writer->chunks,
+              (Chunk){start, start, extent.part, extent.member + is_sent_as_it_is});
+}
+
+static void cut_section(Writer *writer, uint32_t part) {
+  const OutputSection *output = writer->parts.items[part];
+  if (output->bytes)
+    add_extent(writer, (Chunk){output->file_offset, output->file_offset + output->size, part, 0,
+                               output->bytes});
+  for (uint32_t i = 0; i < output->members.count; i++) {
+    const InputSection *member = output->members.items[i];
+    uint64_t start = output->file_offset + member->offset;
+    add_extent(writer, (Chunk){start, start + member->size, part, i,
+                               member->relocation_count ? NULL : member->bytes});
+  }
 }
 
 // The cuts do not depend on the number of threads, and so neither does the build ID.
@@ -142,8 +160,7 @@ static void cut_into_chunks(Writer *writer) {
       writer->first_hole = MIN(writer->first_hole, end);
     if (!writer->chunks.count || follows_hole)
       vector_push(&writer->chunks, (Chunk){.start = output->file_offset, .part = part});
-    for (uint32_t member = 0; member < output->members.count; member++)
-      cut_member(writer, part, member);
+    cut_section(writer, part);
     vector_last(&writer->chunks).end = output->file_offset + output->size;
   }
 }

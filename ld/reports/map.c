@@ -97,8 +97,8 @@ static void put_statements(Map *map, Statements statements) {
       put_char(out, '\n');
       put_statements(map, output->command->body);
     } else if (statement->kind == STATEMENT_RULE) {
-      if (statement->rule->text.length)
-        put_format(out, " %.*s\n", TEXT_ARGUMENTS(statement->rule->text));
+      if (statement->text.length)
+        put_format(out, " %.*s\n", TEXT_ARGUMENTS(statement->text));
       vector_each (member, &statement->rule->members)
         if ((*member)->size || (*member)->index)
           put_member(map, *member);

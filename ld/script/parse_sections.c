@@ -75,8 +75,9 @@ static void parse_exclusion(Scanner *scanner, FilePatterns *excluded) {
 }
 
 // section-pattern = exclusion (sort "(" section-pattern ")" | wildcard)
-static void parse_section_pattern(Scanner *scanner, InputRule *rule) {
-  SectionPattern pattern = {.rule = rule};
+static void parse_section_pattern(Scanner *scanner, const RuleFilter *filter) {
+  InputRule *rule = filter->rule;
+  SectionPattern pattern = {.filter = filter};
   size_t sorts = 0;
   parse_exclusion(scanner, &pattern.excluded);
   for (const Keyword *sort; sorts < 2 && (sort = accept_one_of(scanner, sort_keywords));) {
@@ -92,12 +93,12 @@ static void parse_section_pattern(Scanner *scanner, InputRule *rule) {
 }
 
 // flags = ["INPUT_SECTION_FLAGS" "(" ["!"] flag {"&" ["!"] flag} ")"]
-static void parse_rule_flags(Scanner *scanner, InputRule *rule) {
+static void parse_rule_flags(Scanner *scanner, RuleFilter *filter) {
   if (!accept_keyword(scanner, "INPUT_SECTION_FLAGS"))
     return;
   expect(scanner, "(");
   do {
-    uint32_t *flags = accept(scanner, "!") ? &rule->forbidden_flags : &rule->required_flags;
+    uint32_t *flags = accept(scanner, "!") ? &filter->forbidden_flags : &filter->required_flags;
     *flags |= expect_one_of(scanner, flag_keywords);
   } while (accept(scanner, "&"));
   expect(scanner, ")");
@@ -119,13 +120,15 @@ static void add_named_file(Scanner *scanner, const FilePattern *files) {
 // rule = "KEEP" "(" plain-rule ")" | plain-rule
 // plain-rule = flags exclusion (sort "(" file-pattern ")" | file-pattern) ["(" {section-pattern}
 // ")"]
-static void parse_rule(Scanner *scanner, OutputSection *output, const InputRule *constraint) {
-  InputRule *rule = arena_copy(&permanent_arena, constraint, sizeof *rule);
+static void parse_rule(Scanner *scanner, OutputSection *output, const RuleFilter *constraint) {
+  RuleFilter *filter = arena_copy(&permanent_arena, constraint, sizeof *filter);
+  InputRule *rule = filter->rule = NEW(InputRule);
+  rule->output = output;
   const char *start = scanner->cursor;
   rule->keep = accept_keyword(scanner, "KEEP");
   if (rule->keep)
     expect(scanner, "(");
-  parse_rule_flags(scanner, rule);
+  parse_rule_flags(scanner, filter);
   const Keyword *sort = accept_one_of(scanner, sort_keywords);
   if (sort)
     expect(scanner, "(");
@@ -135,26 +138,26 @@ static void parse_rule(Scanner *scanner, OutputSection *output, const InputRule 
       expect(scanner, ")");
     return;
   }
-  parse_exclusion(scanner, &rule->excluded);
-  rule->files = parse_file_pattern(scanner);
+  parse_exclusion(scanner, &filter->excluded);
+  filter->files = parse_file_pattern(scanner);
   rule->sort_files = sort && sort->value == SORT_BY_NAME;
   if (sort)
     expect(scanner, ")");
-  add_named_file(scanner, &rule->files);
+  add_named_file(scanner, &filter->files);
 
   if (accept(scanner, "(")) {
     do
-      parse_section_pattern(scanner, rule);
+      parse_section_pattern(scanner, filter);
     while (accept(scanner, ",") || !is_at(scanner, ")"));
     expect(scanner, ")");
   } else {
-    SectionPattern every_section = {make_pattern(TEXT("*")), .rule = rule};
+    SectionPattern every_section = {make_pattern(TEXT("*")), .filter = filter};
     vector_push(&scanner->link->script.patterns, every_section);
   }
   if (rule->keep)
     expect(scanner, ")");
-  rule->text = text_since(scanner, start);
-  add_statement(&output->command->body, (Statement){STATEMENT_RULE, .rule = rule});
+  add_statement(&output->command->body,
+                (Statement){STATEMENT_RULE, .rule = rule, .text = text_since(scanner, start)});
 }
 
 // ---- Output sections ----
@@ -171,7 +174,7 @@ static void parse_data(Scanner *scanner, OutputSection *output, unsigned size) {
 }
 
 // body = {assignment | data | "FILL" "(" expression ")" | "INCLUDE" file | rule | ";"}
-static void parse_body(Scanner *scanner, OutputSection *output, const InputRule *constraint) {
+static void parse_body(Scanner *scanner, OutputSection *output, const RuleFilter *constraint) {
   SectionCommand *command = output->command;
   while (!at_end(scanner) && !is_at(scanner, "}")) {
     const char *start = scanner->cursor;
@@ -220,7 +223,7 @@ static bool parse_section_type(Scanner *scanner, SectionCommand *command) {
 }
 
 // attributes = {("AT" | "ALIGN" | "SUBALIGN") "(" expression ")" | "ONLY_IF_RO" | "ONLY_IF_RW"}
-static void parse_attributes(Scanner *scanner, SectionCommand *command, InputRule *constraint) {
+static void parse_attributes(Scanner *scanner, SectionCommand *command, RuleFilter *constraint) {
   for (;;) {
     if (accept_keyword(scanner, "AT"))
       command->load_address = parse_parenthesized(scanner);
@@ -267,7 +270,7 @@ static void parse_output_section(Scanner *scanner) {
     parse_section_type(scanner, command);
   }
   expect(scanner, ":");
-  InputRule constraint = {.output = output};
+  RuleFilter constraint = {0};
   parse_attributes(scanner, command, &constraint);
   expect(scanner, "{");
   parse_body(scanner, output, &constraint);

@@ -67,19 +67,23 @@ typedef struct {
 
 typedef Vector(FilePattern) FilePatterns;
 
+// What a rule asks of a section, besides its name.
+typedef struct {
+  FilePattern files;
+  FilePatterns excluded;
+  uint32_t required_flags, forbidden_flags;
+  struct InputRule *rule;
+} RuleFilter;
+
 // One name in the parentheses of a rule.
 typedef struct {
   Pattern name;
   FilePatterns excluded;
-  struct InputRule *rule;
+  const RuleFilter *filter;
 } SectionPattern;
 
 // A line such as `KEEP(*crt*.o(.text .text.*))`, and the sections it takes.
 typedef struct InputRule {
-  Text text;
-  FilePattern files;
-  FilePatterns excluded;
-  uint32_t required_flags, forbidden_flags;
   SortOrder order[2];
   bool sort_files, keep, never_sort;
   OutputSection *output;

@@ -45,12 +45,12 @@ static bool is_excluded(FilePatterns excluded, const InputFile *file, const char
 
 static bool section_matches(const SectionPattern *pattern, const InputSection *section,
                             const char *member) {
-  const InputRule *rule = pattern->rule;
+  const RuleFilter *filter = pattern->filter;
   return pattern_matches(&pattern->name, section->name) &&
-         (section->flags & rule->required_flags) == rule->required_flags &&
-         !(section->flags & rule->forbidden_flags) &&
-         file_matches(&rule->files, section->file, member) &&
-         !is_excluded(rule->excluded, section->file, member) &&
+         (section->flags & filter->required_flags) == filter->required_flags &&
+         !(section->flags & filter->forbidden_flags) &&
+         file_matches(&filter->files, section->file, member) &&
+         !is_excluded(filter->excluded, section->file, member) &&
          !is_excluded(pattern->excluded, section->file, member);
 }
 
@@ -65,7 +65,7 @@ static InputRule *find_rule(const PatternIndex *index, const InputSection *secti
   }
   for (uint32_t i = 0; i < count; i++)
     if (section_matches(patterns[i], section, member))
-      return patterns[i]->rule;
+      return patterns[i]->filter->rule;
   return NULL;
 }
 
