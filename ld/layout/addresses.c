@@ -392,7 +392,8 @@ void assign_addresses(Link *link) {
             MOST_PASSES);
     before = layout.fingerprint;
     run_script(&layout);
-    if (!layout.has_evaluated && !link->packed_count) // Nothing could depend on what comes later.
+    if (link->options.relocatable &&
+        !layout.has_evaluated) // Nothing could depend on what comes later.
       break;
   }
   report_layout_errors(&layout);

@@ -129,6 +129,6 @@ EOF
   for ((offset = 16; offset < size; offset += 41)); do
     cp whole.o damaged.o
     printf '\xf7' | dd of=damaged.o bs=1 seek=$offset conv=notrunc status=none
-    "$BIN/ld" -shared --eh-frame-hdr --gc-sections damaged.o -o /dev/null 2>/dev/null || (($? == 1))
+    "$BIN/ld" -shared --eh-frame-hdr --gc-sections damaged.o -o out 2>errors || (($? == 1))
   done
 }
