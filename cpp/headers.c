@@ -223,8 +223,9 @@ Text suggest_header(HeaderName name) {
         suggestion_consider(&suggestion, text_of(with_suffix(entry->d_name, "")));
     closedir(listing);
   }
-  if (!suggestion.best.length)
-    return suggestion.best;
+  // There are so many headers that a loose match is always found, and is rarely what was meant.
+  if (!suggestion.best.length || 3 * suggestion.best_distance >= suggestion.word.length)
+    return TEXT("");
   return text_of(format_string("%.*s%s.h", (int)(last - whole), whole, suggestion.best.bytes));
 }
 

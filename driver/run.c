@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/message.h"
+#include "common/base/output.h"
 #include "common/c/diagnostic.h"
 #include "driver/jobserver.h"
 #include "driver/process.h"
@@ -83,6 +84,8 @@ static void finish(Run *run) {
     if (run->processes[step] > 0) {
       kill(run->processes[step], SIGTERM);
       wait_for_process(run->processes[step], NULL);
+      if (run->job->steps[step].output)
+        remove_stale_output(run->job->steps[step].output);
     }
     close_if_open(&run->outputs[step]);
   }
