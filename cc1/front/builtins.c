@@ -179,8 +179,25 @@ static Declaration *declare_external(Name *name, Type *type, const char *symbol)
   return function;
 }
 
+// One of GCC's that we lack would otherwise pass for an undeclared function, until the link.
+static Declaration *refuse_if_foreign(Name *name) {
+  static const char *const prefixes[] = {"__builtin_apply", "__builtin_return", "__builtin_eh_",
+                                         "__builtin_dwarf_", "__builtin_unwind_", "__builtin_ms_va_",
+                                         "__builtin_ia32_", "__builtin_call_with_static_chain"};
+  for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
+    if (text_starts_with(name->text, text_of(prefixes[index]))) {
+      unsupported_at(token.position, "'%s'", spell_name(name));
+      name->declaration_depth = 0;
+      return name->declaration = new_hidden_variable(BASIC_TYPE(ERROR), 0, true);
+    }
+  }
+  return NULL;
+}
+
 Declaration *declare_builtin(Name *name) {
   const Builtin *builtin = name->text.bytes[0] == '_' ? row_of(name) : NULL;
+  if (!builtin && name->text.bytes[0] == '_')
+    return refuse_if_foreign(name);
   if (!builtin ||
       (builtin->origin != ORIGIN_COMPILER && name->text.length == strlen(builtin->name)))
     return NULL;

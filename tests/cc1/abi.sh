@@ -16,7 +16,11 @@ for seed in $(seq "$1" "$2"); do
   awk -v seed="$seed" -v count="${COUNT:-40}" -f "$here/signatures.awk"
   for side in caller callee; do
     "$bin/cc" -w "${@:3}" -c $side.c -o our_$side.o
-    gcc -w -Wno-psabi -Wno-packed-bitfield-compat "${@:3}" -O0 -c $side.c -o gcc_$side.o
+    if ! gcc -w -Wno-psabi -Wno-packed-bitfield-compat "${@:3}" -O0 -c $side.c -o gcc_$side.o 2>log; then
+      grep 'internal compiler error' log # gcc 12 crashes on a few; any other failure ends the run.
+      echo "seed $seed: skipped"
+      continue 2
+    fi
   done
   for pair in "our_caller.o gcc_callee.o" "gcc_caller.o our_callee.o"; do
     # shellcheck disable=SC2086 # Two words.
