@@ -161,9 +161,8 @@ static void apply_option(Parser *parser, const Argument *argument) {
 }
 
 static _Noreturn void refuse_unknown(const OptionReader *reader, const char *word) {
-  Text suggestion = suggest_option(
-      reader,
-      text_to_string((Text){word + (word[1] == '-'), strcspn(word + (word[1] == '-'), "=")}));
+  const char *name = word + (word[1] == '-');
+  Text suggestion = suggest_option(reader, text_to_string((Text){name, strcspn(name, "=")}));
   if (suggestion.length > 2)
     fatal("unrecognized option '%s'; did you mean '-%.*s'?", word, TEXT_ARGUMENTS(suggestion));
   fatal("unrecognized option '%s'; use --help for the list", word);
@@ -232,8 +231,8 @@ static void settle_options(Parser *parser) {
     fatal("--why-live needs --gc-sections; without it, everything is live");
   if (!is_power_of_two(options->max_page_size) || !is_power_of_two(options->common_page_size))
     fatal("a page size must be a power of two");
-  options->max_page_size = MAX(options->max_page_size,
-                               options->common_page_size == PAGE ? 1 : options->common_page_size);
+  if (options->max_page_size == PAGE) // Not given, so it makes room for the other.
+    options->max_page_size = MAX(PAGE, options->common_page_size);
   options->common_page_size = MIN(options->common_page_size, options->max_page_size);
   options->relro &= !options->unpaged;
   while (parser->open_groups)

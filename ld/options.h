@@ -13,6 +13,7 @@ typedef struct {
 typedef enum {
   ITEM_FILE,
   ITEM_SEARCHED_FILE, // Named in a script, so also looked for in the library folders.
+  ITEM_IMPLIED_FILE,  // The same, for a rule that names it, unless the command line does too.
   ITEM_LIBRARY,       // -l
   ITEM_SCRIPT,        // -T
   ITEM_DEFINITION,    // --defsym

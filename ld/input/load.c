@@ -89,7 +89,7 @@ static Source *find_source(Loader *loader, const InputItem *item) {
   const char *key = item->name;
   if (item->kind == ITEM_LIBRARY)
     key = format_string(only_archives ? "-Bstatic -l%s" : "-l%s", item->name);
-  else if (item->kind == ITEM_SEARCHED_FILE && item->name[0] != '/')
+  else if (item->kind != ITEM_FILE && item->name[0] != '/')
     key = format_string("%s(%s)", loader->script_path, item->name);
 
   Source *source;
@@ -113,8 +113,6 @@ static void load_script(Loader *loader, FoundFile script, InputMode mode) {
     fatal("%s: scripts are nested more than %d deep, or read more than %d times; does one name "
           "itself?",
           script.path, DEEPEST_SCRIPT, MOST_SCRIPTS);
-  if (script.contents.length > 4 * KIB) // Only a long script can hold deep expressions.
-    allow_deep_recursion();
   InputItems items = {0};
   read_script(loader->link, script.path, script.contents, mode, &items);
   const char *outer = loader->script_path;
@@ -218,7 +216,8 @@ static void load_items(Loader *loader, InputItems items) {
       read_definition(loader->link, item->name);
     else if (item->kind == ITEM_SCRIPT)
       load_main_script(loader, item);
-    else
+    else if (item->kind != ITEM_IMPLIED_FILE ||
+             name_table_find(&loader->names, text_of(item->name)) == NO_NAME)
       load_source(loader, item);
   }
   vector_free(&group_starts);

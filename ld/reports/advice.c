@@ -41,15 +41,18 @@ static const char *find_static_definition(const Link *link, const Case *unknown)
   return NULL;
 }
 
+// `plain` is the plain name of the undefined function if that is C++, and `name` is a defined one.
 static const char *compare_languages(const Case *unknown, Text plain, const char *name,
                                      const InputFile *file) {
-  if (plain.length && text_equal(plain, text_of(name)))
+  Text wanted = plain.length ? plain : text_of(unknown->name);
+  if (text_equal(wanted, text_of(name)))
     return format_string("is a C function in %s, but is used from C++: declare it extern \"C\"",
                          file_name(file));
-  if (!strstr(name, plain.length && !memchr(plain.bytes, ':', plain.length) ? text_to_string(plain)
-                                                                            : unknown->name))
-    return NULL;
-  if (!text_equal(plain_function_name(name), plain.length ? plain : text_of(unknown->name)))
+  // Demangling is slow, and a mangled name holds the last part of the plain one as it is.
+  const char *colon = memrchr(wanted.bytes, ':', wanted.length);
+  Text last_part = colon ? text_between(colon + 1, wanted.bytes + wanted.length) : wanted;
+  if (!memmem(name, strlen(name), last_part.bytes, last_part.length) ||
+      !text_equal(plain_function_name(name), wanted))
     return NULL;
   if (plain.length)
     return format_string("is defined with other parameters in %s, as `%s'", file_name(file),

@@ -32,7 +32,9 @@ static void parse_files(Scanner *scanner, bool is_nested) {
       continue;
     }
     ItemKind kind = accept(scanner, "-l") ? ITEM_LIBRARY : ITEM_SEARCHED_FILE;
-    vector_push(scanner->inputs, (InputItem){kind, parse_path(scanner), mode});
+    const char *path = parse_path(scanner);
+    vector_push(scanner->inputs, (InputItem){kind, path, mode});
+    name_table_intern(&scanner->link->script.named_files, text_of(path));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { DEEPEST_NESTING = 20000 };
+enum { DEEPEST_NESTING = 20000, LONGEST_CHAIN = 100000 };
 
 typedef struct {
   const char *text;
@@ -69,11 +69,21 @@ Expression *new_expression(const Scanner *scanner, ExpressionKind kind) {
   return expression;
 }
 
+// Expressions are evaluated by recursion, so the height of their trees has a limit.
+static void set_operand(Expression *expression, size_t index, Expression *operand) {
+  expression->operands[index] = operand;
+  if (operand)
+    expression->height = MAX(expression->height, operand->height + 1);
+  if (expression->height > LONGEST_CHAIN)
+    script_error(expression->place, "expression has a chain of more than %d operators",
+                 LONGEST_CHAIN);
+}
+
 static Expression *new_operation(const Scanner *scanner, ExpressionKind kind, Expression *left,
                                  Expression *right) {
   Expression *expression = new_expression(scanner, kind);
-  expression->operands[0] = left;
-  expression->operands[1] = right;
+  set_operand(expression, 0, left);
+  set_operand(expression, 1, right);
   return expression;
 }
 
@@ -108,7 +118,7 @@ static Expression *parse_number(Scanner *scanner) {
 
 static Expression *parse_call(Scanner *scanner, ExpressionKind kind, const char *arguments) {
   Expression *call = new_expression(scanner, kind);
-  Expression **operand = call->operands;
+  size_t operand_count = 0;
   for (const char *next = arguments; *next && (*next != 'O' || is_at(scanner, ",")); next++) {
     expect(scanner, next == arguments ? "(" : ",");
     if (*next == 'N')
@@ -116,7 +126,7 @@ static Expression *parse_call(Scanner *scanner, ExpressionKind kind, const char 
     else if (*next == 'S')
       call->symbol = script_symbol(scanner->link, expect_word(scanner, WORD_SECTION, "a symbol"));
     else
-      *operand++ = parse_expression(scanner);
+      set_operand(call, operand_count++, parse_expression(scanner));
   }
   if (*arguments)
     expect(scanner, ")");
@@ -187,7 +197,7 @@ Expression *parse_expression(Scanner *scanner) {
   Expression *choice =
       new_operation(scanner, EXPRESSION_CONDITIONAL, condition, parse_expression(scanner));
   expect(scanner, ":");
-  choice->operands[2] = parse_expression(scanner);
+  set_operand(choice, 2, parse_expression(scanner));
   scanner->depth--;
   return choice;
 }

@@ -108,13 +108,10 @@ static void parse_rule_flags(Scanner *scanner, RuleFilter *filter) {
 static void add_named_file(Scanner *scanner, const FilePattern *files) {
   if (files->has_colon || files->file.kind != PATTERN_EXACT)
     return;
-  vector_each (item, &scanner->link->options.inputs)
-    if (item->name && string_equal(item->name, files->file.text))
-      return;
-  vector_each (item, scanner->inputs)
-    if (item->name && string_equal(item->name, files->file.text))
-      return;
-  vector_push(scanner->inputs, (InputItem){ITEM_SEARCHED_FILE, files->file.text, scanner->mode});
+  NameTable *named = &scanner->link->script.named_files;
+  uint32_t known = named->names.count;
+  if (name_table_intern(named, text_of(files->file.text)) == known)
+    vector_push(scanner->inputs, (InputItem){ITEM_IMPLIED_FILE, files->file.text, scanner->mode});
 }
 
 // rule = "KEEP" "(" plain-rule ")" | plain-rule

@@ -71,6 +71,8 @@ Scanner open_scanner(Link *link, const char *path, Text text) {
   const char *problem = accept_source_text(&text);
   if (problem)
     fatal("%s: %s", path, problem);
+  if (text.length > 6 * KIB) // Only a long script can hold deep expressions.
+    allow_deep_recursion();
   Scanner scanner = {link, path, text.bytes, text.bytes + text.length, .line = 1};
   skip_blanks(&scanner);
   return scanner;

@@ -48,6 +48,7 @@ typedef enum {
 typedef struct Expression {
   ExpressionKind kind;
   uint8_t hex_digits; // Of a number written with 0x, since they give a fill pattern its length.
+  uint32_t height;
   ScriptPlace place;
   union {
     uint64_t number;
@@ -193,6 +194,7 @@ typedef struct {
   bool lists_segments, replaces_default;
   const char *entry;
 
+  NameTable named_files; // By scripts.
   NameTable symbol_names;
   Vector(ScriptSymbol *) symbols;
   NameTable section_names;

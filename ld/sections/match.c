@@ -1,29 +1,40 @@
 // Finds, for each input section, the first rule of the script that names it.
 #include "ld/link.h"
 
+// More than a person writes: a script that lists functions one by one, to put them in order.
+enum { MANY_PATTERNS = 256 };
+
+typedef Vector(const SectionPattern *) PatternList; // In the script's order.
+
 // Nearly all section names start with a dot, so it is the second byte that tells them apart. For
-// each value of that byte there is a list of the patterns that could match, in the script's order.
+// each value of that byte there is a list of the patterns that could match.
 typedef struct PatternIndex {
-  Vector(const SectionPattern *) by_second_byte[256];
-  Vector(const SectionPattern *) for_any_byte; // For the bytes that have no list.
+  PatternList by_second_byte[256];
+  PatternList for_any_byte; // For the bytes that have no list.
+  NameTable exact_names;    // If there are many patterns, those with no wildcard are kept here.
+  Vector(PatternList) by_exact_name;
 } PatternIndex;
 
-static void index_patterns(const Script *script, PatternIndex *index) {
-  vector_each (pattern, &script->patterns) {
-    if (pattern->name.literal_length < 2) {
-      vector_push(&index->for_any_byte, pattern);
-      for (size_t byte = 0; byte < 256; byte++)
-        if (index->by_second_byte[byte].count)
-          vector_push(&index->by_second_byte[byte], pattern);
-      continue;
-    }
-    __typeof__(&index->by_second_byte[0]) list =
-        &index->by_second_byte[(uint8_t)pattern->name.text[1]];
-    if (!list->count)
-      vector_each (earlier, &index->for_any_byte)
-        vector_push(list, *earlier);
-    vector_push(list, pattern);
+static void index_exact_name(PatternIndex *index, const SectionPattern *pattern) {
+  uint32_t number = name_table_intern(&index->exact_names, text_of(pattern->name.text));
+  if (number == index->by_exact_name.count)
+    vector_push(&index->by_exact_name, (PatternList){0});
+  vector_push(&index->by_exact_name.items[number], pattern);
+}
+
+static void index_pattern(PatternIndex *index, const SectionPattern *pattern) {
+  if (pattern->name.literal_length < 2) {
+    vector_push(&index->for_any_byte, pattern);
+    for (size_t byte = 0; byte < COUNT_OF(index->by_second_byte); byte++)
+      if (index->by_second_byte[byte].count)
+        vector_push(&index->by_second_byte[byte], pattern);
+    return;
   }
+  PatternList *list = &index->by_second_byte[(uint8_t)pattern->name.text[1]];
+  if (!list->count)
+    vector_each (earlier, &index->for_any_byte)
+      vector_push(list, *earlier);
+  vector_push(list, pattern);
 }
 
 static bool file_matches(const FilePattern *pattern, const InputFile *file, const char *member) {
@@ -54,19 +65,27 @@ static bool section_matches(const SectionPattern *pattern, const InputSection *s
          !is_excluded(pattern->excluded, section->file, member);
 }
 
+static const SectionPattern *first_match(PatternList list, const InputSection *section,
+                                         const char *member) {
+  vector_each (pattern, &list)
+    if (section_matches(*pattern, section, member))
+      return *pattern;
+  return NULL;
+}
+
 static InputRule *find_rule(const PatternIndex *index, const InputSection *section,
                             const char *member) {
-  uint8_t byte = section->name[0] ? section->name[1] : 0;
-  const SectionPattern **patterns = index->by_second_byte[byte].items;
-  uint32_t count = index->by_second_byte[byte].count;
-  if (!count) {
-    patterns = index->for_any_byte.items;
-    count = index->for_any_byte.count;
+  PatternList list = index->by_second_byte[section->name[0] ? (uint8_t)section->name[1] : 0];
+  const SectionPattern *first =
+      first_match(list.count ? list : index->for_any_byte, section, member);
+  uint32_t number = index->by_exact_name.count
+                        ? name_table_find(&index->exact_names, text_of(section->name))
+                        : NO_NAME;
+  if (number != NO_NAME) {
+    const SectionPattern *exact = first_match(index->by_exact_name.items[number], section, member);
+    first = exact && (!first || exact < first) ? exact : first;
   }
-  for (uint32_t i = 0; i < count; i++)
-    if (section_matches(patterns[i], section, member))
-      return patterns[i]->filter->rule;
-  return NULL;
+  return first ? first->filter->rule : NULL;
 }
 
 static void match_object(Link *link, InputFile *file) {
@@ -87,6 +106,11 @@ static void match_object(Link *link, InputFile *file) {
 
 void match_sections(Link *link) {
   link->pattern_index = NEW(PatternIndex);
-  index_patterns(&link->script, link->pattern_index);
+  vector_each (pattern, &link->script.patterns) {
+    if (pattern->name.kind == PATTERN_EXACT && link->script.patterns.count > MANY_PATTERNS)
+      index_exact_name(link->pattern_index, pattern);
+    else
+      index_pattern(link->pattern_index, pattern);
+  }
   for_each_object(link, match_object);
 }

@@ -87,7 +87,7 @@ EOF
   gcc -flto -c main.c -o bytecode.o
   gcc -flto -ffat-lto-objects -c main.c -o fat.o
   link -flto fat.o -o program
-  as --32 -o narrow.o </dev/null
+  echo nop | as --32 -o narrow.o
   head -c 300 main.o >short.o
   ar rcS bare.a main.o
   while IFS='|' read -r words message; do

@@ -98,6 +98,32 @@ EOF
   same_layout -T script sample.o -e start
 }
 
+@test "a script can list sections one by one, and name a file to link" {
+  seq 400 | sed 's/.*/.section .text.f&, "ax"\nf&: .skip &/' | assemble many
+  assemble named <<<'named: ret'
+  {
+    echo 'SECTIONS { . = 1M; .text : { *(.text.f7*) named.o(.text)'
+    seq 400 -2 1 | sed 's/.*/many.o(.text.f&)/'
+    echo '*(.text.*) *(.text.f1) } }'
+  } >script
+  same_layout -T script many.o -e 0
+}
+
+@test "deep and long expressions are evaluated, or refused by their limits" {
+  sample
+  repeat() { yes "$1" | head -n "$2" | tr -d '\n'; }
+  echo "deep = $(repeat '(' 15000)1$(repeat ')' 15000); long = 0$(repeat +1 90000);" >long
+  echo 'INCLUDE long' >script
+  "$BIN/ld" script sample.o -e start
+  nm a.out | grep -c -e '0*1 A deep' -e '0*15f90 A long' | is 2
+  echo "deep = $(repeat '(' 100000)" >long
+  refused "$BIN/ld" script sample.o
+  grep 'nested more than 20000' errors
+  echo "long = 0$(repeat +1 200000);" >long
+  refused "$BIN/ld" script sample.o
+  grep 'more than 100000 operators' errors
+}
+
 @test "orphans follow the sections of their kind" {
   sample
   assemble extra <<'EOF'
