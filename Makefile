@@ -23,7 +23,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 all:
 
 files_in = $(sort $(shell find $(wildcard $1) /dev/null -name '$2'))
-objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATORS),$(call files_in,$1,*.c)))
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCES),$(call files_in,$1,*.c)))
 
 # ---- The tools ----
 
@@ -33,6 +33,8 @@ SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)
 GENERATORS := $(call files_in,$(FOLDERS),generate_*.c)
+parts_of_generator = $(wildcard $(dir $1)generator/*.c)
+GENERATOR_SOURCES := $(GENERATORS) $(foreach file,$(GENERATORS),$(call parts_of_generator,$(file)))
 PROGRAMS := $(addprefix $(BIN)/,cc $(TOOLS))
 
 all: $$(PROGRAMS)
@@ -64,13 +66,14 @@ $(BUILD)/objects/%.o: %.c
 # ---- Generated tables ----
 
 # FOLDER/generate_NAME.c is a program run at build time on the *.table files beside it. What it
-# prints is NAME.inc, for any source to include.
+# prints is NAME.inc, for any source to include. A large one has more sources in FOLDER/generator/.
 generated_by = $(patsubst generate_%.c,$(BUILD)/generated/%.inc,$(notdir $1))
 GENERATED := $(call generated_by,$(GENERATORS))
 BASE_OBJECTS := $(call objects_in,common/base)
 
 define generator_rules
-$(BUILD)/generators/$(1:.c=): $(BUILD)/objects/$(1:.c=.o) $(BASE_OBJECTS)
+$(BUILD)/generators/$(1:.c=): $(BASE_OBJECTS) \
+		$(patsubst %.c,$(BUILD)/objects/%.o,$1 $(call parts_of_generator,$1))
 	@$$(link)
 $(call generated_by,$1): $(BUILD)/generators/$(1:.c=) $(sort $(wildcard $(dir $1)*.table))
 	@echo "  generate $$@"; mkdir -p $$(@D) && $$^ >$$@
