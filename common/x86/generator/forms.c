@@ -231,6 +231,8 @@ static void choose_suffix(TableForm *result, bool is_vector) {
       if ((type->class == CLASS_GPR8 && type->tells_size) || (is_string && type->size == 1))
         form->size = 1;
     }
+    if (form->size)
+      result->operands[0].tells_size &= result->operands[0].class == CLASS_GPR8;
   }
   if (form->suffix[0] == '-')
     form->suffix[0] = '\0';
@@ -277,7 +279,8 @@ static void add_form(Table *table, const Row *row, const Description *descriptio
   int w = form->encoding == ENCODING_EVEX ? description->evex_w : description->w;
   if (form->sizing == SIZING_FULL || form->sizing == SIZING_WIDE)
     w = form->size == 8;
-  else if (form->encoding == ENCODING_LEGACY && description->w == 1 && form->prefix == MANDATORY_NONE)
+  else if (form->encoding == ENCODING_LEGACY && description->w == 1 &&
+           form->prefix == MANDATORY_NONE)
     form->flags |= FORM_ONLY_64;
   form->w = w == 1;
   form->flags |= w == W_IGNORED ? FORM_IGNORES_W : 0;

@@ -33,8 +33,8 @@ static void add_spellings(Spellings *spellings, const TableForm *source, unsigne
     add_spelling(spellings, format_string("%sd", source->name), intel);
 }
 
-static bool try_seed(const IndexVector *bucket, const uint32_t *hashes, uint32_t seed,
-                     int *slots, uint32_t slot_count) {
+static bool try_seed(const IndexVector *bucket, const uint32_t *hashes, uint32_t seed, int *slots,
+                     uint32_t slot_count) {
   for (uint32_t i = 0; i < bucket->count; i++) {
     int *slot = &slots[perfect_hash_slot(hashes[bucket->items[i]], seed, slot_count)];
     if (*slot < 0) {

@@ -105,8 +105,8 @@ static void expand_families(Table *table, const Row *row) {
     if (!*close || !text_equal(text_of(word->family), text_between(open + 1, close)))
       continue;
     Row member = {.operands = row->operands, .number = row->number + word->number};
-    member.mnemonic =
-        format_string("%.*s%s%s", (int)(open - row->mnemonic), row->mnemonic, word->word, close + 1);
+    member.mnemonic = format_string("%.*s%s%s", (int)(open - row->mnemonic), row->mnemonic,
+                                    word->word, close + 1);
     append_all(&member.words, &word->notes);
     append_all(&member.words, &row->words);
     expand_families(table, &member);

@@ -1,0 +1,104 @@
+// Remembers the bytes that short lines gave, so that a line seen before is not parsed again.
+#include "as/line_cache.h"
+
+#include "as/lines.h"
+#include "as/scan.h"
+#include "common/base/names.h"
+
+#include <emmintrin.h>
+
+enum { KEY_SIZE = 32, MOST_BYTES = 12, ENTRY_COUNT_LOG2 = 12 };
+
+typedef struct {
+  __m128i head, tail; // The line, with zeros from its line end on.
+} LineKey;
+
+typedef struct {
+  LineKey key;
+  char bytes[MOST_BYTES];
+  uint8_t length;
+  bool is_instruction;
+  uint16_t generation;
+} CacheEntry;
+
+static CacheEntry *entries;
+static uint16_t generation = 1;
+
+// The line that was not found.
+static LineKey missed_key;
+static CacheEntry *missed_entry;
+static const char *missed_end;
+
+static inline __m128i load_vector(const void *from) {
+  return _mm_loadu_si128((const __m128i *)from);
+}
+
+// Returns the length of the line, or KEY_SIZE if it is too long.
+static inline unsigned make_key(const char *line, LineKey *key) {
+  static const uint8_t masks[2 * KEY_SIZE] = {[0 ... KEY_SIZE - 1] = 0xff};
+  __m128i head = load_vector(line), tail = load_vector(line + 16), newline = _mm_set1_epi8('\n');
+  uint64_t ends = (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(head, newline)) |
+                  (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(tail, newline)) << 16;
+  unsigned length = __builtin_ctzll(ends | 1ull << KEY_SIZE);
+  key->head = _mm_and_si128(head, load_vector(masks + KEY_SIZE - length));
+  key->tail = _mm_and_si128(tail, load_vector(masks + KEY_SIZE - length + 16));
+  return length;
+}
+
+static inline CacheEntry *entry_for(LineKey key) {
+  __m128i folded = _mm_add_epi64(key.head, _mm_slli_epi64(key.tail, 3));
+  uint64_t low = _mm_cvtsi128_si64(folded), high = _mm_cvtsi128_si64(_mm_srli_si128(folded, 8));
+  return &entries[(uint32_t)hash_mix(low, high) >> (32 - ENTRY_COUNT_LOG2)];
+}
+
+static inline bool keys_equal(LineKey a, LineKey b) {
+  __m128i same = _mm_and_si128(_mm_cmpeq_epi8(a.head, b.head), _mm_cmpeq_epi8(a.tail, b.tail));
+  return _mm_movemask_epi8(same) == 0xffff;
+}
+
+void replay_known_lines(void) {
+  const char *line = cursor;
+  missed_entry = NULL;
+  if (UNLIKELY(!entries))
+    entries = pages_allocate(sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
+  // What starts in the first column is nearly always a label.
+  while (is_space(*line)) {
+    LineKey key;
+    unsigned length = make_key(line, &key);
+    if (length == KEY_SIZE)
+      break;
+    CacheEntry *entry = entry_for(key);
+    if (!keys_equal(entry->key, key) || entry->generation != generation) {
+      missed_key = key;
+      missed_entry = entry;
+      missed_end = line + length;
+      break;
+    }
+    if (UNLIKELY(instruction_needs_row) && entry->is_instruction)
+      add_row_for_instruction();
+    memcpy(buffer_reserve(&current->bytes, 16), entry->bytes, MOST_BYTES);
+    current->bytes.length += entry->length;
+    source_line.line++;
+    line += length + 1;
+  }
+  cursor = line;
+}
+
+void remember_line(size_t start, bool is_instruction) {
+  size_t length = current->bytes.length - start;
+  if (!missed_entry || length > MOST_BYTES || (cursor != missed_end && *cursor != '#'))
+    return;
+  *missed_entry = (CacheEntry){.key = missed_key,
+                               .length = length,
+                               .is_instruction = is_instruction,
+                               .generation = generation};
+  memcpy(missed_entry->bytes, buffer_reserve(&current->bytes, MOST_BYTES) - length, MOST_BYTES);
+}
+
+void forget_lines(void) {
+  if (++generation)
+    return;
+  generation = 1;
+  if (entries)
+    memset(entries, 0, sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
+}

@@ -1,0 +1,195 @@
+// Symbols: labels, names for values, and the nameless ones that stand for parts of expressions.
+#include "as/symbols.h"
+
+#include "as/diagnostics.h"
+#include "as/options.h"
+#include "as/scan.h"
+#include "common/base/names.h"
+
+#include <stdlib.h>
+
+SymbolVector all_symbols;
+IndexVector late_symbols;
+
+static NameTable names;
+static IndexVector symbol_of_name;
+static Vector(SymbolDetails) details;
+
+// Each instance of a numeric label is a symbol named ".L", the number, this, and the instance.
+#define INSTANCE_MARK "\2"
+
+void start_symbols(size_t source_size) {
+  enum { BYTES_PER_NAME = 160 };
+  name_table_reserve(&names, source_size / BYTES_PER_NAME + 1);
+  vector_reserve(&all_symbols, source_size / BYTES_PER_NAME);
+  vector_reserve(&symbol_of_name, source_size / BYTES_PER_NAME);
+  new_nameless_symbol(SYMBOL_CONSTANT, 0, 0);
+  vector_resize(&details, 1);
+}
+
+Text symbol_name(const Symbol *symbol) {
+  if (symbol->type == STT_SECTION)
+    return section_of_fragment(symbol->fragment)->key.name;
+  if (symbol->name == NAMELESS || details.items[symbol->details].written_name.length)
+    return details.items[symbol->details].written_name;
+  return names.names.items[symbol->name];
+}
+
+const char *symbol_name_for_message(SymbolId id) {
+  Text name = symbol_name(symbol_at(id));
+  if (!is_numeric_label(symbol_at(id)))
+    return name.length ? text_to_string(name) : "an expression";
+  char *rest;
+  unsigned long number = strtoul(name.bytes + 2, &rest, 10);
+  return format_string("\"%lu\" (instance number %s of a fb label)", number, rest + 1);
+}
+
+SymbolDetails *symbol_details(SymbolId id) {
+  Symbol *symbol = symbol_at(id);
+  if (!symbol->details) {
+    symbol->details = details.count;
+    vector_push(&details, (SymbolDetails){0});
+  }
+  return &details.items[symbol->details];
+}
+
+SymbolId new_nameless_symbol(SymbolKind kind, uint32_t fragment, int64_t offset) {
+  vector_push(&all_symbols,
+              (Symbol){offset, fragment, NAMELESS, .kind = kind, .is_temporary = true});
+  return all_symbols.count - 1;
+}
+
+SymbolId new_unlisted_symbol(Text name, SymbolKind kind, uint8_t type) {
+  SymbolId id = new_nameless_symbol(kind, 0, 0);
+  symbol_at(id)->is_temporary = false;
+  symbol_at(id)->type = type;
+  symbol_details(id)->written_name = name;
+  return id;
+}
+
+Value current_location(void) {
+  statement_is_repeatable = false;
+  if (current->section->is_absolute)
+    return (Value){.addend = (int64_t)address_of(current_place())};
+  return (Value){.plus = label_at(current_place())};
+}
+
+SymbolId find_symbol(Text name) {
+  uint32_t number = name_table_find(&names, name);
+  return number == NO_NAME ? 0 : symbol_of_name.items[number];
+}
+
+static bool is_temporary_name(Text name) {
+  if (name.length < 2 || options.keeps_locals)
+    return false;
+  if (name.bytes[0] == '.')
+    return name.bytes[1] == 'L' || name.bytes[1] == '.';
+  return text_starts_with(name, TEXT("_.L_"));
+}
+
+SymbolId symbol_named(Text name) {
+  uint32_t number = name_table_intern_hashed(&names, name, hash_text(name));
+  if (number < symbol_of_name.count)
+    return symbol_of_name.items[number];
+  if (source_is_transient)
+    names.names.items[number] = lasting_text(name);
+  vector_push(&symbol_of_name, all_symbols.count);
+  vector_push(&all_symbols, (Symbol){.name = number, .is_temporary = is_temporary_name(name)});
+  return all_symbols.count - 1;
+}
+
+SymbolId section_symbol(Section *section) {
+  if (section->symbol)
+    return section->symbol;
+  SymbolId id = symbol_named(section->key.name);
+  if (symbol_at(id)->kind != SYMBOL_UNDEFINED)
+    id = new_nameless_symbol(SYMBOL_LABEL, 0, 0);
+  *symbol_at(id) = (Symbol){.fragment = section->subsections->first_fragment,
+                            .name = symbol_at(id)->name,
+                            .kind = SYMBOL_LABEL,
+                            .type = STT_SECTION};
+  return section->symbol = id;
+}
+
+// Whatever already refers to the old symbol keeps the old value.
+static SymbolId redefine(SymbolId old) {
+  Symbol copy = *symbol_at(old);
+  copy.kind = SYMBOL_UNDEFINED;
+  copy.can_be_redefined = false;
+  copy.is_redefinition = true;
+  symbol_at(old)->binding = STB_LOCAL;
+  vector_push(&all_symbols, copy);
+  return symbol_of_name.items[copy.name] = all_symbols.count - 1;
+}
+
+SymbolId symbol_to_define(Text name) {
+  SymbolId id = symbol_named(name);
+  const Symbol *symbol = symbol_at(id);
+  if (LIKELY(symbol->kind == SYMBOL_UNDEFINED))
+    return id;
+  if (!symbol->can_be_redefined)
+    reject("symbol `%.*s' is already defined", TEXT_ARGUMENTS(name));
+  // Every use of a constant has been folded, unless it came before the definition.
+  if (symbol->kind == SYMBOL_CONSTANT && symbol->is_redefinition && !symbol->is_mentioned) {
+    symbol_at(id)->kind = SYMBOL_UNDEFINED;
+    symbol_at(id)->can_be_redefined = false;
+    return id;
+  }
+  id = redefine(id);
+  symbol_at(id)->is_mentioned = false;
+  return id;
+}
+
+void place_label(SymbolId id) {
+  Symbol *symbol = symbol_at(id);
+  Place place = current_place();
+  if (UNLIKELY(current->section->is_absolute)) {
+    symbol->kind = SYMBOL_CONSTANT;
+    symbol->offset = (int64_t)address_of(place);
+    return;
+  }
+  symbol->kind = SYMBOL_LABEL;
+  symbol->fragment = place.fragment;
+  symbol->offset = place.offset;
+}
+
+// How many times the numeric label has been defined.
+static uint32_t *instance_count(uint64_t number) {
+  static NameTable numbers;
+  static IndexVector counts;
+  Text key = {(const char *)&number, sizeof number};
+  uint32_t index = name_table_find(&numbers, key);
+  if (index == NO_NAME) {
+    key.bytes = arena_copy(&permanent_arena, &number, sizeof number);
+    index = name_table_intern(&numbers, key);
+    vector_push(&counts, 0);
+  }
+  return &counts.items[index];
+}
+
+SymbolId numeric_label(uint64_t number, bool is_forward) {
+  uint32_t instance = *instance_count(number) + is_forward;
+  if (!instance)
+    reject("backward ref to unknown label \"%lu:\"", number);
+  char name[3 * LONGEST_NUMBER] = ".L";
+  char *end = write_unsigned(stpcpy(write_unsigned(name + 2, number), INSTANCE_MARK), instance);
+  return find_symbol(text_between(name, end))
+             ?: symbol_named(text_of(text_to_string(text_between(name, end))));
+}
+
+void define_numeric_label(uint64_t number) {
+  place_label(numeric_label(number, true));
+  ++*instance_count(number);
+}
+
+bool is_numeric_label(const Symbol *symbol) {
+  Text name = symbol_name(symbol);
+  return text_starts_with(name, TEXT(".L")) && memchr(name.bytes, INSTANCE_MARK[0], name.length);
+}
+
+void keep_symbol(SymbolId id) {
+  Symbol *symbol = symbol_at(id);
+  if (symbol->is_temporary && !symbol->is_in_relocation)
+    vector_push(&late_symbols, id);
+  symbol->is_in_relocation = true;
+}
