@@ -387,6 +387,7 @@ static Expr *make_general_builtin(BuiltinCall *call) {
   case BUILTIN_OVERFLOW ... BUILTIN_OVERFLOW_TEST:
     return check_overflow(call);
   case BUILTIN_EXPECT:
+  case BUILTIN_INTRINSIC:
   case BUILTIN_COUNT_BITS ... BUILTIN_SWAP_BYTES:
     return new_builtin(call, call->type, false);
   default:
@@ -403,7 +404,7 @@ static bool match_signature(BuiltinCall *call, const Type *function) {
   for (uint32_t index = 0; index < function->parameter_count; index++) {
     Type *type = function->parameters[index].type, *given = call->arguments[index]->type;
     if (is_pointer(type) != is_pointer(given) || is_integer(type) != is_integer(given) ||
-        !is_scalar(given))
+        is_scalar(type) != is_scalar(given))
       return false;
     call->arguments[index] = convert(call->arguments[index], type);
   }

@@ -5,6 +5,8 @@
 #include "cc1/front/semantics.h"
 #include "common/base/names.h"
 
+#include <stdlib.h>
+
 static const Builtin builtins[] = {
 #define BUILTIN(name, action, variant, signature) \
   {#name, signature, "", BUILTIN_##action, VARIANT_##variant, ORIGIN_COMPILER},
@@ -13,6 +15,11 @@ static const Builtin builtins[] = {
 #include "common/c/builtins.def"
 #undef BUILTIN
 #undef LIBRARY
+#define INTRINSIC(name, signature, constraints, instruction)                          \
+  {"__builtin_ia32_" #name, signature,   "",         BUILTIN_INTRINSIC, VARIANT_NONE, \
+   ORIGIN_COMPILER,         constraints, instruction},
+#include "cc1/x86/intrinsics.def"
+#undef INTRINSIC
 };
 
 enum { NO_BUILTIN = UINT16_MAX };
@@ -64,6 +71,23 @@ static bool take_prefix(Text *text, Text prefix) {
   return true;
 }
 
+// GCC's names: "v", the number of lanes, and the mode of one, as in v16qi.
+static Type *read_vector_type(Text word) {
+  static const struct {
+    char mode[3];
+    TypeKind kind;
+  } modes[] = {{"qi", TYPE_CHAR},      {"hi", TYPE_SHORT}, {"si", TYPE_INT},
+               {"di", TYPE_LONG_LONG}, {"sf", TYPE_FLOAT}, {"df", TYPE_DOUBLE}};
+  for (size_t index = 0; index < COUNT_OF(modes); index++) {
+    if (text_ends_with(word, text_of(modes[index].mode))) {
+      Type *vector = vector_of(&basic_types[modes[index].kind], strtoul(word.bytes + 1, NULL, 10));
+      vector->is_opaque = true;
+      return vector;
+    }
+  }
+  return BASIC_TYPE(ERROR);
+}
+
 static Type *find_type_word(Text word) {
   static const struct {
     const char *spelling;
@@ -87,7 +111,7 @@ static Type *find_type_word(Text word) {
   for (TypeKind kind = TYPE_VOID; kind <= TYPE_FLOAT128; kind++)
     if (basic_type_name(kind) && text_equal(word, text_of(basic_type_name(kind))))
       return &basic_types[kind];
-  return BASIC_TYPE(ERROR);
+  return read_vector_type(word);
 }
 
 // ["const "] ["volatile "] ["_Complex "] words [" " stars]
@@ -181,9 +205,10 @@ static Declaration *declare_external(Name *name, Type *type, const char *symbol)
 
 // One of GCC's that we lack would otherwise pass for an undeclared function, until the link.
 static Declaration *refuse_if_foreign(Name *name) {
-  static const char *const prefixes[] = {"__builtin_apply", "__builtin_return", "__builtin_eh_",
-                                         "__builtin_dwarf_", "__builtin_unwind_", "__builtin_ms_va_",
-                                         "__builtin_ia32_", "__builtin_call_with_static_chain"};
+  static const char *const prefixes[] = {"__builtin_apply",   "__builtin_return",
+                                         "__builtin_eh_",     "__builtin_dwarf_",
+                                         "__builtin_unwind_", "__builtin_ms_va_",
+                                         "__builtin_ia32_",   "__builtin_call_with_static_chain"};
   for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
     if (text_starts_with(name->text, text_of(prefixes[index]))) {
       unsupported_at(token.position, "'%s'", spell_name(name));

@@ -47,6 +47,7 @@ typedef enum __attribute__((packed)) {
   BUILTIN_SWAP_BYTES,
   BUILTIN_OVERFLOW,
   BUILTIN_OVERFLOW_TEST,
+  BUILTIN_INTRINSIC,
 
   // builtin_cpu.c
   BUILTIN_CPU_INIT,
@@ -147,6 +148,7 @@ struct Builtin {
   BuiltinAction action;
   BuiltinVariant variant;
   BuiltinOrigin origin;
+  const char *constraints, *instruction; // Of an intrinsic.
 };
 
 // ---- builtins.c: the table ----

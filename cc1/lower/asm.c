@@ -1,5 +1,6 @@
 // Turns an asm statement into the back end's form: a place for each operand, and a template that
 // mentions them by number.
+#include "cc1/front/builtins.h"
 #include "cc1/front/semantics.h"
 #include "cc1/lower/lowering.h"
 #include "cc1/x86/constraints.h"
@@ -25,6 +26,28 @@ void emit_instruction(const char *text, Value memory) {
   *statement = (AsmStatement){text_of(text), .is_volatile = true, .operands = &operand,
                               .operand_count = memory != 0};
   build_asm(&builder, statement, IR_VOID, &memory, statement->operand_count);
+}
+
+Value emit_intrinsic(const Expr *call, const Value *arguments) {
+  AsmStatement *statement = NEW(AsmStatement);
+  statement->text = text_of(call->builtin->instruction);
+  statement->operand_count = 1 + call->argument_count;
+  statement->operands = NEW_ARRAY(AsmOperand, statement->operand_count);
+  const char *letters = call->builtin->constraints;
+  for (uint32_t index = 0; index < statement->operand_count; index++) {
+    Constraint constraint = read_constraint(letters);
+    AsmOperand *operand = &statement->operands[index];
+    *operand = constraint.operand;
+    operand->type = index ? type_of(arguments[index - 1]) : ir_type_of(call->type);
+    operand->is_output = !index;
+    if (constraint.tie.length) {
+      operand->tied_to_plus_one = 1;
+      operand->registers = statement->operands[0].registers;
+    }
+    letters = strchrnul(letters, ',') + 1;
+  }
+  return build_asm(&builder, statement, statement->operands[0].type, arguments,
+                   call->argument_count);
 }
 
 // ---- Operands ----

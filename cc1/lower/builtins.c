@@ -157,6 +157,8 @@ static Value expand(const Expr *call, const Value *values) {
     return copy_sign(values[0], values[1]);
   case BUILTIN_TEST_FLOAT:
     return sign_bit(values[0]);
+  case BUILTIN_INTRINSIC:
+    return emit_intrinsic(call, values);
   case BUILTIN_MATH:
     return build_unary(&builder, IR_FSQUARE_ROOT, values[0]);
   default:

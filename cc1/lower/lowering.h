@@ -222,3 +222,4 @@ void lower_asm(const Stmt *stmt);
 
 // One instruction that the IR has no operation for. `memory`, if not 0, is the address of %0.
 void emit_instruction(const char *text, Value memory);
+Value emit_intrinsic(const Expr *call, const Value *arguments);
