@@ -1,5 +1,6 @@
 // What -r and --emit-relocs keep for a later tool: relocations, and under -r section groups.
 #include "ld/input/symbols.h"
+#include "ld/layout/layout.h"
 #include "ld/output/output.h"
 #include "ld/relocations/plan.h"
 #include "ld/reports/reports.h"
@@ -16,7 +17,8 @@ static bool has_live_member(const InputFile *file, uint32_t group) {
   return false;
 }
 
-// A group must come before its members.
+// A group must come before its members. The symbol that names it may be defined in the group
+// itself.
 void add_group_sections(Link *link) {
   if (!link->options.relocatable || link->options.dissolve_groups)
     return;
@@ -25,7 +27,8 @@ void add_group_sections(Link *link) {
   vector_each (file, &link->objects)
     vector_each (group, &(*file)->groups)
       if (has_live_member(*file, *group))
-        add_trailing_section(link, ".group", SHT_GROUP, 4, 4);
+        (*file)->section_at[*group] =
+            section_start(add_trailing_section(link, ".group", SHT_GROUP, 4, 4));
   vector_each (output, &others)
     vector_push(&link->outputs, *output);
 }
@@ -59,12 +62,12 @@ static void fill_group(OutputSection *output, const InputFile *file, uint32_t gr
 }
 
 static void fill_groups(Link *link, const OutputSection *symbol_table) {
-  OutputSection **output = link->outputs.items;
   vector_each (file, &link->objects) {
     vector_each (group, &(*file)->groups) {
-      if (has_live_member(*file, *group)) {
-        (*output)->linked = symbol_table;
-        fill_group(*output++, *file, *group);
+      const InputSection *start = (*file)->section_at[*group];
+      if (start->is_live) {
+        start->output->linked = symbol_table;
+        fill_group(start->output, *file, *group);
       }
     }
   }

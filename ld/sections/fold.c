@@ -8,13 +8,22 @@
 
 #include <xxhash.h>
 
+enum { CANDIDATES_WORTH_THREADS = 50000, CANDIDATES_PER_TURN = 256 };
+
 typedef struct {
   InputSection *section; // Its `number` is the candidate's index plus one.
   IndexVector callees;
   XXH128_hash_t digest, next_digest;
+  uint32_t leader; // The first of its class.
+  bool has_twin;
 } Candidate;
 
 typedef Vector(Candidate) Candidates;
+
+typedef struct {
+  Candidate *all;
+  IndexVector open; // One that is alone in its class stays so, and takes no further part.
+} Refinement;
 
 static bool may_fold(const InputSection *section) {
   bool has_exception_table = section->companions;
@@ -74,8 +83,7 @@ static Candidates find_candidates(Link *link) {
   return candidates;
 }
 
-static void digest_contents(void *context, size_t index) {
-  Candidate *candidate = &((Candidates *)context)->items[index];
+static void digest_contents(Candidate *candidate) {
   const InputSection *section = candidate->section;
   Buffer contents = {0};
   uint64_t traits[] = {(uintptr_t)section->rule, section->size};
@@ -100,8 +108,24 @@ static void digest_contents(void *context, size_t index) {
   buffer_free(&contents);
 }
 
+static void digest_run(void *context, size_t turn) {
+  const Candidates *candidates = context;
+  size_t end = MIN((turn + 1) * CANDIDATES_PER_TURN, candidates->count);
+  for (size_t i = turn * CANDIDATES_PER_TURN; i < end; i++) {
+    if (i + 1 < end) {
+      const InputSection *next = candidates->items[i + 1].section;
+      prefetch_bytes(next->bytes, next->size);
+      prefetch_relocations(next);
+      if (next->file != candidates->items[i].section->file)
+        prefetch_targets(next->file);
+    }
+    digest_contents(&candidates->items[i]);
+  }
+}
+
 static void digest_callees(void *context, size_t index) {
-  Candidate *all = ((Candidates *)context)->items, *candidate = &all[index];
+  const Refinement *refinement = context;
+  Candidate *all = refinement->all, *candidate = &all[refinement->open.items[index]];
   XXH128_hash_t pair[2] = {candidate->digest};
   vector_each (callee, &candidate->callees) {
     pair[1] = all[*callee].digest;
@@ -110,23 +134,45 @@ static void digest_callees(void *context, size_t index) {
   candidate->next_digest = pair[0];
 }
 
-// Returns the number of classes. Each candidate's entry in `leaders` is the first of its class.
-static uint32_t classify(const Candidates *candidates, uint32_t *leaders) {
+// Gives each open candidate its leader. Returns whether any has a new one.
+static bool classify(Refinement *refinement) {
   NameTable digests = {0};
   IndexVector firsts = {0};
-  name_table_reserve(&digests, candidates->count);
-  for (uint32_t i = 0; i < candidates->count; i++) {
-    const XXH128_hash_t *digest = &candidates->items[i].digest;
-    Text key = {(const char *)digest, sizeof *digest};
-    uint32_t class = name_table_intern_hashed(&digests, key, digest->low64);
+  bool has_split = false;
+  name_table_reserve(&digests, refinement->open.count);
+  vector_each (index, &refinement->open) {
+    Candidate *candidate = &refinement->all[*index];
+    Text key = {(const char *)&candidate->digest, sizeof candidate->digest};
+    uint32_t class = name_table_intern_hashed(&digests, key, candidate->digest.low64);
     if (class == firsts.count)
-      vector_push(&firsts, i);
-    leaders[i] = firsts.items[class];
+      vector_push(&firsts, *index);
+    has_split |= candidate->leader != firsts.items[class];
+    candidate->leader = firsts.items[class];
+    candidate->has_twin = refinement->all[candidate->leader].has_twin = candidate->leader != *index;
   }
-  uint32_t count = firsts.count;
   name_table_free(&digests);
   vector_free(&firsts);
-  return count;
+  return has_split;
+}
+
+static void refine(const Link *link, Candidates candidates) {
+  Refinement refinement = {.all = candidates.items};
+  IndexVector *open = &refinement.open;
+  for (uint32_t i = 0; i < candidates.count; i++) {
+    candidates.items[i].leader = UINT32_MAX;
+    vector_push(open, i);
+  }
+  while (classify(&refinement)) {
+    uint32_t kept = 0;
+    vector_each (index, open)
+      if (refinement.all[*index].has_twin)
+        open->items[kept++] = *index;
+    open->count = kept;
+    parallel_for(kept, is_large(link) && kept > CANDIDATES_WORTH_THREADS, digest_callees,
+                 &refinement);
+    vector_each (index, open)
+      refinement.all[*index].digest = refinement.all[*index].next_digest;
+  }
 }
 
 static void fold_into(const Link *link, InputSection *section, InputSection *leader) {
@@ -147,16 +193,11 @@ void fold_identical_code(Link *link) {
   if (!link->options.folding || link->options.relocatable)
     return;
   Candidates candidates = find_candidates(link);
-  uint32_t *leaders = NEW_ARRAY(uint32_t, candidates.count);
-  parallel_for(candidates.count, is_large(link), digest_contents, &candidates);
-  for (uint32_t classes = 0, refined; (refined = classify(&candidates, leaders)) != classes;) {
-    classes = refined;
-    parallel_for(candidates.count, is_large(link), digest_callees, &candidates);
-    vector_each (candidate, &candidates)
-      candidate->digest = candidate->next_digest;
-  }
+  parallel_for(candidates.count / CANDIDATES_PER_TURN + 1, is_large(link), digest_run, &candidates);
+  refine(link, candidates);
   for (uint32_t i = 0; i < candidates.count; i++)
-    if (leaders[i] != i)
-      fold_into(link, candidates.items[i].section, candidates.items[leaders[i]].section);
+    if (candidates.items[i].leader != i)
+      fold_into(link, candidates.items[i].section,
+                candidates.items[candidates.items[i].leader].section);
   for_each_symbol(link, follow_folded_section);
 }

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-enum { SECTIONS_PER_TURN = 64, VISITS_PER_TURN = 4096 };
+enum { SECTIONS_PER_TURN = 64, VISITS_PER_TURN = 4096, TARGETS_PER_BATCH = 32 };
 
 void add_companion(InputSection *owner, InputSection *section, const ElfRelocation *relocations,
                    uint32_t count) {
@@ -46,6 +46,7 @@ static void mark(Search *search, InputSection *section, const InputSection *keep
   if (!section || !section->is_unreached || !atomic_exchange(&section->is_unreached, false))
     return;
   vector_push(&search->found[thread_index], section);
+  prefetch_relocations(section);
   if (search->link->options.why_live.count) {
     vector_push(&search->reasons, (Reason){keeper, reason});
     section->number = search->reasons.count;
@@ -54,8 +55,17 @@ static void mark(Search *search, InputSection *section, const InputSection *keep
 
 static void mark_targets(Search *search, const InputSection *keeper,
                          const ElfRelocation *relocations, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    mark(search, relocation_target(keeper->file, &relocations[i]).section, keeper, NULL);
+  // With no branch on a target until a batch has been looked up, their cache misses overlap.
+  for (uint32_t start = 0; start < count; start += TARGETS_PER_BATCH) {
+    InputSection *targets[TARGETS_PER_BATCH];
+    uint32_t batch = MIN(count - start, TARGETS_PER_BATCH);
+    for (uint32_t i = 0; i < batch; i++) {
+      targets[i] = relocation_target(keeper->file, &relocations[start + i]).section;
+      __builtin_prefetch(targets[i]);
+    }
+    for (uint32_t i = 0; i < batch; i++)
+      mark(search, targets[i], keeper, NULL);
+  }
 }
 
 static void visit(Search *search, const InputSection *section) {

@@ -102,6 +102,16 @@ EOF
   addr2line -se by-gnu "$(nm by-gnu | awk '$3 == "_Z1bv" { print $1 }')" | is b.cc:2
 }
 
+@test "-r keeps the names of constructors' groups, so two parts do not lose each other's" {
+  for name in a b; do
+    compile++ $name <<<"struct Type_$name { int n; Type_$name() : n(1) {} }; int $name() { return Type_$name().n; }"
+    checked gcc part_$name.o -r $name.o
+  done
+  compile++ main <<<'int a(), b(); int main() { return a() + b() - 2; }'
+  link++ main.o part_a.o part_b.o
+  ./a.out
+}
+
 @test "more than 65,279 sections go in and come out" {
   awk 'BEGIN {
     for (i = 0; i < 66000; i++)
