@@ -8,6 +8,9 @@
 // Decides which registers the frame keeps for itself. Call it before allocating.
 void reserve_frame_registers(MachineFunction *function);
 
+// By block: whether it makes a call, other than a tail call, or can come after one.
+bool *find_framed_blocks(const IrFunction *function);
+
 // Turns what is left of stand-ins and three-operand forms into real instructions.
 void finish_instructions(MachineFunction *function, bool optimizes);
 

@@ -287,6 +287,23 @@ static void add_exit(MachineFunction *function, BlockId block, bool is_last) {
 
 // ---- Shrink-wrapping ----
 
+bool *find_framed_blocks(const IrFunction *function) {
+  bool *is_framed = PER_BLOCK(bool, function);
+  IndexVector pending = {0};
+  vector_each (instruction, &function->instructions)
+    if (instruction->opcode == IR_CALL && !(instruction->flags & FLAG_TAIL_CALL))
+      scratch_push(&pending, instruction->block);
+  while (pending.count) {
+    BlockId block = vector_pop(&pending);
+    if (is_framed[block])
+      continue;
+    is_framed[block] = true;
+    each_successor (next, function, block)
+      scratch_push(&pending, *next);
+  }
+  return is_framed;
+}
+
 static void spread_frame(MachineFunction *function, BlockId from) {
   IndexVector pending = {0};
   function->blocks[from].ends_with_frame = true;

@@ -1,0 +1,159 @@
+// What the parts of the priority allocator share.
+//
+// Virtual registers that are joined by moves and never alive together form a bundle. A bundle starts
+// as one piece. Pieces take registers, the longest first, and a busy one may evict an idler one. A
+// piece that finds no room is split into smaller ones; wherever a bundle is alive but has no piece,
+// it is in its slot. Moves between these places are added last, so splitting never edits the code.
+#pragma once
+
+#include "cc1/x86/allocate/allocate.h"
+
+// Instruction i reads at point 2i and writes at point 2i + 1. Each block starts with an index that
+// has no instruction. Moves can be added only between instructions.
+typedef uint32_t Point;
+
+typedef struct {
+  Point from, to; // `to` is not included.
+} Range;
+
+typedef Vector(Range) RangeVector;
+
+// What one instruction does with a bundle.
+typedef struct {
+  uint32_t index;
+  uint8_t roles; // A bit for each Role.
+  bool is_late;  // It is read after the result has been written.
+} Use;
+
+typedef Vector(Use) UseVector;
+typedef struct Bundle Bundle;
+
+typedef struct LivePiece {
+  Bundle *bundle;
+  RangeVector ranges; // In order.
+  UseVector uses;
+  float weight; // What it gains from a register, for each point that it holds one.
+  uint32_t length;
+  HardRegister hard;
+  uint8_t generation; // How many splits by region led to it.
+  bool has_waited, is_compact;
+  bool is_dirty; // Its register may differ from the slot.
+  uint32_t number;
+  struct LivePiece *next_of_bundle;
+} LivePiece;
+
+// A stretch of a bundle's life in a register.
+typedef struct {
+  Range range;
+  LivePiece *piece;
+} Stay;
+
+struct Bundle {
+  Bundle *merged_into;
+  RangeVector ranges;
+  UseVector uses;
+  IrType type;
+  MachineId recipe;
+  LivePiece *pieces;      // Those that were split again have no register.
+  HardRegister last_hard; // A hint for its neighbours.
+  bool is_split;
+  Vector(Stay) stays;
+  Value slot;
+};
+
+typedef struct {
+  MachineFunction *function;
+
+  uint32_t index_count;
+  MachineId *ids;         // By index.
+  BlockId *blocks;        // By index.
+  Range *block_ranges;    // By block.
+  IndexVector calls;      // Their indexes.
+  bool *has_folded;       // By index: an operand has been left in its slot.
+  Bundle *bundles;        // By virtual register.
+
+  // For each hard register, a bit for each point.
+  uint64_t *busy[REGISTER_COUNT], *fixed[REGISTER_COUNT], *starts[REGISTER_COUNT];
+  uint32_t *owners[REGISTER_COUNT]; // At the start of each range, its piece's number.
+  RegisterSet used;
+
+  Vector(LivePiece *) pieces;
+  Vector(uint64_t) queue;
+  int64_t split_budget;
+  uint32_t *junction_numbers; // See regions.c.
+} Allocator;
+
+static inline Bundle *bundle_of(const Allocator *allocator, Register reg) {
+  Bundle *bundle = &allocator->bundles[reg], *root = bundle;
+  while (root->merged_into)
+    root = root->merged_into;
+  if (bundle != root)
+    bundle->merged_into = root;
+  return root;
+}
+
+static inline Machine *instruction_of_use(const Allocator *allocator, Use use) {
+  return machine_at(allocator->function, allocator->ids[use.index]);
+}
+
+static inline float frequency_at(const Allocator *allocator, uint32_t index) {
+  return block_at(allocator->function->ir, allocator->blocks[index])->frequency;
+}
+
+static inline bool use_writes(Use use) {
+  return use.roles & 1 << RESULT;
+}
+
+static inline bool use_reads(Use use) {
+  return use.roles & ~(1 << RESULT);
+}
+
+// The first point after it at which the value need not be in a register.
+static inline Point use_end(Use use) {
+  return 2 * use.index + 1 + (use_writes(use) || use.is_late);
+}
+
+// ---- points.c: sets of points ----
+
+#define NO_POINT UINT32_MAX
+
+void mark_points(uint64_t *set, Range range, bool value);
+Point first_point(const uint64_t *set, Range range);
+Point last_point(const uint64_t *set, Range range);
+
+static inline bool has_point(const uint64_t *set, Point point) {
+  return set[point / 64] >> point % 64 & 1;
+}
+
+// Appends a range, or lengthens the last if they touch.
+void add_range(RangeVector *ranges, Range range);
+
+// The first of the ranges that ends after `point`.
+uint32_t find_range(const RangeVector *ranges, Point point);
+
+// ---- The steps ----
+
+// Returns false if that takes too long.
+bool find_live_ranges(Allocator *allocator);
+void coalesce(Allocator *allocator);
+
+// Makes a piece of a bundle and queues it. One with no uses is dropped, and gives null.
+LivePiece *add_piece(Allocator *allocator, Bundle *bundle, RangeVector ranges, UseVector uses);
+void assign_piece(Allocator *allocator, LivePiece *piece, HardRegister hard);
+
+// The frequency of the calls that the piece lives through.
+float calls_crossed(const Allocator *allocator, const LivePiece *piece);
+
+// Makes one piece of what lies inside `region`, and one of the rest.
+void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region, LivePiece *parts[2]);
+
+// Tries to keep the piece in a register through the blocks where that pays. Returns whether it did.
+bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candidates);
+
+// Makes pieces of the groups of uses that are close together.
+void split_at_gaps(Allocator *allocator, LivePiece *piece);
+
+// Whether the instruction can use the bundle's slot, or do without it, instead of a register.
+bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use);
+
+void rewrite_registers(Allocator *allocator);

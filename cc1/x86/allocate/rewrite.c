@@ -1,0 +1,344 @@
+// Puts the allocator's choices into the code: hard registers, slots as operands, and the moves that
+// carry each bundle from one place to the next.
+#include "cc1/x86/allocate/allocator.h"
+
+// ---- Slots as operands ----
+
+static bool can_fold_source(const Machine *machine, Role role) {
+  if (role == last_source(machine) && !(role == FIRST && machine_has(machine, MACHINE_TIED)))
+    return machine_has(machine, MACHINE_FOLDS) || (role == FIRST && machine_has(machine, MACHINE_FOLDS_FIRST));
+  bool can_swap = machine_has(machine, MACHINE_COMMUTES) && machine_has(machine, MACHINE_FOLDS) && machine->registers[SECOND];
+  return role == FIRST && (can_swap || machine_has(machine, MACHINE_FOLDS_FIRST));
+}
+
+bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use) {
+  const Machine *machine = instruction_of_use(allocator, use);
+  const Machine *recipe = bundle->recipe ? machine_at(allocator->function, bundle->recipe) : NULL;
+  if (machine == recipe)
+    return true;
+  if (machine->memory != NOT_IN_MEMORY || allocator->has_folded[use.index])
+    return false;
+  if (is_copy(machine))
+    return true;
+  if (recipe && (recipe->opcode != M_MOVE || recipe->memory != FIRST))
+    return false;
+  bool fills_slot = ir_size(machine->type) == ir_size(bundle->type);
+  switch (use.roles) {
+  case 1 << RESULT:
+    return machine->opcode == M_MOVE && fills_slot && fits_int32(machine->immediate);
+  case 1 << RESULT | 1 << SECOND:
+    return machine_has(machine, MACHINE_STORES) && machine_has(machine, MACHINE_COMMUTES) && fills_slot;
+  case 1 << RESULT | 1 << FIRST:
+    return machine_has(machine, MACHINE_STORES) && fills_slot;
+  case 1 << FIRST:
+  case 1 << SECOND:
+    return can_fold_source(machine, floor_log2(use.roles)) &&
+           operand_size(machine, floor_log2(use.roles)) <= ir_size(recipe ? recipe->type : bundle->type);
+  default:
+    return false;
+  }
+}
+
+typedef struct {
+  Point point;
+  Bundle *bundle;
+  LivePiece *from, *to; // Null for the slot.
+} Move;
+
+typedef struct {
+  Value slot;
+  Point free_from;
+} SharedSlot;
+
+typedef struct {
+  Allocator *allocator;
+  MachineFunction *function;
+  Vector(Move) moves;
+  Vector(SharedSlot) slots;
+} Rewriter;
+
+// Bundles whose lives do not overlap share a slot.
+static Address slot_of(Rewriter *rewriter, Bundle *bundle) {
+  enum { MOST_TRIED = 48 };
+  IrFunction *ir = rewriter->function->ir;
+  for (uint32_t i = rewriter->slots.count, tried = 0; !bundle->slot && i-- && tried++ < MOST_TRIED;) {
+    SharedSlot *shared = &rewriter->slots.items[i];
+    if (shared->free_from <= bundle->ranges.items[0].from && slot_at(ir, shared->slot)->size == ir_size(bundle->type)) {
+      bundle->slot = shared->slot;
+      shared->free_from = vector_last(&bundle->ranges).to;
+    }
+  }
+  if (!bundle->slot) {
+    bundle->slot = new_spill_slot(rewriter->function, bundle->type);
+    scratch_push(&rewriter->slots, (SharedSlot){bundle->slot, vector_last(&bundle->ranges).to});
+  }
+  return slot_address(ir, bundle->slot);
+}
+
+static Machine reload(Rewriter *rewriter, Bundle *bundle, IrType type, Register to) {
+  if (!bundle->recipe)
+    return machine_load(type, to, slot_of(rewriter, bundle));
+  Machine recipe = *machine_at(rewriter->function, bundle->recipe);
+  recipe.registers[RESULT] = to;
+  recipe.position = 0;
+  return recipe;
+}
+
+static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned roles) {
+  Register *registers = machine->registers;
+  if (machine->opcode == M_MOVE && roles == 1 << FIRST) {
+    Machine load = reload(rewriter, bundle, ir_size(machine->type) < ir_size(bundle->type) ? machine->type : bundle->type, registers[RESULT]);
+    load.next = machine->next;
+    load.previous = machine->previous;
+    load.position = machine->position;
+    load.scope = machine->scope;
+    *machine = load;
+    return;
+  }
+  bool is_update = roles & 1 << RESULT;
+  if (is_update ? roles & 1 << SECOND : roles == 1 << FIRST && registers[SECOND] && !machine_has(machine, MACHINE_FOLDS_FIRST)) {
+    SWAP(registers[FIRST], registers[SECOND]);
+    machine->condition ^= 1;
+    roles ^= 1 << FIRST | 1 << SECOND;
+  }
+  if (machine->opcode == M_MOVE)
+    machine->type = bundle->type;
+  else if (is_update)
+    registers[FIRST] = NO_REGISTER;
+  Address address = bundle->recipe ? (Address){machine_at(rewriter->function, bundle->recipe)->place} : slot_of(rewriter, bundle);
+  set_memory(machine, is_update ? RESULT : floor_log2(roles), address);
+}
+
+// ---- Where a bundle is ----
+
+static void list_stays(Bundle *bundle) {
+  Vector(uint64_t) keys = {0};
+  Vector(Stay) stays = {0};
+  for (LivePiece *piece = bundle->pieces; piece; piece = piece->next_of_bundle)
+    for (uint32_t i = 0; piece->hard && i < piece->ranges.count; i++) {
+      scratch_push(&keys, (uint64_t)piece->ranges.items[i].from << 32 | stays.count);
+      scratch_push(&stays, (Stay){piece->ranges.items[i], piece});
+    }
+  sort_keys(keys.items, keys.count);
+  vector_each (key, &keys)
+    scratch_push(&bundle->stays, stays.items[(uint32_t)*key]);
+}
+
+static LivePiece *piece_at(const Bundle *bundle, Point point) {
+  if (!bundle->is_split)
+    return bundle->pieces;
+  for (uint32_t low = 0, high = bundle->stays.count; low < high;) {
+    uint32_t middle = (low + high) / 2;
+    const Stay *stay = &bundle->stays.items[middle];
+    if (point < stay->range.from)
+      high = middle;
+    else if (point >= stay->range.to)
+      low = middle + 1;
+    else
+      return stay->piece;
+  }
+  return NULL;
+}
+
+static bool is_alive(const Bundle *bundle, Point point) {
+  uint32_t at = find_range(&bundle->ranges, point);
+  return at < bundle->ranges.count && bundle->ranges.items[at].from <= point;
+}
+
+// ---- Finding the moves ----
+
+static void add_move(Rewriter *rewriter, Move move) {
+  if (move.from != move.to)
+    scratch_push(&rewriter->moves, move);
+}
+
+// At an odd point a bundle only ever goes to its slot, or is written anew.
+static void find_moves_in_blocks(Rewriter *rewriter, Bundle *bundle) {
+  const Allocator *allocator = rewriter->allocator;
+  Point previous = NO_POINT;
+  vector_each (stay, &bundle->stays)
+    for (int side = 0; side < 2; side++) {
+      Point point = side ? stay->range.to : stay->range.from;
+      bool is_inside_block = point / 2 < allocator->index_count && allocator->ids[point / 2];
+      if (point != previous && is_inside_block && (side || point % 2 == 0) && is_alive(bundle, point - 1) && is_alive(bundle, point))
+        add_move(rewriter, (Move){point, bundle, piece_at(bundle, point - 1), piece_at(bundle, point)});
+      previous = point;
+    }
+}
+
+// A move on an edge goes at the top of its target if that has no other way in, and otherwise at the
+// bottom of its source, which then has no other way out.
+static void find_moves_on_edges(Rewriter *rewriter, Bundle *bundle) {
+  const Allocator *allocator = rewriter->allocator;
+  const IrFunction *ir = rewriter->function->ir;
+  vector_each (range, &bundle->ranges)
+    for (Point point = range->from; point < range->to; point = allocator->block_ranges[allocator->blocks[point / 2]].to) {
+      BlockId block = allocator->blocks[point / 2];
+      if (point != allocator->block_ranges[block].from)
+        continue;
+      LivePiece *to = piece_at(bundle, point);
+      each_predecessor (from, ir, block) {
+        Point end = allocator->block_ranges[*from].to - 1;
+        add_move(rewriter, (Move){predecessor_count(ir, block) == 1 ? point : end, bundle, piece_at(bundle, end), to});
+      }
+    }
+}
+
+// The slot is written either after each definition, or wherever a changed value leaves its register:
+// whichever runs less often.
+static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_move) {
+  const Allocator *allocator = rewriter->allocator;
+  float at_definitions = 0, at_exits = 0;
+  vector_each (use, &bundle->uses) {
+    LivePiece *piece = use_writes(*use) ? piece_at(bundle, 2 * use->index + 1) : NULL;
+    if (piece) {
+      piece->is_dirty = true;
+      at_definitions += frequency_at(allocator, use->index);
+    }
+  }
+  Move *start = rewriter->moves.items + first_move, *end = rewriter->moves.items + rewriter->moves.count;
+  for (Move *move = start; move < end; move++)
+    if (move->from && move->to)
+      move->to->is_dirty = true;
+  for (Move *move = start; move < end; move++)
+    at_exits += !move->to && move->from->is_dirty ? frequency_at(allocator, move->point / 2) : 0;
+
+  bool stores_at_definitions = !bundle->recipe && at_definitions <= at_exits;
+  Move *kept = start;
+  for (Move *move = start; move < end; move++)
+    if (move->to || (move->from->is_dirty && !bundle->recipe && !stores_at_definitions))
+      *kept++ = *move;
+  rewriter->moves.count -= end - kept;
+  if (stores_at_definitions)
+    vector_each (use, &bundle->uses)
+      if (use_writes(*use) && is_alive(bundle, 2 * use->index + 2))
+        add_move(rewriter, (Move){2 * use->index + 2, bundle, piece_at(bundle, 2 * use->index + 1), NULL});
+}
+
+// ---- Adding the moves ----
+
+static void insert_at(Rewriter *rewriter, Point point, Machine machine) {
+  const Allocator *allocator = rewriter->allocator;
+  uint32_t index = point / 2 + !allocator->ids[point / 2];
+  index += machine_at(rewriter->function, allocator->ids[index])->opcode == M_END_BRANCH;
+  insert_machine(rewriter->function, allocator->blocks[index], allocator->ids[index], machine);
+}
+
+static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardRegister a, HardRegister b) {
+  if (!uses_vector_register(type)) {
+    insert_at(rewriter, point, machine_of(M_EXCHANGE, IR_I64, a, a, b));
+    return;
+  }
+  IrType whole = ir_vector_of(IR_F32, MAX(ir_size(type), 16));
+  for (int step = 0; step < 3; step++) {
+    insert_at(rewriter, point, machine_of(M_FXOR, whole, a, a, b));
+    SWAP(a, b);
+  }
+}
+
+// The moves at one point take place all at once, so each waits until its target has been read. What
+// is left then is cycles.
+static void insert_register_moves(Rewriter *rewriter, Point point, RegisterSet targets, HardRegister *sources, IrType *types) {
+  while (targets) {
+    RegisterSet unread = 0;
+    each_register (target, targets)
+      unread |= REGISTER_BIT(sources[target]);
+    each_register (target, targets & ~unread)
+      insert_at(rewriter, point, machine_of(M_MOVE, types[target], target, sources[target], 0));
+    if (targets & ~unread) {
+      targets &= unread;
+      continue;
+    }
+    HardRegister first = __builtin_ctzll(targets), source = sources[first];
+    each_register (target, targets)
+      if (sources[target] == first) {
+        swap_registers(rewriter, point, ir_size(types[target]) > ir_size(types[first]) ? types[target] : types[first], first, source);
+        sources[target] = source;
+      }
+    targets &= ~REGISTER_BIT(first) & ~(sources[source] == source ? REGISTER_BIT(source) : 0);
+  }
+}
+
+static void insert_moves_at_point(Rewriter *rewriter, const uint64_t *keys, uint32_t count) {
+  Point point = keys[0] >> 32;
+  HardRegister sources[REGISTER_COUNT];
+  IrType types[REGISTER_COUNT];
+  RegisterSet targets = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    const Move *move = &rewriter->moves.items[(uint32_t)keys[i]];
+    if (!move->to) {
+      insert_at(rewriter, point, machine_store(move->bundle->type, slot_of(rewriter, move->bundle), move->from->hard));
+    } else if (move->from && move->from->hard != move->to->hard) {
+      targets |= REGISTER_BIT(move->to->hard);
+      sources[move->to->hard] = move->from->hard;
+      types[move->to->hard] = move->bundle->type;
+    }
+  }
+  insert_register_moves(rewriter, point, targets, sources, types);
+  for (uint32_t i = 0; i < count; i++) {
+    const Move *move = &rewriter->moves.items[(uint32_t)keys[i]];
+    if (!move->from)
+      insert_at(rewriter, point, reload(rewriter, move->bundle, move->bundle->type, move->to->hard));
+  }
+}
+
+static void insert_moves(Rewriter *rewriter) {
+  uint32_t count = rewriter->moves.count;
+  uint64_t *keys = SCRATCH(uint64_t, count);
+  for (uint32_t i = 0; i < count; i++)
+    keys[i] = (uint64_t)rewriter->moves.items[i].point << 32 | i;
+  sort_keys(keys, count);
+  for (uint32_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && keys[end] >> 32 == keys[first] >> 32)
+      end++;
+    insert_moves_at_point(rewriter, keys + first, end - first);
+  }
+}
+
+// Returns whether the instruction is still needed.
+static bool rewrite_instruction(Rewriter *rewriter, uint32_t index) {
+  const Allocator *allocator = rewriter->allocator;
+  Machine *machine = machine_at(rewriter->function, allocator->ids[index]);
+  Register *registers = machine->registers;
+  if (machine->opcode == M_UNDEFINED || (machine->opcode == M_MOVE && is_virtual(registers[RESULT]) && is_virtual(registers[FIRST]) &&
+                                         bundle_of(allocator, registers[RESULT]) == bundle_of(allocator, registers[FIRST])))
+    return false;
+  Bundle *in_slot = NULL;
+  unsigned folded_roles = 0;
+  for (Role role = RESULT; role < REGISTER_ROLES; role++) {
+    if (!is_virtual(registers[role]))
+      continue;
+    Bundle *bundle = bundle_of(allocator, registers[role]);
+    const LivePiece *piece = piece_at(bundle, 2 * index + (role == RESULT));
+    registers[role] = piece ? piece->hard : registers[role];
+    folded_roles |= !piece << role;
+    in_slot = piece ? in_slot : bundle;
+  }
+  if (in_slot && in_slot->recipe == allocator->ids[index])
+    return false;
+  if (in_slot)
+    fold(rewriter, machine, in_slot, folded_roles);
+  return true;
+}
+
+void rewrite_registers(Allocator *allocator) {
+  MachineFunction *function = allocator->function;
+  Rewriter rewriter = {allocator, function};
+  for (Register reg = FIRST_VIRTUAL; reg < function->virtuals.count; reg++) {
+    Bundle *bundle = &allocator->bundles[reg];
+    if (!bundle->is_split)
+      continue;
+    uint32_t first_move = rewriter.moves.count;
+    list_stays(bundle);
+    find_moves_in_blocks(&rewriter, bundle);
+    find_moves_on_edges(&rewriter, bundle);
+    choose_stores(&rewriter, bundle, first_move);
+  }
+  IndexVector unneeded = {0};
+  for (uint32_t index = 0; index < allocator->index_count; index++)
+    if (allocator->ids[index] && !rewrite_instruction(&rewriter, index))
+      scratch_push(&unneeded, index);
+  insert_moves(&rewriter);
+  vector_each (index, &unneeded)
+    remove_machine(function, allocator->blocks[*index], allocator->ids[*index]);
+}
