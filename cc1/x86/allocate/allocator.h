@@ -1,9 +1,10 @@
 // What the parts of the priority allocator share.
 //
-// Virtual registers that are joined by moves and never alive together form a bundle. A bundle starts
-// as one piece. Pieces take registers, the longest first, and a busy one may evict an idler one. A
-// piece that finds no room is split into smaller ones; wherever a bundle is alive but has no piece,
-// it is in its slot. Moves between these places are added last, so splitting never edits the code.
+// Virtual registers that are joined by moves and never alive together form a bundle. A bundle
+// starts as one piece. Pieces take registers, the longest first, and a busy one may evict an idler
+// one. A piece that finds no room is split into smaller ones; wherever a bundle is alive but has no
+// piece, it is in its slot. Moves between these places are added last, so splitting never edits the
+// code.
 #pragma once
 
 #include "cc1/x86/allocate/allocate.h"
@@ -65,12 +66,12 @@ typedef struct {
   MachineFunction *function;
 
   uint32_t index_count;
-  MachineId *ids;         // By index.
-  BlockId *blocks;        // By index.
-  Range *block_ranges;    // By block.
-  IndexVector calls;      // Their indexes.
-  bool *has_folded;       // By index: an operand has been left in its slot.
-  Bundle *bundles;        // By virtual register.
+  MachineId *ids;      // By index.
+  BlockId *blocks;     // By index.
+  Range *block_ranges; // By block.
+  IndexVector calls;   // Their indexes.
+  bool *has_folded;    // By index: an operand has been left in its slot.
+  Bundle *bundles;     // By virtual register.
 
   // For each hard register, a bit for each point.
   uint64_t *busy[REGISTER_COUNT], *fixed[REGISTER_COUNT], *starts[REGISTER_COUNT];
@@ -145,7 +146,8 @@ void assign_piece(Allocator *allocator, LivePiece *piece, HardRegister hard);
 float calls_crossed(const Allocator *allocator, const LivePiece *piece);
 
 // Makes one piece of what lies inside `region`, and one of the rest.
-void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region, LivePiece *parts[2]);
+void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region,
+                     LivePiece *parts[2]);
 
 // Tries to keep the piece in a register through the blocks where that pays. Returns whether it did.
 bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candidates);

@@ -63,7 +63,8 @@ static float affinity(const MachineFunction *function, const Machine *machine, R
 
 // A move within a bundle, and an undefined value, ask nothing of it.
 static bool is_idle(const Machine *machine, Use use) {
-  return machine->opcode == M_UNDEFINED || (machine->opcode == M_MOVE && use.roles == (1 << RESULT | 1 << FIRST));
+  return machine->opcode == M_UNDEFINED ||
+         (machine->opcode == M_MOVE && use.roles == (1 << RESULT | 1 << FIRST));
 }
 
 static void gather_uses(Allocator *allocator) {
@@ -108,7 +109,8 @@ void coalesce(Allocator *allocator) {
   for (uint32_t i = keys.count; i--;) {
     uint32_t choice = ~(uint32_t)keys.items[i];
     const Register *registers = machine_at(function, allocator->ids[choice / 2])->registers;
-    try_merging(bundle_of(allocator, registers[RESULT]), bundle_of(allocator, registers[FIRST + choice % 2]));
+    try_merging(bundle_of(allocator, registers[RESULT]),
+                bundle_of(allocator, registers[FIRST + choice % 2]));
   }
   gather_uses(allocator);
 }

@@ -77,7 +77,8 @@ static void find_uses(Allocator *allocator) {
     if (allocator->ids[index])
       note_registers(allocator, index, written_at);
   for (HardRegister hard = RAX; hard <= XMM15; hard++)
-    allocator->busy[hard] = arena_copy(&scratch_arena, allocator->fixed[hard], words * sizeof(uint64_t));
+    allocator->busy[hard] =
+        arena_copy(&scratch_arena, allocator->fixed[hard], words * sizeof(uint64_t));
 }
 
 // Marks hold the number of the register that they are about, so they need no clearing.
@@ -95,7 +96,8 @@ typedef struct {
 
 static void list_block(Search *search, Register reg, BlockId block) {
   if (search->marks[block].is_listed != reg)
-    scratch_push(&search->listed, (uint64_t)search->allocator->block_ranges[block].from << 32 | block);
+    scratch_push(&search->listed,
+                 (uint64_t)search->allocator->block_ranges[block].from << 32 | block);
   search->marks[block].is_listed = reg;
 }
 
@@ -155,7 +157,8 @@ bool find_live_ranges(Allocator *allocator) {
   number_instructions(allocator);
   find_uses(allocator);
   Search search = {allocator, PER_BLOCK(BlockMarks, function->ir),
-                   .budget = FREE_VISITS + (int64_t)VISITS_PER_INSTRUCTION * allocator->index_count};
+                   .budget =
+                       FREE_VISITS + (int64_t)VISITS_PER_INSTRUCTION * allocator->index_count};
   for (Register reg = FIRST_VIRTUAL; reg < function->virtuals.count && search.budget >= 0; reg++) {
     Bundle *bundle = &allocator->bundles[reg];
     bundle->type = function->virtuals.items[reg].type;
@@ -163,7 +166,8 @@ bool find_live_ranges(Allocator *allocator) {
     if (!bundle->uses.count)
       continue;
     Use first = bundle->uses.items[0], last = vector_last(&bundle->uses);
-    if (allocator->blocks[first.index] == allocator->blocks[last.index] && !function->virtuals.items[reg].crosses_blocks) {
+    if (allocator->blocks[first.index] == allocator->blocks[last.index] &&
+        !function->virtuals.items[reg].crosses_blocks) {
       bundle->ranges = (RangeVector){SCRATCH(Range, 1), 1, 1};
       bundle->ranges.items[0] = (Range){2 * first.index + 1, use_end(last)};
     } else {

@@ -19,22 +19,26 @@ enum {
 // ---- The queue: a heap of keys ----
 
 static bool is_local(const Allocator *allocator, const LivePiece *piece) {
-  return allocator->blocks[piece->ranges.items[0].from / 2] == allocator->blocks[(vector_last(&piece->ranges).to - 1) / 2];
+  return allocator->blocks[piece->ranges.items[0].from / 2] ==
+         allocator->blocks[(vector_last(&piece->ranges).to - 1) / 2];
 }
 
-// Long pieces go first, since short ones fit the holes that they leave. Those within one block go in
-// order, which colours them best. One that found no room waits until the others have their places.
+// Long pieces go first, since short ones fit the holes that they leave. Those within one block go
+// in order, which colours them best. One that found no room waits until the others have their
+// places.
 static uint32_t priority_of(const Allocator *allocator, const LivePiece *piece) {
   uint32_t most = (1 << 29) - 1;
   if (piece->has_waited)
     return MIN((uint32_t)(weight_key(piece->weight) >> 34), most);
-  return is_local(allocator, piece) ? 2 * most - piece->ranges.items[0].from : 2 * most + piece->length;
+  return is_local(allocator, piece) ? 2 * most - piece->ranges.items[0].from
+                                    : 2 * most + piece->length;
 }
 
 static void enqueue(Allocator *allocator, const LivePiece *piece) {
   scratch_push(&allocator->queue, (uint64_t)priority_of(allocator, piece) << 32 | piece->number);
   uint64_t *heap = allocator->queue.items;
-  for (uint32_t at = allocator->queue.count - 1; at && heap[(at - 1) / 2] < heap[at]; at = (at - 1) / 2)
+  for (uint32_t at = allocator->queue.count - 1; at && heap[(at - 1) / 2] < heap[at];
+       at = (at - 1) / 2)
     SWAP(heap[at], heap[(at - 1) / 2]);
 }
 
@@ -55,7 +59,8 @@ static LivePiece *dequeue(Allocator *allocator) {
 
 static bool is_smallest(const LivePiece *piece) {
   Use use = piece->uses.items[0];
-  return piece->uses.count == 1 && piece->ranges.items[0].from >= 2 * use.index && vector_last(&piece->ranges).to <= use_end(use);
+  return piece->uses.count == 1 && piece->ranges.items[0].from >= 2 * use.index &&
+         vector_last(&piece->ranges).to <= use_end(use);
 }
 
 static float total_gain(const Allocator *allocator, const LivePiece *piece) {
@@ -69,11 +74,14 @@ LivePiece *add_piece(Allocator *allocator, Bundle *bundle, RangeVector ranges, U
   if (!uses.count)
     return NULL;
   LivePiece *piece = SCRATCH(LivePiece, 1);
-  *piece = (LivePiece){bundle, ranges, uses, .number = allocator->pieces.count, .next_of_bundle = bundle->pieces};
+  *piece = (LivePiece){bundle, ranges, uses, .number = allocator->pieces.count,
+                       .next_of_bundle = bundle->pieces};
   bundle->pieces = piece;
   vector_each (range, &ranges)
     piece->length += range->to - range->from;
-  piece->weight = is_smallest(piece) ? MUST_HAVE_REGISTER : total_gain(allocator, piece) / (float)(piece->length + LENGTH_BIAS);
+  piece->weight = is_smallest(piece)
+                      ? MUST_HAVE_REGISTER
+                      : total_gain(allocator, piece) / (float)(piece->length + LENGTH_BIAS);
   scratch_push(&allocator->pieces, piece);
   enqueue(allocator, piece);
   return piece;
@@ -109,7 +117,8 @@ float calls_crossed(const Allocator *allocator, const LivePiece *piece) {
   vector_each (range, &piece->ranges) {
     for (uint32_t high = calls->count; low < high;) {
       uint32_t middle = (low + high) / 2;
-      *(2 * calls->items[middle] + 1 < range->from ? &low : &high) = middle + (2 * calls->items[middle] + 1 < range->from);
+      *(2 * calls->items[middle] + 1 < range->from ? &low : &high) =
+          middle + (2 * calls->items[middle] + 1 < range->from);
     }
     for (; low < calls->count && 2 * calls->items[low] + 1 < range->to; low++)
       frequency += frequency_at(allocator, calls->items[low]);
@@ -141,7 +150,8 @@ static void add_hint(const Allocator *allocator, Hints *hints, Register partner,
 
 static void gather_hints(const Allocator *allocator, const LivePiece *piece, Hints *hints) {
   hints->set = 0;
-  add_hint(allocator, hints, piece->bundle->last_hard, 1e-3f * frequency_at(allocator, piece->uses.items[0].index));
+  add_hint(allocator, hints, piece->bundle->last_hard,
+           1e-3f * frequency_at(allocator, piece->uses.items[0].index));
   vector_each (use, &piece->uses) {
     const Machine *machine = instruction_of_use(allocator, *use);
     if (machine->opcode != M_MOVE && !is_tied(allocator->function, machine))
@@ -164,7 +174,8 @@ static HardRegister best_hint(const Hints *hints, RegisterSet among) {
   return best;
 }
 
-static HardRegister find_free_register(const Allocator *allocator, const LivePiece *piece, RegisterSet allowed, const Hints *hints) {
+static HardRegister find_free_register(const Allocator *allocator, const LivePiece *piece,
+                                       RegisterSet allowed, const Hints *hints) {
   // A register that must be saved costs nothing more once something else has used it.
   RegisterSet costless = CALLER_SAVED | allocator->used;
   while (allowed) {
@@ -196,14 +207,18 @@ static bool add_victim(Victims *victims, LivePiece *victim, float limit) {
   return true;
 }
 
-// Lists what is in the piece's way in a register. Returns false if any of it weighs `limit` or more.
-static bool find_victims(const Allocator *allocator, const LivePiece *piece, HardRegister hard, float limit, Victims *victims) {
+// Lists what is in the piece's way in a register. Returns false if any of it weighs `limit` or
+// more.
+static bool find_victims(const Allocator *allocator, const LivePiece *piece, HardRegister hard,
+                         float limit, Victims *victims) {
   victims->count = 0;
   victims->heaviest = victims->total = 0;
   if (meets(allocator->fixed[hard], piece))
     return false;
   vector_each (range, &piece->ranges)
-    for (Point at = range->from; at < range->to && (at = first_point(allocator->busy[hard], (Range){at, range->to})) != NO_POINT;) {
+    for (Point at = range->from;
+         at < range->to &&
+         (at = first_point(allocator->busy[hard], (Range){at, range->to})) != NO_POINT;) {
       Point start = last_point(allocator->starts[hard], (Range){0, at + 1});
       LivePiece *victim = allocator->pieces.items[allocator->owners[hard][start]];
       if (!add_victim(victims, victim, limit))
@@ -213,7 +228,8 @@ static bool find_victims(const Allocator *allocator, const LivePiece *piece, Har
   return true;
 }
 
-static HardRegister make_room(Allocator *allocator, const LivePiece *piece, RegisterSet allowed, const Hints *hints) {
+static HardRegister make_room(Allocator *allocator, const LivePiece *piece, RegisterSet allowed,
+                              const Hints *hints) {
   Victims victims;
   HardRegister best = NO_REGISTER, hinted = best_hint(hints, allowed);
   float best_cost = 0;
@@ -234,9 +250,11 @@ static HardRegister make_room(Allocator *allocator, const LivePiece *piece, Regi
 
 static void split_piece(Allocator *allocator, LivePiece *piece, RegisterSet allowed) {
   if (piece->weight == MUST_HAVE_REGISTER)
-    internal_error("in register allocation of '%.*s': no register is left", TEXT_ARGUMENTS(allocator->function->ir->global->name));
+    internal_error("in register allocation of '%.*s': no register is left",
+                   TEXT_ARGUMENTS(allocator->function->ir->global->name));
   piece->bundle->is_split = true;
-  if (is_local(allocator, piece) || piece->generation >= MOST_GENERATIONS || !split_by_region(allocator, piece, allowed))
+  if (is_local(allocator, piece) || piece->generation >= MOST_GENERATIONS ||
+      !split_by_region(allocator, piece, allowed))
     split_at_gaps(allocator, piece);
 }
 
@@ -245,7 +263,8 @@ static bool is_too_costly(const Allocator *allocator, const LivePiece *piece, Ha
   if (REGISTER_BIT(hard) & (CALLER_SAVED | allocator->used))
     return false;
   float crossed = calls_crossed(allocator, piece);
-  return crossed > 0 && piece->weight != MUST_HAVE_REGISTER && (piece->bundle->recipe ? total_gain(allocator, piece) < 2 : crossed < 0.05f);
+  return crossed > 0 && piece->weight != MUST_HAVE_REGISTER &&
+         (piece->bundle->recipe ? total_gain(allocator, piece) < 2 : crossed < 0.05f);
 }
 
 static void allocate_piece(Allocator *allocator, LivePiece *piece) {
@@ -294,7 +313,8 @@ static void add_bundles(Allocator *allocator) {
       continue;
     LivePiece whole = {bundle, bundle->ranges, bundle->uses}, *parts[2];
     uint32_t at = find_range(&frameless, bundle->ranges.items[0].from);
-    bool starts_frameless = at < frameless.count && frameless.items[at].from <= bundle->ranges.items[0].from;
+    bool starts_frameless =
+        at < frameless.count && frameless.items[at].from <= bundle->ranges.items[0].from;
     bundle->is_split = starts_frameless && calls_crossed(allocator, &whole) > 0;
     if (bundle->is_split)
       split_by_ranges(allocator, &whole, &frameless, parts);

@@ -2,10 +2,10 @@
 // it elsewhere, which is usually around calls and through loops that do not use it.
 //
 // The edges that leave one branch, or that enter one join, form a junction, and the value is either
-// in the register on all of them or on none. Uses pull their junctions toward the register, and other
-// holders of it push them away; a block that the value only passes through pulls its two junctions
-// toward each other. Each force is the block's frequency. Junctions follow the forces until none
-// changes its mind. The method is that of LLVM's greedy allocator.
+// in the register on all of them or on none. Uses pull their junctions toward the register, and
+// other holders of it push them away; a block that the value only passes through pulls its two
+// junctions toward each other. Each force is the block's frequency. Junctions follow the forces
+// until none changes its mind. The method is that of LLVM's greedy allocator.
 #include "cc1/x86/allocate/allocator.h"
 
 #define FORBIDDEN (-1e30f)
@@ -52,7 +52,8 @@ static void connect_part(Network *network, Part *part, bool is_added) {
   BlockId block = network->allocator->blocks[part->range.from / 2];
   Range whole = network->allocator->block_ranges[block];
   BlockId next = successor_count(ir, block) == 1 ? successor_of(ir, block, 0) : 0;
-  uint32_t entry = predecessor_count(ir, block) == 1 ? 2 * predecessor_of(ir, block, 0) + 1 : 2 * block;
+  uint32_t entry =
+      predecessor_count(ir, block) == 1 ? 2 * predecessor_of(ir, block, 0) + 1 : 2 * block;
   uint32_t exit = next && predecessor_count(ir, next) > 1 ? 2 * next : 2 * block + 1;
   entry = part->range.from == whole.from ? junction_number(network, entry, is_added) : 0;
   exit = part->range.to == whole.to ? junction_number(network, exit, is_added) : 0;
@@ -68,10 +69,12 @@ static void find_parts(Network *network) {
   const Use *use = piece->uses.items, *end = use + piece->uses.count;
   BlockId last_block = 0;
   vector_each (range, &piece->ranges)
-    for (Point from = range->from; from < range->to; from = allocator->block_ranges[last_block].to) {
+    for (Point from = range->from; from < range->to;
+         from = allocator->block_ranges[last_block].to) {
       BlockId block = allocator->blocks[from / 2];
       if (block != last_block)
-        scratch_push(&network->parts, (Part){{from}, frequency_at(allocator, from / 2), use, .exit_share = 0.3f});
+        scratch_push(&network->parts,
+                     (Part){{from}, frequency_at(allocator, from / 2), use, .exit_share = 0.3f});
       Part *part = &vector_last(&network->parts);
       part->range.to = MIN(range->to, allocator->block_ranges[block].to);
       for (; use < end && 2 * use->index < part->range.to; use++)
@@ -104,16 +107,19 @@ static float entry_gain(const Part *part) {
 static float exit_gain(const Part *part) {
   if (part->last_conflict != NO_POINT && part->last_conflict + 2 >= part->range.to)
     return FORBIDDEN;
-  bool follows_use = has_uses(part) && (part->last_conflict == NO_POINT || part->last_conflict < 2 * part->end_use[-1].index);
+  bool follows_use = has_uses(part) && (part->last_conflict == NO_POINT ||
+                                        part->last_conflict < 2 * part->end_use[-1].index);
   return follows_use ? part->exit_share * part->frequency : -part->frequency;
 }
 
 static void apply_forces(Network *network, const uint64_t *conflicts, float passing_cost) {
-  Junction *junctions = memset(network->junctions.items, 0, network->junctions.count * sizeof(Junction));
+  Junction *junctions =
+      memset(network->junctions.items, 0, network->junctions.count * sizeof(Junction));
   for (uint32_t i = 0; i < network->parts.count; i++) {
     Part *part = &network->parts.items[i];
     part->first_conflict = first_point(conflicts, part->range);
-    part->last_conflict = part->first_conflict == NO_POINT ? NO_POINT : last_point(conflicts, part->range);
+    part->last_conflict =
+        part->first_conflict == NO_POINT ? NO_POINT : last_point(conflicts, part->range);
     if (!is_passing(part)) {
       junctions[part->entry].bias += entry_gain(part);
       junctions[part->exit].bias += exit_gain(part);
@@ -131,7 +137,8 @@ static void apply_forces(Network *network, const uint64_t *conflicts, float pass
 static void reconsider(Network *network, uint32_t number) {
   Junction *junctions = network->junctions.items, *junction = &junctions[number];
   float force = junction->bias;
-  for (uint32_t link = junction->first_link; link; link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
+  for (uint32_t link = junction->first_link; link;
+       link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
     const Part *part = &network->parts.items[link / 2 - 1];
     force += part->frequency * (float)junctions[link % 2 ? part->entry : part->exit].choice;
     network->allocator->split_budget--;
@@ -140,7 +147,8 @@ static void reconsider(Network *network, uint32_t number) {
   if (choice == junction->choice)
     return;
   junction->choice = choice;
-  for (uint32_t link = junction->first_link; link; link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
+  for (uint32_t link = junction->first_link; link;
+       link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
     const Part *part = &network->parts.items[link / 2 - 1];
     uint32_t other = link % 2 ? part->entry : part->exit;
     if (!junctions[other].is_pending && junctions[other].choice != choice)
@@ -158,7 +166,8 @@ static void settle(Network *network) {
     if ((junctions[number].is_pending = junctions[number].bias > 0))
       scratch_push(&network->pending, number);
   }
-  for (uint32_t next = 0; next < network->pending.count && next < 8 * network->junctions.count; next++) {
+  for (uint32_t next = 0; next < network->pending.count && next < 8 * network->junctions.count;
+       next++) {
     junctions[network->pending.items[next]].is_pending = false;
     reconsider(network, network->pending.items[next]);
   }
@@ -171,7 +180,8 @@ static float solve(Network *network, const uint64_t *conflicts, float passing_co
   settle(network);
   float gain = 0;
   vector_each (part, &network->parts) {
-    bool enters = network->junctions.items[part->entry].choice > 0, leaves = network->junctions.items[part->exit].choice > 0;
+    bool enters = network->junctions.items[part->entry].choice > 0,
+         leaves = network->junctions.items[part->exit].choice > 0;
     if (is_passing(part))
       gain -= enters == leaves ? 0 : (leaves ? 1 : 0.5f) * part->frequency;
     else
@@ -189,12 +199,15 @@ static void add_part(const Part *part, bool enters, bool leaves, RangeVector *re
     return;
   }
   Point end = start + 2;
-  for (const Use *use = part->first_use; use < part->end_use && use_end(*use) <= part->first_conflict; use++)
+  for (const Use *use = part->first_use;
+       use < part->end_use && use_end(*use) <= part->first_conflict; use++)
     end = MIN(2 * use->index + 2, part->first_conflict);
   if (enters)
     add_range(region, (Range){start, end});
   start = part->range.to - 2;
-  for (const Use *use = part->end_use; use-- > part->first_use && (part->last_conflict == NO_POINT || 2 * use->index > part->last_conflict);)
+  for (const Use *use = part->end_use;
+       use-- > part->first_use &&
+       (part->last_conflict == NO_POINT || 2 * use->index > part->last_conflict);)
     start = 2 * use->index;
   if (leaves)
     add_range(region, (Range){start, part->range.to});
@@ -203,7 +216,8 @@ static void add_part(const Part *part, bool enters, bool leaves, RangeVector *re
 static RangeVector chosen_region(const Network *network) {
   RangeVector region = {0};
   vector_each (part, &network->parts)
-    add_part(part, network->junctions.items[part->entry].choice > 0, network->junctions.items[part->exit].choice > 0, &region);
+    add_part(part, network->junctions.items[part->entry].choice > 0,
+             network->junctions.items[part->exit].choice > 0, &region);
   return region;
 }
 
@@ -221,13 +235,15 @@ bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candida
   HardRegister best = NO_REGISTER;
   float best_gain = 0;
   each_register (hard, candidates) {
-    float gain = solve(&network, allocator->busy[hard], 0) * (hard == piece->bundle->last_hard ? 1.01f : 1);
+    float gain =
+        solve(&network, allocator->busy[hard], 0) * (hard == piece->bundle->last_hard ? 1.01f : 1);
     if (gain > best_gain) {
       best = hard;
       best_gain = gain;
     }
   }
-  bool is_compact = !piece->is_compact && solve(&network, calls, compact_passing_cost) > compact_margin * best_gain;
+  bool is_compact = !piece->is_compact &&
+                    solve(&network, calls, compact_passing_cost) > compact_margin * best_gain;
   if (!is_compact && !best)
     return false;
   if (!is_compact)

@@ -6,8 +6,10 @@
 
 static bool can_fold_source(const Machine *machine, Role role) {
   if (role == last_source(machine) && !(role == FIRST && machine_has(machine, MACHINE_TIED)))
-    return machine_has(machine, MACHINE_FOLDS) || (role == FIRST && machine_has(machine, MACHINE_FOLDS_FIRST));
-  bool can_swap = machine_has(machine, MACHINE_COMMUTES) && machine_has(machine, MACHINE_FOLDS) && machine->registers[SECOND];
+    return machine_has(machine, MACHINE_FOLDS) ||
+           (role == FIRST && machine_has(machine, MACHINE_FOLDS_FIRST));
+  bool can_swap = machine_has(machine, MACHINE_COMMUTES) && machine_has(machine, MACHINE_FOLDS) &&
+                  machine->registers[SECOND];
   return role == FIRST && (can_swap || machine_has(machine, MACHINE_FOLDS_FIRST));
 }
 
@@ -27,13 +29,15 @@ bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use) {
   case 1 << RESULT:
     return machine->opcode == M_MOVE && fills_slot && fits_int32(machine->immediate);
   case 1 << RESULT | 1 << SECOND:
-    return machine_has(machine, MACHINE_STORES) && machine_has(machine, MACHINE_COMMUTES) && fills_slot;
+    return machine_has(machine, MACHINE_STORES) && machine_has(machine, MACHINE_COMMUTES) &&
+           fills_slot;
   case 1 << RESULT | 1 << FIRST:
     return machine_has(machine, MACHINE_STORES) && fills_slot;
   case 1 << FIRST:
   case 1 << SECOND:
     return can_fold_source(machine, floor_log2(use.roles)) &&
-           operand_size(machine, floor_log2(use.roles)) <= ir_size(recipe ? recipe->type : bundle->type);
+           operand_size(machine, floor_log2(use.roles)) <=
+               ir_size(recipe ? recipe->type : bundle->type);
   default:
     return false;
   }
@@ -61,9 +65,11 @@ typedef struct {
 static Address slot_of(Rewriter *rewriter, Bundle *bundle) {
   enum { MOST_TRIED = 48 };
   IrFunction *ir = rewriter->function->ir;
-  for (uint32_t i = rewriter->slots.count, tried = 0; !bundle->slot && i-- && tried++ < MOST_TRIED;) {
+  for (uint32_t i = rewriter->slots.count, tried = 0;
+       !bundle->slot && i-- && tried++ < MOST_TRIED;) {
     SharedSlot *shared = &rewriter->slots.items[i];
-    if (shared->free_from <= bundle->ranges.items[0].from && slot_at(ir, shared->slot)->size == ir_size(bundle->type)) {
+    if (shared->free_from <= bundle->ranges.items[0].from &&
+        slot_at(ir, shared->slot)->size == ir_size(bundle->type)) {
       bundle->slot = shared->slot;
       shared->free_from = vector_last(&bundle->ranges).to;
     }
@@ -87,7 +93,10 @@ static Machine reload(Rewriter *rewriter, Bundle *bundle, IrType type, Register 
 static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned roles) {
   Register *registers = machine->registers;
   if (machine->opcode == M_MOVE && roles == 1 << FIRST) {
-    Machine load = reload(rewriter, bundle, ir_size(machine->type) < ir_size(bundle->type) ? machine->type : bundle->type, registers[RESULT]);
+    Machine load =
+        reload(rewriter, bundle,
+               ir_size(machine->type) < ir_size(bundle->type) ? machine->type : bundle->type,
+               registers[RESULT]);
     load.next = machine->next;
     load.previous = machine->previous;
     load.position = machine->position;
@@ -96,7 +105,9 @@ static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned 
     return;
   }
   bool is_update = roles & 1 << RESULT;
-  if (is_update ? roles & 1 << SECOND : roles == 1 << FIRST && registers[SECOND] && !machine_has(machine, MACHINE_FOLDS_FIRST)) {
+  if (is_update ? roles & 1 << SECOND
+                : roles == 1 << FIRST && registers[SECOND] &&
+                      !machine_has(machine, MACHINE_FOLDS_FIRST)) {
     SWAP(registers[FIRST], registers[SECOND]);
     machine->condition ^= 1;
     roles ^= 1 << FIRST | 1 << SECOND;
@@ -105,7 +116,9 @@ static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned 
     machine->type = bundle->type;
   else if (is_update)
     registers[FIRST] = NO_REGISTER;
-  Address address = bundle->recipe ? (Address){machine_at(rewriter->function, bundle->recipe)->place} : slot_of(rewriter, bundle);
+  Address address = bundle->recipe
+                        ? (Address){machine_at(rewriter->function, bundle->recipe)->place}
+                        : slot_of(rewriter, bundle);
   set_memory(machine, is_update ? RESULT : floor_log2(roles), address);
 }
 
@@ -160,8 +173,10 @@ static void find_moves_in_blocks(Rewriter *rewriter, Bundle *bundle) {
     for (int side = 0; side < 2; side++) {
       Point point = side ? stay->range.to : stay->range.from;
       bool is_inside_block = point / 2 < allocator->index_count && allocator->ids[point / 2];
-      if (point != previous && is_inside_block && (side || point % 2 == 0) && is_alive(bundle, point - 1) && is_alive(bundle, point))
-        add_move(rewriter, (Move){point, bundle, piece_at(bundle, point - 1), piece_at(bundle, point)});
+      if (point != previous && is_inside_block && (side || point % 2 == 0) &&
+          is_alive(bundle, point - 1) && is_alive(bundle, point))
+        add_move(rewriter,
+                 (Move){point, bundle, piece_at(bundle, point - 1), piece_at(bundle, point)});
       previous = point;
     }
 }
@@ -172,20 +187,22 @@ static void find_moves_on_edges(Rewriter *rewriter, Bundle *bundle) {
   const Allocator *allocator = rewriter->allocator;
   const IrFunction *ir = rewriter->function->ir;
   vector_each (range, &bundle->ranges)
-    for (Point point = range->from; point < range->to; point = allocator->block_ranges[allocator->blocks[point / 2]].to) {
+    for (Point point = range->from; point < range->to;
+         point = allocator->block_ranges[allocator->blocks[point / 2]].to) {
       BlockId block = allocator->blocks[point / 2];
       if (point != allocator->block_ranges[block].from)
         continue;
       LivePiece *to = piece_at(bundle, point);
       each_predecessor (from, ir, block) {
         Point end = allocator->block_ranges[*from].to - 1;
-        add_move(rewriter, (Move){predecessor_count(ir, block) == 1 ? point : end, bundle, piece_at(bundle, end), to});
+        add_move(rewriter, (Move){predecessor_count(ir, block) == 1 ? point : end, bundle,
+                                  piece_at(bundle, end), to});
       }
     }
 }
 
-// The slot is written either after each definition, or wherever a changed value leaves its register:
-// whichever runs less often.
+// The slot is written either after each definition, or wherever a changed value leaves its
+// register: whichever runs less often.
 static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_move) {
   const Allocator *allocator = rewriter->allocator;
   float at_definitions = 0, at_exits = 0;
@@ -196,7 +213,8 @@ static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_mov
       at_definitions += frequency_at(allocator, use->index);
     }
   }
-  Move *start = rewriter->moves.items + first_move, *end = rewriter->moves.items + rewriter->moves.count;
+  Move *start = rewriter->moves.items + first_move,
+       *end = rewriter->moves.items + rewriter->moves.count;
   for (Move *move = start; move < end; move++)
     if (move->from && move->to)
       move->to->is_dirty = true;
@@ -212,7 +230,8 @@ static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_mov
   if (stores_at_definitions)
     vector_each (use, &bundle->uses)
       if (use_writes(*use) && is_alive(bundle, 2 * use->index + 2))
-        add_move(rewriter, (Move){2 * use->index + 2, bundle, piece_at(bundle, 2 * use->index + 1), NULL});
+        add_move(rewriter,
+                 (Move){2 * use->index + 2, bundle, piece_at(bundle, 2 * use->index + 1), NULL});
 }
 
 // ---- Adding the moves ----
@@ -224,7 +243,8 @@ static void insert_at(Rewriter *rewriter, Point point, Machine machine) {
   insert_machine(rewriter->function, allocator->blocks[index], allocator->ids[index], machine);
 }
 
-static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardRegister a, HardRegister b) {
+static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardRegister a,
+                           HardRegister b) {
   if (!uses_vector_register(type)) {
     insert_at(rewriter, point, machine_of(M_EXCHANGE, IR_I64, a, a, b));
     return;
@@ -238,7 +258,8 @@ static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardReg
 
 // The moves at one point take place all at once, so each waits until its target has been read. What
 // is left then is cycles.
-static void insert_register_moves(Rewriter *rewriter, Point point, RegisterSet targets, HardRegister *sources, IrType *types) {
+static void insert_register_moves(Rewriter *rewriter, Point point, RegisterSet targets,
+                                  HardRegister *sources, IrType *types) {
   while (targets) {
     RegisterSet unread = 0;
     each_register (target, targets)
@@ -252,7 +273,10 @@ static void insert_register_moves(Rewriter *rewriter, Point point, RegisterSet t
     HardRegister first = __builtin_ctzll(targets), source = sources[first];
     each_register (target, targets)
       if (sources[target] == first) {
-        swap_registers(rewriter, point, ir_size(types[target]) > ir_size(types[first]) ? types[target] : types[first], first, source);
+        swap_registers(rewriter, point,
+                       ir_size(types[target]) > ir_size(types[first]) ? types[target]
+                                                                      : types[first],
+                       first, source);
         sources[target] = source;
       }
     targets &= ~REGISTER_BIT(first) & ~(sources[source] == source ? REGISTER_BIT(source) : 0);
@@ -267,7 +291,9 @@ static void insert_moves_at_point(Rewriter *rewriter, const uint64_t *keys, uint
   for (uint32_t i = 0; i < count; i++) {
     const Move *move = &rewriter->moves.items[(uint32_t)keys[i]];
     if (!move->to) {
-      insert_at(rewriter, point, machine_store(move->bundle->type, slot_of(rewriter, move->bundle), move->from->hard));
+      insert_at(
+          rewriter, point,
+          machine_store(move->bundle->type, slot_of(rewriter, move->bundle), move->from->hard));
     } else if (move->from && move->from->hard != move->to->hard) {
       targets |= REGISTER_BIT(move->to->hard);
       sources[move->to->hard] = move->from->hard;
@@ -278,7 +304,8 @@ static void insert_moves_at_point(Rewriter *rewriter, const uint64_t *keys, uint
   for (uint32_t i = 0; i < count; i++) {
     const Move *move = &rewriter->moves.items[(uint32_t)keys[i]];
     if (!move->from)
-      insert_at(rewriter, point, reload(rewriter, move->bundle, move->bundle->type, move->to->hard));
+      insert_at(rewriter, point,
+                reload(rewriter, move->bundle, move->bundle->type, move->to->hard));
   }
 }
 
@@ -300,8 +327,9 @@ static bool rewrite_instruction(Rewriter *rewriter, uint32_t index) {
   const Allocator *allocator = rewriter->allocator;
   Machine *machine = machine_at(rewriter->function, allocator->ids[index]);
   Register *registers = machine->registers;
-  if (machine->opcode == M_UNDEFINED || (machine->opcode == M_MOVE && is_virtual(registers[RESULT]) && is_virtual(registers[FIRST]) &&
-                                         bundle_of(allocator, registers[RESULT]) == bundle_of(allocator, registers[FIRST])))
+  if (machine->opcode == M_UNDEFINED ||
+      (machine->opcode == M_MOVE && is_virtual(registers[RESULT]) && is_virtual(registers[FIRST]) &&
+       bundle_of(allocator, registers[RESULT]) == bundle_of(allocator, registers[FIRST])))
     return false;
   Bundle *in_slot = NULL;
   unsigned folded_roles = 0;

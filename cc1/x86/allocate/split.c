@@ -3,15 +3,19 @@
 
 // Adds to `into` the part of the ranges that lies within `window`.
 static void add_clipped(RangeVector *into, const RangeVector *ranges, Range window) {
-  for (uint32_t i = find_range(ranges, window.from); i < ranges->count && ranges->items[i].from < window.to; i++)
-    add_range(into, (Range){MAX(ranges->items[i].from, window.from), MIN(ranges->items[i].to, window.to)});
+  for (uint32_t i = find_range(ranges, window.from);
+       i < ranges->count && ranges->items[i].from < window.to; i++)
+    add_range(into, (Range){MAX(ranges->items[i].from, window.from),
+                            MIN(ranges->items[i].to, window.to)});
 }
 
-void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region, LivePiece *parts[2]) {
+void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region,
+                     LivePiece *parts[2]) {
   RangeVector ranges[2] = {0};
   UseVector uses[2] = {0};
   Point outside = 0;
-  for (uint32_t i = find_range(region, piece->ranges.items[0].from); i < region->count && outside < vector_last(&piece->ranges).to; i++) {
+  for (uint32_t i = find_range(region, piece->ranges.items[0].from);
+       i < region->count && outside < vector_last(&piece->ranges).to; i++) {
     add_clipped(&ranges[1], &piece->ranges, (Range){outside, region->items[i].from});
     add_clipped(&ranges[0], &piece->ranges, region->items[i]);
     outside = align_up(region->items[i].to, 2); // No register can be filled during an instruction.
@@ -33,7 +37,8 @@ static void add_group(Allocator *allocator, const LivePiece *piece, Use *first, 
     return;
   }
   RangeVector ranges = {0};
-  add_clipped(&ranges, &piece->ranges, (Range){2 * first->index + !use_reads(*first), use_end(end[-1])});
+  add_clipped(&ranges, &piece->ranges,
+              (Range){2 * first->index + !use_reads(*first), use_end(end[-1])});
   add_piece(allocator, piece->bundle, ranges, (UseVector){first, end - first, end - first});
 }
 
@@ -43,7 +48,8 @@ static bool is_other_block(const Allocator *allocator, const Use *use) {
 
 // No vector register outlives a call, so their points show where the calls are.
 static bool follows_call(const Allocator *allocator, const Use *use) {
-  return first_point(allocator->fixed[XMM15], (Range){2 * use[-1].index + 1, 2 * use->index}) != NO_POINT;
+  return first_point(allocator->fixed[XMM15], (Range){2 * use[-1].index + 1, 2 * use->index}) !=
+         NO_POINT;
 }
 
 // Cuts between blocks; failing that, at calls; failing that, at the longer gaps.
@@ -54,10 +60,12 @@ void split_at_gaps(Allocator *allocator, LivePiece *piece) {
     has_blocks |= is_other_block(allocator, use);
     has_calls |= !has_blocks && follows_call(allocator, use);
   }
-  bool has_loose_ends = piece->ranges.items[0].from < 2 * first->index || vector_last(&piece->ranges).to > use_end(end[-1]);
-  uint32_t average = piece->uses.count > 1 ? (end[-1].index - first->index) / (piece->uses.count - 1) : 0;
+  bool has_loose_ends = piece->ranges.items[0].from < 2 * first->index ||
+                        vector_last(&piece->ranges).to > use_end(end[-1]);
+  uint32_t average =
+      piece->uses.count > 1 ? (end[-1].index - first->index) / (piece->uses.count - 1) : 0;
   for (Use *use = first + 1; use < end; use++)
-    if (has_blocks ? is_other_block(allocator, use)
+    if (has_blocks  ? is_other_block(allocator, use)
         : has_calls ? follows_call(allocator, use)
                     : !has_loose_ends && use->index - use[-1].index >= average) {
       add_group(allocator, piece, first, use);
