@@ -9,6 +9,7 @@
 #include "ld/reports/reports.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 enum {
   DEEPEST_SCRIPT = 200,
@@ -70,11 +71,17 @@ static void open_named_files(Loader *loader) {
   parallel_for(count, count >= FILES_WORTH_THREADS, open_early, loader);
 }
 
+static bool is_inside(const char *path, const char *folder) {
+  const char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
+  return real_path && real_folder &&
+         string_starts_with(real_path, format_string("%s/", real_folder));
+}
+
 // A script inside the sysroot means the sysroot's files, and any script may mean its neighbours.
 static bool find_script_input(const Loader *loader, const char *name, FoundFile *found) {
   Link *link = loader->link;
   const char *script = loader->script_path, *sysroot = link->options.sysroot;
-  if (name[0] == '/' && sysroot && string_starts_with(script, sysroot))
+  if (name[0] == '/' && sysroot && is_inside(script, sysroot))
     return find_file(link, format_string("=%s", name), found);
   int folder_length = base_name(script) - script;
   if (name[0] != '/' && folder_length &&

@@ -149,4 +149,7 @@ EOF
   printf '\xef\xbb\xbf/* Two. */\r\nGROUP ( libac.a, -lb )' >sub/libboth.so
   link main.o -Lsub -lboth -Wl,--warn-backrefs,--fatal-warnings
   ./a.out
+  echo 'GROUP(/libac.a =/libb.a)' >sub/libboth.so
+  link main.o sub/libboth.so "-Wl,--sysroot=$PWD/ours/../sub"
+  ./a.out
 }
