@@ -64,7 +64,7 @@ void define_function(IrFunction *function) {
   global->next_label = take_new_labels();
   global->body = NULL;
   end_phase("front end");
-  if (error_count || (global->is_inline_only && !global->is_always_inline && !code_options.level))
+  if (error_count)
     return;
   if (must_be_kept(function)) {
     remove_unreachable_blocks(function);

@@ -170,7 +170,7 @@ static Expr *ask_object_size(BuiltinCall *call) {
     size = size_of_whole_object(pointer);
   if (size >= 0 && !pointer->has_effects)
     return new_integer(SIZE_TYPE, size, call->position);
-  if (pointer->has_effects || !context.function)
+  if (pointer->has_effects || !context.function || !code_options.level)
     return new_integer(SIZE_TYPE, kind->constant.bits & 2 ? 0 : SIZE_MAX, call->position);
   return new_builtin(call, SIZE_TYPE, false);
 }
@@ -269,10 +269,16 @@ static Expr *evaluate_from(const BuiltinCall *call, uint32_t first, Expr *result
 }
 
 static Expr *yield_first(const BuiltinCall *call) {
-  if (!call->type && !check_builtin_count(call, 1))
+  if (!call->count && !check_builtin_count(call, 1))
     return new_error(call->position);
   Expr *value = call->arguments[0];
-  return evaluate_from(call, 1, to_rvalue(call->type ? convert(value, call->type) : value));
+  value = to_rvalue(call->type ? convert(value, call->type) : value);
+  if (call->builtin->variant == VARIANT_FENCED) {
+    BuiltinCall fence = {builtin_named("__builtin_ia32_lfence"), .position = call->position};
+    Expr *shared = new_shared(value);
+    value = new_let(shared, new_sequence(new_builtin(&fence, BASIC_TYPE(VOID), true), shared));
+  }
+  return evaluate_from(call, 1, value);
 }
 
 static Expr *check_va_start(BuiltinCall *call) {
@@ -387,9 +393,10 @@ static Expr *make_general_builtin(BuiltinCall *call) {
   case BUILTIN_OVERFLOW ... BUILTIN_OVERFLOW_TEST:
     return check_overflow(call);
   case BUILTIN_EXPECT:
-  case BUILTIN_INTRINSIC:
   case BUILTIN_COUNT_BITS ... BUILTIN_SWAP_BYTES:
     return new_builtin(call, call->type, false);
+  case BUILTIN_INTRINSIC:
+    return new_builtin(call, call->type, is_void(call->type));
   default:
     return new_builtin(call, call->type, true);
   }

@@ -205,10 +205,9 @@ static Declaration *declare_external(Name *name, Type *type, const char *symbol)
 
 // One of GCC's that we lack would otherwise pass for an undeclared function, until the link.
 static Declaration *refuse_if_foreign(Name *name) {
-  static const char *const prefixes[] = {"__builtin_apply",   "__builtin_return",
-                                         "__builtin_eh_",     "__builtin_dwarf_",
-                                         "__builtin_unwind_", "__builtin_ms_va_",
-                                         "__builtin_ia32_",   "__builtin_call_with_static_chain"};
+  static const char *const prefixes[] = {"__builtin_apply", "__builtin_return",
+                                         "__builtin_eh_",   "__builtin_ms_va_",
+                                         "__builtin_ia32_", "__builtin_call_with_static_chain"};
   for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
     if (text_starts_with(name->text, text_of(prefixes[index]))) {
       unsupported_at(token.position, "'%s'", spell_name(name));

@@ -145,8 +145,6 @@ static void finish_file_scope(Declaration *declaration, const Specifiers *specif
     emit_variable(declaration);
   else if (declaration->kind == DECLARED_VARIABLE && specifiers->storage != STORAGE_EXTERN)
     remember_tentative(declaration);
-  if (declaration->global)
-    emit_update(declaration);
 }
 
 // C17 6.7: declarator [asm-label] [attributes] ["=" initializer], after the declarator.
@@ -176,6 +174,8 @@ static void finish_init_declarator(StmtList *statements, const Specifiers *speci
       require_complete_object(declaration);
     append_declaration(statements, declaration, declarator->array_lengths);
   }
+  if (declaration->linkage && declaration->global)
+    emit_update(declaration);
 }
 
 static bool starts_definition(const Declarator *declarator) {

@@ -1,6 +1,6 @@
 // Turns an asm statement into the back end's form: a place for each operand, and a template that
 // mentions them by number.
-#include "cc1/front/builtins.h"
+
 #include "cc1/front/semantics.h"
 #include "cc1/lower/lowering.h"
 #include "cc1/x86/constraints.h"
@@ -20,46 +20,16 @@ typedef struct {
   bool is_read_too[MOST_ASM_OPERANDS];
 } Assembly;
 
-void emit_instruction(const char *text, Value memory) {
-  static AsmOperand operand = {.type = IR_I8, .is_memory = true};
-  AsmStatement *statement = NEW(AsmStatement);
-  *statement = (AsmStatement){text_of(text), .is_volatile = true, .operands = &operand,
-                              .operand_count = memory != 0};
-  build_asm(&builder, statement, IR_VOID, &memory, statement->operand_count);
-}
-
-Value emit_intrinsic(const Expr *call, const Value *arguments) {
-  AsmStatement *statement = NEW(AsmStatement);
-  statement->text = text_of(call->builtin->instruction);
-  statement->operand_count = 1 + call->argument_count;
-  statement->operands = NEW_ARRAY(AsmOperand, statement->operand_count);
-  const char *letters = call->builtin->constraints;
-  for (uint32_t index = 0; index < statement->operand_count; index++) {
-    Constraint constraint = read_constraint(letters);
-    AsmOperand *operand = &statement->operands[index];
-    *operand = constraint.operand;
-    operand->type = index ? type_of(arguments[index - 1]) : ir_type_of(call->type);
-    operand->is_output = !index;
-    if (constraint.tie.length) {
-      operand->tied_to_plus_one = 1;
-      operand->registers = statement->operands[0].registers;
-    }
-    letters = strchrnul(letters, ',') + 1;
-  }
-  return build_asm(&builder, statement, statement->operands[0].type, arguments,
-                   call->argument_count);
-}
-
 // ---- Operands ----
 
 // The type as which a value sits in one of these registers; null if it cannot.
 static Type *carrier_type(Type *type, RegisterSet registers) {
   type = type->unqualified;
-  bool is_general = registers & GENERAL_REGISTERS &&
-                    !(registers & ~GENERAL_REGISTERS && !is_integer(type) && !is_pointer(type));
-  if (ir_type_of(type) && !(is_general && !ir_is_integer(ir_type_of(type))))
+  IrType own = ir_type_of(type);
+  bool allows_others = registers & ~GENERAL_REGISTERS;
+  if (ir_is_integer(own) || (own && allows_others))
     return type;
-  if (is_general)
+  if (registers & GENERAL_REGISTERS)
     return is_vector(type) && type->size > 8 ? NULL : integer_of_size(type->size, true);
   return type->size == 4 ? BASIC_TYPE(FLOAT) : type->size == 8 ? BASIC_TYPE(DOUBLE) : NULL;
 }
@@ -68,19 +38,33 @@ static Value to_carrier(Operand operand, Type *type, Type *carrier) {
   return carrier == type->unqualified ? operand.value : reinterpret(operand, type, carrier).value;
 }
 
-// A variable declared `register ... asm("r10")` must be in that register.
-static void apply_named_register(AsmOperand *operand, const Expr *value) {
-  value = strip_implicit(value);
-  const Declaration *variable = value->kind == EXPR_NAME ? value->declaration : NULL;
-  const char *name =
-      variable && variable->is_register ? details_of(variable)->assembler_name : NULL;
-  HardRegister hard;
-  if (!name || !operand->registers)
-    return;
-  if (!find_register(name, &hard) || !hard)
+// The register that `register ... asm("r10")` names, if any.
+static HardRegister register_of(const Declaration *variable) {
+  const char *name = variable->is_register ? details_of(variable)->assembler_name : NULL;
+  HardRegister hard = NO_REGISTER;
+  if (name && (!find_register(name, &hard) || !hard))
     error_at(variable->position, "invalid register name for '%s'", spell_name(variable->name));
-  operand->registers = REGISTER_BIT(hard);
-  operand->allows_immediate = false;
+  return hard;
+}
+
+// Programs name the stack pointer in order to read it, so such a variable starts as a copy.
+void read_named_register(Declaration *variable) {
+  if (register_of(variable) != RSP || ir_type_of(variable->type) != IR_I64)
+    return;
+  Place place = place_of_variable(variable);
+  Value value = emit_instruction("mov\t{%%rsp, %0|%0, rsp}", "=r", IR_I64, NULL, 0, true);
+  store(&place, (Operand){.value = value});
+}
+
+static void apply_named_register(Constraint *constraint, const Expr *value) {
+  value = strip_implicit(value);
+  HardRegister hard = value->kind == EXPR_NAME ? register_of(value->declaration) : NO_REGISTER;
+  if (hard == RSP) {
+    constraint->is_read_too = true;
+  } else if (hard && constraint->operand.registers) {
+    constraint->operand.registers = REGISTER_BIT(hard);
+    constraint->operand.allows_immediate = false;
+  }
 }
 
 // The number of the operand or label that a number or a name stands for, or -1.
@@ -138,7 +122,7 @@ static Constraint checked_constraint(const Assembly *assembly, const AsmArgument
                                     : type && type != IR_F80 ? VECTOR_REGISTERS
                                                              : 0;
   }
-  apply_named_register(&constraint.operand, argument->value);
+  apply_named_register(&constraint, argument->value);
   return constraint;
 }
 

@@ -86,8 +86,9 @@ static void prefetch(const Expr *call, Value address) {
                                             "prefetcht0\t%0"};
   bool is_for_writing =
       constant_argument(call, 1, 0) && has_feature(builder.function->features, FEATURE_PRFCHW);
-  emit_instruction(
-      is_for_writing ? "prefetchw\t%0" : by_locality[constant_argument(call, 2, 3) % 4], address);
+  emit_instruction(is_for_writing ? "prefetchw\t%0"
+                                  : by_locality[constant_argument(call, 2, 3) % 4],
+                   "m", IR_VOID, &address, 1, true);
 }
 
 static void move_through_register(Value to, Value from, uint64_t size) {
@@ -110,6 +111,9 @@ static void perform(const Expr *call, const Value *values) {
     break;
   case BUILTIN_UNREACHABLE ... BUILTIN_TRAP:
     build_stop(&builder, call->builtin->action == BUILTIN_TRAP ? IR_TRAP : IR_UNREACHABLE);
+    break;
+  case BUILTIN_SAVE_REGISTERS:
+    force_saving_of_registers();
     break;
   case BUILTIN_CLEAR_PADDING:
     clear_padding(place_at(values[0], call->arguments[0]->type->base));
@@ -158,7 +162,14 @@ static Value expand(const Expr *call, const Value *values) {
   case BUILTIN_TEST_FLOAT:
     return sign_bit(values[0]);
   case BUILTIN_INTRINSIC:
-    return emit_intrinsic(call, values);
+    return emit_instruction(call->builtin->instruction, call->builtin->constraints,
+                            ir_type_of(call->type), values, call->argument_count,
+                            is_void(call->type));
+  case BUILTIN_THREAD_POINTER:
+    return emit_instruction("mov\t{%%fs:0, %0|%0, QWORD PTR fs:0}", "=r", IR_POINTER, NULL, 0,
+                            false);
+  case BUILTIN_CALLER_STACK:
+    return build_query(&builder, IR_STACK_ARGUMENTS);
   case BUILTIN_MATH:
     return build_unary(&builder, IR_FSQUARE_ROOT, values[0]);
   default:

@@ -49,6 +49,21 @@ static uint16_t priority_of(uint32_t priority) {
   return priority == DEFAULT_PRIORITY ? 0 : MAX(priority, 1);
 }
 
+static bool is_small_value(const Type *type) {
+  return (is_scalar(type) || is_vector(type)) && type->size <= 16;
+}
+
+// Large values travel through memory, which the source's promise not to touch memory ignores.
+static void describe_purity(Global *global, const Declaration *function) {
+  const Type *type = function->type;
+  bool is_const = has_attribute(function, ATTRIBUTE_CONST), takes_memory = !type->has_prototype;
+  for (uint32_t index = 0; is_const && index < type->parameter_count; index++)
+    takes_memory |= !is_small_value(type->parameters[index].type);
+  global->is_pure =
+      (is_const || has_attribute(function, ATTRIBUTE_PURE)) && is_small_value(type->base);
+  global->is_const = global->is_pure && is_const && !takes_memory;
+}
+
 static void describe_function(Global *global, const Declaration *function) {
   const Details *details = details_of(function);
   global->is_inline = function->is_inline;
@@ -65,19 +80,7 @@ static void describe_function(Global *global, const Declaration *function) {
   global->is_never_inline =
       has_attribute(function, ATTRIBUTE_NOINLINE) || global->is_opaque || global->is_naked;
   global->is_flattened = has_attribute(function, ATTRIBUTE_FLATTEN);
-  // A result in memory is written through a pointer, which neither promise allows for.
-  const Type *result = function->type->base;
-  bool returns_value = is_scalar(result) ? result->size <= 16
-                                         : result->size && result->size <= 16 && is_vector(result);
-  global->is_const = has_attribute(function, ATTRIBUTE_CONST) && returns_value;
-  global->is_pure = has_attribute(function, ATTRIBUTE_PURE) && returns_value;
-  for (uint32_t index = 0; global->is_const && index < function->type->parameter_count; index++) {
-    if (!is_scalar(function->type->parameters[index].type) ||
-        function->type->parameters[index].type->size > 16) {
-      global->is_const = false; // It may read an argument through the address of its copy.
-      global->is_pure = true;
-    }
-  }
+  describe_purity(global, function);
   global->is_malloc = has_attribute(function, ATTRIBUTE_MALLOC);
   global->is_noreturn = has_attribute(function, ATTRIBUTE_NORETURN);
   global->is_cold = has_attribute(function, ATTRIBUTE_COLD);
@@ -100,10 +103,8 @@ static uint32_t object_alignment(const Declaration *variable) {
   if (variable->alignment || !variable->is_defined || is_scalar(type) ||
       details_of(variable)->section)
     return alignment;
-  uint32_t wide = type->size >= 32 && !variable->is_thread_local ? 32
-                  : type->size >= 16                             ? 16
-                  : type->size >= 8                              ? 8
-                                                                 : 1;
+  uint32_t widest = variable->is_thread_local ? 16 : 32;
+  uint32_t wide = type->size < 8 ? 1 : 1u << floor_log2(MIN(type->size, widest));
   return MAX(alignment, wide);
 }
 

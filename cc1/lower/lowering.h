@@ -220,6 +220,13 @@ void lower_function(const FunctionBody *body);
 
 void lower_asm(const Stmt *stmt);
 
-// One instruction that the IR has no operation for. `memory`, if not 0, is the address of %0.
-void emit_instruction(const char *text, Value memory);
-Value emit_intrinsic(const Expr *call, const Value *arguments);
+void read_named_register(Declaration *variable);
+
+// ---- instructions.c ----
+
+// `constraints` has each operand's letters, the result's first, with commas between. For "m", the
+// argument is the address. One that is volatile and has no operands is a barrier to all of memory.
+Value emit_instruction(const char *text, const char *constraints, IrType result,
+                       const Value *arguments, uint32_t count, bool is_volatile);
+
+void force_saving_of_registers(void);

@@ -50,6 +50,8 @@ static void lower_declaration(Stmt *stmt) {
       allocate_variable_array(declaration, stmt->guard);
     if (declaration->initializer)
       initialize(declaration);
+    else if (declaration->is_register && declaration->details)
+      read_named_register(declaration);
     else if (language.starting_value)
       fill_variable(declaration, language.starting_value == START_ZEROED ? 0 : 0xfe);
   }
@@ -109,6 +111,10 @@ void finish_computed_gotos(void) {
   for (Label *label = lowered.body->labels; label; label = label->next) {
     if (!label->is_addressed)
       continue;
+    if (!block_at(builder.function, block_of(label))->last) { // It is in code that was folded away.
+      start_block(&builder, label->block);
+      build_stop(&builder, IR_UNREACHABLE);
+    }
     BlockId landing = new_block();
     block_at(builder.function, landing)->label = global_for_label(label);
     builder.position = label->position;

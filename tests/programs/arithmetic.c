@@ -17,6 +17,8 @@ static void integers(void) {
   BOTH(0x80000000, >>, 31, 1);
   BOTH((unsigned char)200, +, (unsigned char)100, 300);
   BOTH((__int128)1 << 100, /, 3, ((__int128)0x555555555 << 64) + 0x5555555555555555);
+  int count = OPAQUE(2), dividend = OPAQUE(-9);
+  CHECK(dividend / (1 << count) == -2);
   CHECK(HAS_TYPE(2147483648, long) && HAS_TYPE(0x80000000, unsigned) && HAS_TYPE('a', int));
   CHECK(HAS_TYPE(1L + 1ull, unsigned long long) && HAS_TYPE(1u + 1L, long));
   CHECK(HAS_TYPE(1LL + 1ul, unsigned long long) && HAS_TYPE((short)1 << 1L, int));

@@ -108,5 +108,9 @@ int main(void) {
   char *memory = __builtin_alloca(OPAQUE(40));
   __builtin_prefetch(memory);
   CHECK((char *)__builtin_frame_address(0) > memory && __builtin_expect(OPAQUE(5), 0) == 5);
+  static _Thread_local char own;
+  __builtin_unwind_init();
+  CHECK((char *)__builtin_dwarf_cfa() > memory && __builtin_speculation_safe_value(OPAQUE(3)) == 3);
+  CHECK((char *)__builtin_thread_pointer() - &own < 4096);
   return failures;
 }

@@ -50,5 +50,8 @@ int main(void) {
 
   CHECK(is_bit_set(4, 2) && !is_bit_set(4, 1) && count_down(5) == 4 && count_down(1) == -1);
   CHECK(renamed == 42 && get_process_id() == getpid());
+  register unsigned long stack_pointer asm("rsp");
+  asm("" : "=r"(stack_pointer));
+  CHECK((unsigned long)cells - stack_pointer < 4096);
   return failures;
 }

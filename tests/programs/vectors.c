@@ -44,7 +44,7 @@ int main(void) {
   CHECK(__builtin_shufflevector(value, counts, 7, 1)[1] == 11);
   CHECK(__builtin_convertvector(value, Floats)[3] == -8 && ((Ints)(Floats){1})[0] == 0x3f800000);
   CHECK((long)__builtin_convertvector(counts, Shorts) == 0x0003000200010000);
-  __m128i shifted = _mm_slli_epi64(_mm_srli_si128((__m128i)value, 4), OPAQUE(8));
+  __m128i shifted = _mm_slli_epi64(__builtin_ia32_psrldqi128((__m128i)value, 32), OPAQUE(8));
   CHECK(_mm_movemask_epi8(shifted) == 0x1e00 && _mm_movemask_epi8(_mm_srli_epi64(shifted, 8)) == 0xf00);
   return failures;
 }

@@ -87,12 +87,13 @@ static void overwrite(QuickAllocator *allocator, RegisterSet set) {
   allocator->reserved &= ~set;
 }
 
-static HardRegister allocate_result(QuickAllocator *allocator, Register reg, Register source) {
+static HardRegister allocate_result(QuickAllocator *allocator, Register reg, Register source,
+                                    RegisterSet excluded) {
   if (!is_virtual(reg)) {
     overwrite(allocator, REGISTER_BIT(reg));
     return reg;
   }
-  HardRegister hard = assign(allocator, reg, 0, source);
+  HardRegister hard = assign(allocator, reg, excluded, source);
   Value slot = allocator->values[reg].slot;
   if (slot || virtual_at(allocator, reg)->crosses_blocks)
     insert_after_current(
@@ -109,23 +110,26 @@ static void allocate_instruction(QuickAllocator *allocator) {
   Register registers[REGISTER_ROLES];
   memcpy(registers, machine->registers, sizeof registers);
   const Implicit *implicit = implicit_registers(machine);
-  RegisterSet named = implicit ? implicit->reads : 0;
+  RegisterSet named = implicit ? implicit->reads : 0, named_late = 0;
   unsigned late_roles = 0;
   for (Role role = FIRST; role < REGISTER_ROLES; role++) {
-    if (registers[role] && !is_virtual(registers[role]))
-      named |= REGISTER_BIT(registers[role]);
-    else if (registers[role])
-      late_roles |= is_read_late(function, machine, role) << role;
+    if (!registers[role])
+      continue;
+    bool is_late = is_read_late(function, machine, role);
+    RegisterSet hard = is_virtual(registers[role]) ? 0 : REGISTER_BIT(registers[role]);
+    named |= hard;
+    named_late |= is_late ? hard : 0;
+    late_roles |= is_late << role;
   }
 
   // Whatever makes way is reloaded after the result has been stored, so it goes in first.
   if (implicit)
     overwrite(allocator, implicit->writes);
   Register result = registers[RESULT];
-  evict(allocator,
-        named & ~(is_virtual(result) ? REGISTER_BIT(allocator->values[result].hard) : 0));
+  RegisterSet kept = is_virtual(result) ? REGISTER_BIT(allocator->values[result].hard) : 0;
+  evict(allocator, (named & ~kept) | named_late);
   if (result)
-    registers[RESULT] = allocate_result(allocator, result, registers[FIRST]);
+    registers[RESULT] = allocate_result(allocator, result, registers[FIRST], named_late);
   allocator->reserved |= named;
 
   RegisterSet operands = 0;
