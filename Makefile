@@ -113,9 +113,10 @@ stamp = mkdir -p $(@D) && touch $@
 $(BUILD)/lint/%.format: % .clang-format
 	@clang-format --dry-run --Werror $< && $(stamp)
 
+# glibc gives clang _Float128 only if it claims to be a GCC between 4.3 and 6.
 $(BUILD)/lint/%.c.tidy: %.c $(BUILD)/objects/%.o .clang-tidy
 	@gcc $(SOURCE_FLAGS) $(WARNINGS) -Werror -O1 -S $< -o /dev/null
-	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics && $(stamp)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics -fgnuc-version=6 && $(stamp)
 
 $(BUILD)/lint/%.shell: %
 	@shellcheck --external-sources $< && $(stamp)

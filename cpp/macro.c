@@ -311,6 +311,11 @@ void define_macro(const Token *directive) {
   if (!is_valid)
     return;
 
+  // GCC 12's <stdarg.h> predates C23, where va_start's second argument may be left out.
+  if (options.dialect.standard >= STANDARD_C23 && parameters.count == 2 &&
+      text_equal((Text){name.spelling, name.length}, TEXT("va_start")))
+    macro->is_variadic = true;
+
   if (is_predefining) {
     macro->needs_substitution = true;
     vector_each (token, &body)

@@ -55,15 +55,8 @@ static void report_unknown(const Name *name, Position position) {
 }
 
 static void skip_arguments(void) {
-  if (token.kind != TOKEN_LEFT_PAREN)
-    return;
-  unsigned depth = 0;
-  do {
-    if (token.kind == TOKEN_END)
-      syntax_error("')'");
-    depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
-    advance();
-  } while (depth);
+  if (accept(TOKEN_LEFT_PAREN))
+    skip_to_closing_parenthesis();
 }
 
 static void parse_attribute_arguments(Attribute *attribute) {
@@ -136,8 +129,10 @@ static Attribute *parse_standard_attribute(Attribute *list) {
   if (peek()->kind == TOKEN_SCOPE || peek()->kind == TOKEN_COLON) {
     Text vendor = without_underscores(token.name->text);
     advance();
-    if (!accept(TOKEN_SCOPE) && !(accept(TOKEN_COLON) && accept(TOKEN_COLON)))
-      syntax_error("'::'");
+    if (!accept(TOKEN_SCOPE)) { // Older dialects scan it as two colons.
+      advance();
+      expect(TOKEN_COLON);
+    }
     if (token.kind < TOKEN_IDENTIFIER)
       syntax_error("identifier");
     if (text_equal(vendor, TEXT("gnu")))

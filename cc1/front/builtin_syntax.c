@@ -104,6 +104,17 @@ static Expr *parse_convert_vector(Position position) {
   return new_error(position);
 }
 
+// C23 7.16.1.4: expression ["," tokens that are ignored]
+static Expr *parse_short_va_start(Declaration *declaration, Position position) {
+  expect(TOKEN_LEFT_PAREN);
+  Expr **arguments = NEW_NODE(Expr *);
+  *arguments = parse_assignment();
+  if (token.kind != TOKEN_COMMA && token.kind != TOKEN_RIGHT_PAREN)
+    syntax_error("')'");
+  skip_to_closing_parenthesis();
+  return make_call(new_reference(declaration, position), arguments, 1, position);
+}
+
 Expr *parse_builtin_use(Declaration *declaration, Position position) {
   static Expr *(*const parsers[])(Position) = {
       [BUILTIN_OFFSETOF] = parse_offsetof,
@@ -120,6 +131,8 @@ Expr *parse_builtin_use(Declaration *declaration, Position position) {
     expect(TOKEN_RIGHT_PAREN);
     return expr;
   }
+  if (builtin->action == BUILTIN_VA_START && language.dialect.standard >= STANDARD_C23)
+    return parse_short_va_start(declaration, position);
   bool is_called = token.kind == TOKEN_LEFT_PAREN ||
                    (token.kind == TOKEN_RIGHT_PAREN && peek()->kind == TOKEN_LEFT_PAREN);
   if (is_called || builtin->origin != ORIGIN_COMPILER || context.is_unevaluated)

@@ -219,6 +219,11 @@ static Declaration *refuse_if_foreign(Name *name) {
 }
 
 Declaration *declare_builtin(Name *name) {
+  // GCC 12's <stddef.h> predates C23, and so lacks this macro.
+  if (language.dialect.standard >= STANDARD_C23 && text_equal(name->text, TEXT("unreachable"))) {
+    Name *builtin = intern_name(TEXT("__builtin_unreachable"));
+    return builtin->declaration ? builtin->declaration : declare_builtin(builtin);
+  }
   const Builtin *builtin = name->text.bytes[0] == '_' ? row_of(name) : NULL;
   if (!builtin && name->text.bytes[0] == '_')
     return refuse_if_foreign(name);

@@ -15,4 +15,4 @@ typedef struct {
 } Consumer;
 
 // With a null consumer, the source is only checked.
-void parse_translation_unit(const Consumer *consumer);
+void parse_translation_unit(const Consumer *given);

@@ -32,8 +32,11 @@ static inline Position expect(TokenKind kind) {
 
 Name *expect_identifier(void);
 
+// From inside a pair of parentheses, to just after it.
+void skip_to_closing_parenthesis(void);
+
 // Calls `parse_item` up to a `closer`, which it leaves. An item with a syntax error is skipped.
-void parse_items(TokenKind closer, void parse_item(void *context), void *context);
+void parse_items(TokenKind closer, void parse_item(void *), void *argument);
 
 // Every cycle of calls in the parser passes through these, which bound its depth.
 enum { DEEPEST_NESTING = 16384 };

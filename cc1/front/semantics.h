@@ -135,4 +135,4 @@ bool find_constant_bytes(Expr *pointer, Text *bytes);
 // ---- attributes.c ----
 
 // The value of an alignment that the user gave, or 0 after an error.
-uint32_t check_alignment(Expr *value);
+uint32_t check_alignment(Expr *given);

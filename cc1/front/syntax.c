@@ -74,6 +74,14 @@ Name *expect_identifier(void) {
   return name;
 }
 
+void skip_to_closing_parenthesis(void) {
+  for (unsigned depth = 1; depth; advance()) {
+    if (token.kind == TOKEN_END)
+      syntax_error("')'");
+    depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
+  }
+}
+
 static bool continues_after_brace(void) {
   return token.kind == TOKEN_SEMICOLON || token.kind == TOKEN_COMMA || token.kind == TOKEN_ELSE ||
          token.kind == TOKEN_RIGHT_PAREN;

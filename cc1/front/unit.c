@@ -102,6 +102,8 @@ static void predefine_types(void) {
   predefine_type("__uint128_t", BASIC_TYPE(UNSIGNED_INT128));
   predefine_type("__float80", BASIC_TYPE(LONG_DOUBLE));
   predefine_type("__float128", BASIC_TYPE(FLOAT128));
+  if (language.dialect.standard >= STANDARD_C23) // GCC 12's <stddef.h> lacks it.
+    predefine_type("nullptr_t", BASIC_TYPE(NULLPTR));
 }
 
 void parse_translation_unit(const Consumer *given) {

@@ -157,7 +157,7 @@ static inline Value normalize(Value value, const Type *type) {
 Value test_nonzero(Operand operand, const Type *type);
 
 // For the operators from EXPR_NEGATE to EXPR_NOT_EQUAL, with the operands already lowered.
-Operand compute_complex(const Expr *expr, Operand left, Operand right);
+Operand compute_complex(const Expr *expr, Operand x, Operand y);
 Operand compute_vector(const Expr *expr, Operand left, Operand right);
 
 Operand convert_complex(Operand operand, Type *from, Type *to);
@@ -174,7 +174,7 @@ typedef struct {
 } CallArgument;
 
 // `destination`, if there is one, is where a result in memory should go.
-Operand lower_call(Expr *call, const Place *destination);
+Operand lower_call(Expr *expr, const Place *destination);
 
 // Calls a routine of libgcc or libatomic.
 Operand call_runtime(const char *name, Type *result, CallArgument *arguments, uint32_t count);
@@ -186,7 +186,7 @@ const Signature *make_signature(Type *result, CallArgument *arguments, uint32_t 
 // Between a value that travels in registers and its pieces.
 void split_into_pieces(Operand operand, Type *type, const Passing *passing, Value *pieces);
 Operand join_pieces(const Value *pieces, Type *type, const Passing *passing);
-void store_pieces(const Place *place, const Value *pieces, const Passing *passing);
+void store_pieces(const Place *whole, const Value *pieces, const Passing *passing);
 
 void lower_va_start(Value list);
 Operand lower_va_arg(Expr *expr);

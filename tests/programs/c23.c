@@ -3,6 +3,8 @@
 #include "check.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
+#include <stddef.h>
 
 enum Small : unsigned char { LOW, HIGH = 255 };
 enum Large { NEGATIVE = -1, LARGE = 0x100000000 };
@@ -21,7 +23,7 @@ struct Pair {
 
 [[nodiscard, gnu::noinline]] static int sum_of_two(...) {
   va_list list;
-  __builtin_va_start(list);
+  va_start(list);
   int first = va_arg(list, int);
   return first + va_arg(list, int);
 }
@@ -58,6 +60,10 @@ int main() {
   CHECK(sum_of_two(4, 5) == 9 && ignore(0, 0) && HAS_TYPE(u8'a', unsigned char));
   for (int turn = 0; turn < 2; turn++)
     CHECK((static struct Pair){1, 2}.first++ == turn + 1);
+  nullptr_t nothing = nullptr;
+  CHECK(!nothing && ckd_mul(&loose, 1 << 30, 2) && HAS_TYPE(nullptr, nullptr_t));
+  if (pointer)
+    unreachable();
   bit_precise();
   switch (three) {
   case three:
