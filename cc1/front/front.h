@@ -9,7 +9,7 @@
 typedef struct {
   void (*function)(const FunctionBody *body);
   void (*variable)(Declaration *variable);
-  // A function or variable with linkage has been declared again, or is an alias.
+  // Something with linkage has been declared again or tentatively, or is an alias.
   void (*update)(Declaration *declaration);
   void (*assembly)(Text text);
 } Consumer;

@@ -286,24 +286,28 @@ static void report_implicit_declaration(const Name *name, Position position, con
     note_at(position, "include '<%s>' or provide a declaration of '%s'", known->header, spelling);
 }
 
+// A library function gets its true type, and any other is taken to return int.
+static Declaration *invent_function(Name *name, Position position, const Builtin *known) {
+  return keep(&(Declaration){
+      .kind = DECLARED_FUNCTION,
+      .linkage = LINKAGE_EXTERNAL,
+      .is_static = true,
+      .is_implicit = true,
+      .has_external_definition = true,
+      .position = position,
+      .name = name,
+      .type = known ? builtin_type(known) : function_returning(BASIC_TYPE(INT)),
+  });
+}
+
 Declaration *declare_implicitly(Name *name, Position position) {
   Declaration *function = name->linked;
-  if (!function || function->kind != DECLARED_FUNCTION || !function->is_implicit) {
-    const Builtin *known = find_library_function(name);
+  bool was_declared = function && function->kind == DECLARED_FUNCTION; // In a scope that has ended.
+  const Builtin *known = find_library_function(name);
+  if (!was_declared || !function->is_implicit)
     report_implicit_declaration(name, position, known);
-    if (!function || function->kind != DECLARED_FUNCTION) {
-      function = name->linked = keep(&(Declaration){
-          .kind = DECLARED_FUNCTION,
-          .linkage = LINKAGE_EXTERNAL,
-          .is_static = true,
-          .is_implicit = true,
-          .has_external_definition = true,
-          .position = position,
-          .name = name,
-          .type = known ? builtin_type(known) : function_returning(BASIC_TYPE(INT)),
-      });
-    }
-  }
+  if (!was_declared)
+    function = name->linked = invent_function(name, position, known);
   bind_declaration(name, function);
   return function;
 }

@@ -23,7 +23,7 @@ static void rehash(uint32_t count) {
 }
 
 void reserve_names(size_t source_size) {
-  rehash(1u << floor_log2(MIN(source_size / 32 + 1024, 32 * (size_t)KIB)));
+  rehash(1u << floor_log2(MIN(source_size / 64 + 1024, (size_t)MIB)));
 }
 
 static Name *add_name(Text text, uint32_t hash) {

@@ -31,6 +31,7 @@ void remember_tentative(Declaration *variable) {
   if (!variable->is_tentative)
     vector_push(&tentative, variable);
   variable->is_tentative = true;
+  emit_update(variable); // Objects are laid out in the order in which they are first heard of.
 }
 
 void remember_alias(Declaration *alias) {

@@ -60,44 +60,64 @@ static Answer solve_widely(const Problem *problem, IrType type) {
   return (Answer){wrapped, overflows};
 }
 
-// With 128-bit operands nothing is wider, so each is taken as a sign and a magnitude.
+// With 128-bit operands nothing is wider, so each number is taken as a sign and a magnitude.
+typedef struct {
+  Value is_negative, magnitude;
+  Value is_huge; // The magnitude needs more than 128 bits.
+} Signed;
+
+static Value choose(Value condition, Value if_true, Value if_false) {
+  return build_select(&builder, condition, if_true, if_false);
+}
+
+static Value is_below(Value a, Value b) {
+  return build_compare(&builder, IF_BELOW, a, b);
+}
+
+static Value negate_if(Value condition, Value value) {
+  return choose(condition, build_unary(&builder, IR_NEGATE, value), value);
+}
+
+static Value wide_number(Uint128 bits) {
+  return constant_value(builder.function, IR_I128, (Constant){.bits = bits});
+}
+
+static Signed take_apart(const Problem *problem, unsigned side) {
+  Value value = widened(problem, side, IR_I128);
+  Value sign = problem->types[side]->is_unsigned ? number(IR_I32, 0) : is_negative(value);
+  return (Signed){sign, negate_if(sign, value)};
+}
+
+static Signed multiply_signed(Signed a, Signed b) {
+  Value sign = build_binary(&builder, IR_XOR, a.is_negative, b.is_negative);
+  Value product = build_binary(&builder, IR_MULTIPLY, a.magnitude, b.magnitude);
+  Value divisor = choose(is_below(a.magnitude, wide_number(1)), wide_number(1), a.magnitude);
+  Value largest_factor = build_binary(&builder, IR_UDIVIDE, wide_number(~(Uint128)0), divisor);
+  return (Signed){sign, product, is_below(largest_factor, b.magnitude)};
+}
+
+static Signed add_signed(Signed a, Signed b) {
+  Value signs_differ = build_binary(&builder, IR_XOR, a.is_negative, b.is_negative);
+  Value second_is_larger = is_below(a.magnitude, b.magnitude);
+  Value sum = build_binary(&builder, IR_ADD, a.magnitude, b.magnitude);
+  Value gap =
+      negate_if(second_is_larger, build_binary(&builder, IR_SUBTRACT, a.magnitude, b.magnitude));
+  Value sign = choose(second_is_larger, b.is_negative, a.is_negative);
+  Value carries = choose(signs_differ, number(IR_I32, 0), is_below(sum, a.magnitude));
+  return (Signed){sign, choose(signs_differ, gap, sum), carries};
+}
+
 static Answer solve_by_magnitudes(const Problem *problem) {
-  Value signs[2], sizes[2], wide[2], zero = number(IR_I128, 0);
-  for (unsigned side = 0; side < 2; side++) {
-    wide[side] = widened(problem, side, IR_I128);
-    signs[side] = problem->types[side]->is_unsigned ? number(IR_I32, 0) : is_negative(wide[side]);
-    sizes[side] = build_select(&builder, signs[side], build_unary(&builder, IR_NEGATE, wide[side]),
-                               wide[side]);
-  }
+  Signed a = take_apart(problem, 0), b = take_apart(problem, 1);
   if (problem->opcode == IR_SUBTRACT)
-    signs[1] = build_with_integer(&builder, IR_XOR, signs[1], 1);
-  Value differ = build_binary(&builder, IR_XOR, signs[0], signs[1]), sign = differ, size, carries;
-  if (problem->opcode == IR_MULTIPLY) {
-    size = build_binary(&builder, IR_MULTIPLY, sizes[0], sizes[1]);
-    Value is_zero = build_compare(&builder, IF_EQUAL, sizes[0], zero);
-    Value divisor = build_select(&builder, is_zero, number(IR_I128, 1), sizes[0]);
-    carries = build_compare(&builder, IF_ABOVE, sizes[1],
-                            build_binary(&builder, IR_UDIVIDE, number(IR_I128, -1), divisor));
-  } else {
-    Value second_wins = build_compare(&builder, IF_BELOW, sizes[0], sizes[1]);
-    Value sum = build_binary(&builder, IR_ADD, sizes[0], sizes[1]);
-    Value gap = build_binary(&builder, IR_SUBTRACT, sizes[0], sizes[1]);
-    gap = build_select(&builder, second_wins, build_unary(&builder, IR_NEGATE, gap), gap);
-    size = build_select(&builder, differ, gap, sum);
-    sign = build_select(&builder, second_wins, signs[1], signs[0]);
-    carries = build_select(&builder, differ, number(IR_I32, 0),
-                           build_compare(&builder, IF_BELOW, sum, sizes[0]));
-  }
+    b.is_negative = build_with_integer(&builder, IR_XOR, b.is_negative, 1);
+  Signed exact = problem->opcode == IR_MULTIPLY ? multiply_signed(a, b) : add_signed(a, b);
   const Type *result = problem->result;
   Uint128 greatest = ~(Uint128)0 >> (128 - result->width) >> !result->is_unsigned;
-  Value limit =
-      build_select(&builder, sign,
-                   result->is_unsigned ? zero
-                                       : constant_value(builder.function, IR_I128,
-                                                        (Constant){.bits = greatest + 1}),
-                   constant_value(builder.function, IR_I128, (Constant){.bits = greatest}));
-  Value wrapped = wrap(problem, build_binary(&builder, problem->opcode, wide[0], wide[1]));
-  return (Answer){wrapped, either(carries, build_compare(&builder, IF_ABOVE, size, limit))};
+  Value below_zero = wide_number(result->is_unsigned ? 0 : greatest + 1);
+  Value limit = choose(exact.is_negative, below_zero, wide_number(greatest));
+  Value wrapped = wrap(problem, negate_if(exact.is_negative, exact.magnitude));
+  return (Answer){wrapped, either(exact.is_huge, is_below(limit, exact.magnitude))};
 }
 
 static bool always_fits(const Expr *operand, const Type *type) {

@@ -91,3 +91,9 @@ static inline int outer(void) { return inner(); }
   run -1 "$BIN/cc1" <<<'#include <stdio.h>'
   [[ $output == *"reads the output of cpp"* ]]
 }
+
+@test "objects are laid out in the order of their declarations" {
+  compile <<<'int first, second; int f(void) { static int third; return third + second + first; }'
+  gcc -c a.s
+  [ "$(nm -n a.o | awk 'tolower($2) == "b" { print $3 }' | xargs)" = "first second third.0" ]
+}
