@@ -115,6 +115,10 @@ void lower_function(const FunctionBody *body) {
   apply_function_attributes(function, declaration);
 
   receive_parameters(body, arguments);
+  // A slot that needs more than the ABI's 16 bytes makes the prologue align the stack itself.
+  if (has_attribute(declaration, ATTRIBUTE_REALIGN_STACK))
+    build_store(&builder, new_slot(function, 1, 5), number(IR_I8, 0),
+                (Access){.is_volatile = true});
   if (body->array_lengths)
     lower_effects(body->array_lengths);
   lower_statement(body->body);

@@ -64,6 +64,17 @@ extern int promoted(void);
 
 static _Thread_local int per_thread = 3;
 
+__attribute__((noipa)) static long misalignment(void) {
+  return (long)__builtin_dwarf_cfa() % 16;
+}
+
+__attribute__((force_align_arg_pointer, used)) static int is_realigned(void) {
+  return !misalignment();
+}
+
+int call_misaligned(void);
+asm(".text\ncall_misaligned: call is_realigned\n\tret");
+
 int main(void) {
   CHECK(order == 12 && aliased() == 7 && chosen() == 7 && by_pragma() == 7);
   CHECK(!optional && !&absent && __stop_entries - __start_entries == 1 && *__start_entries == 5);
@@ -75,5 +86,6 @@ int main(void) {
   CHECK(format(bytes, "%d %.1f", 1, 2.0) == 205 && bytes[2] == '2');
   int (*volatile pointer)(void) = promoted;
   CHECK(replaced() == 1 && pointer() == 2 && ++per_thread == 4);
+  CHECK(call_misaligned());
   return failures;
 }
