@@ -139,10 +139,13 @@ static Value parse_deferred(ExpressionContext *context, Text text) {
 
 static Value parse_symbol(ExpressionContext *context, Text name) {
   statement_is_repeatable = false;
-  parse_specifier(context); // First, because GNU's symbol table then has the GOT first.
+  if (!context->is_intel_operand)
+    parse_specifier(context); // First, because GNU's symbol table then has the GOT first.
   if (name.length == 1 && (name.bytes[0] == '.' || (name.bytes[0] == '$' && syntax.is_intel)))
     return current_location();
-  SymbolId id = symbol_named(name);
+  SymbolId first_new = all_symbols.count, id = symbol_named(name);
+  if (context->is_intel_operand || (name.bytes == context->address_start && id < first_new))
+    fix_table_position(id);
   const Symbol *symbol = symbol_at(id);
   if (UNLIKELY(symbol->kind > SYMBOL_LABEL)) {
     if (symbol->details && symbol_details(id)->deferred_text.length)

@@ -10,6 +10,7 @@
 static SymbolId parse_symbol(void) {
   SymbolId id = symbol_named(parse_name());
   symbol_at(id)->is_mentioned = true;
+  fix_table_position(id);
   return id;
 }
 
@@ -33,7 +34,7 @@ static void assign(Text name, Assignment assignment) {
     directive_origin(0);
     return;
   }
-  symbol_named(name); // The symbol table lists it before any name in its value.
+  fix_table_position(symbol_named(name)); // Before any name in its value.
   if (assign_register(name))
     return;
   const char *start = cursor;
@@ -44,6 +45,7 @@ static void assign(Text name, Assignment assignment) {
   if (symbol_at(old)->kind == SYMBOL_REGISTER)
     forget_lines();
   SymbolId id = symbol_to_define(name);
+  fix_table_position(value.plus);
   assign_symbol(id, value);
   symbol_at(id)->can_be_redefined = assignment == ASSIGN_FREELY;
   if (assignment == ASSIGN_DEFERRED)
@@ -128,7 +130,9 @@ void directive_size(int unused) {
   if (!accept(','))
     reject("expected comma after name `%.*s' in .size directive", TEXT_ARGUMENTS(name));
   Value size = parse_expression();
-  SymbolDetails *details = symbol_details(symbol_named(name));
+  SymbolId id = symbol_named(name);
+  fix_table_position(id);
+  SymbolDetails *details = symbol_details(id);
   details->size = size;
   details->size_line = source_line;
 }

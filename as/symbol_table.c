@@ -41,7 +41,13 @@ static bool is_written(SymbolId id) {
 static IndexVector written_symbols(void) {
   IndexVector written = {0};
   bool has_file = false;
-  for (SymbolId id = 1; id < all_symbols.count; id++) {
+  uint32_t late = 0;
+  for (SymbolId id = 1;; id++) {
+    for (; late < late_symbols.count && late_symbols.items[late].before <= id; late++)
+      if (symbol_at(late_symbols.items[late].id)->is_in_relocation)
+        vector_push(&written, late_symbols.items[late].id);
+    if (id == all_symbols.count)
+      return written;
     const Symbol *symbol = symbol_at(id);
     if (symbol->is_temporary || symbol->is_redefinition)
       continue;
@@ -56,9 +62,6 @@ static IndexVector written_symbols(void) {
       has_file = true;
     }
   }
-  vector_each (id, &late_symbols)
-    vector_push(&written, *id);
-  return written;
 }
 
 void choose_symbols(SymbolTable *table) {

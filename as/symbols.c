@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 SymbolVector all_symbols;
-IndexVector late_symbols;
+LateSymbolVector late_symbols;
 
 static NameTable names;
 static IndexVector symbol_of_name;
@@ -117,6 +117,7 @@ static SymbolId redefine(SymbolId old) {
   copy.kind = SYMBOL_UNDEFINED;
   copy.can_be_redefined = false;
   copy.is_redefinition = true;
+  copy.is_late = false;
   symbol_at(old)->binding = STB_LOCAL;
   vector_push(&all_symbols, copy);
   return symbol_of_name.items[copy.name] = all_symbols.count - 1;
@@ -188,8 +189,6 @@ bool is_numeric_label(const Symbol *symbol) {
 }
 
 void keep_symbol(SymbolId id) {
-  Symbol *symbol = symbol_at(id);
-  if (symbol->is_temporary && !symbol->is_in_relocation)
-    vector_push(&late_symbols, id);
-  symbol->is_in_relocation = true;
+  fix_table_position(id);
+  symbol_at(id)->is_in_relocation = true;
 }

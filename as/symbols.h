@@ -35,6 +35,7 @@ typedef struct {
   bool is_weak_reference : 1; // The alias that .weakref makes, or
   bool is_weak_target : 1;    // the symbol that it stands for.
   bool is_dropped : 1;
+  bool is_late : 1;
 } Symbol;
 
 // What only some symbols have.
@@ -52,8 +53,16 @@ typedef Vector(Symbol) SymbolVector;
 
 extern SymbolVector all_symbols;
 
-// Temporary symbols that turned out to be needed, in the order in which they did.
-extern IndexVector late_symbols;
+// The symbol table lists names in order of first mention, but a temporary symbol takes its place
+// only when GNU as would first have needed more of it than its address.
+typedef struct {
+  SymbolId id;
+  SymbolId before; // The next symbol that was made.
+} LateSymbol;
+
+typedef Vector(LateSymbol) LateSymbolVector;
+
+extern LateSymbolVector late_symbols;
 
 static inline Symbol *symbol_at(SymbolId id) {
   return &all_symbols.items[id];
@@ -104,6 +113,14 @@ void place_label(SymbolId id);
 SymbolId numeric_label(uint64_t number, bool is_forward);
 void define_numeric_label(uint64_t number);
 bool is_numeric_label(const Symbol *symbol);
+
+static inline void fix_table_position(SymbolId id) {
+  Symbol *symbol = symbol_at(id);
+  if (symbol->is_temporary && !symbol->is_late && id) {
+    symbol->is_late = true;
+    vector_push(&late_symbols, (LateSymbol){id, all_symbols.count});
+  }
+}
 
 // Makes sure that the symbol will be in the object.
 void keep_symbol(SymbolId id);

@@ -5,6 +5,9 @@
 
 static void parse_value(Operand *operand) {
   ExpressionContext context = {.allows_specifier = true};
+  if (operand->class == CLASS_MEMORY)
+    context.address_start = cursor;
+  operand->starts_with_name = context.address_start && is_name_start(*cursor);
   operand->value = parse_expression_in(&context);
   operand->specifier = context.specifier;
 }

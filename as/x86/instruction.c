@@ -243,6 +243,15 @@ static void check_prefixes(const Instruction *instruction, const Form *form) {
     reject("expecting lockable instruction after `lock'");
 }
 
+// GNU as first takes movq for the vector instruction, and then reads the operands again. That
+// second mention of a symbol decides its place in the symbol table.
+static void mention_again(const Instruction *instruction, const Form *form) {
+  for (unsigned i = 0; i < instruction->operand_count; i++)
+    if (instruction->operands[i].starts_with_name && form->map == MAP_PLAIN &&
+        is_word(instruction->mnemonic, "movq"))
+      fix_table_position(instruction->operands[i].value.plus);
+}
+
 void assemble_instruction(Text word) {
   Instruction instruction;
   memset(&instruction, 0, offsetof(Instruction, operands));
@@ -256,6 +265,8 @@ void assemble_instruction(Text word) {
     parse_operands(&instruction);
     form = select_form(&instruction);
     check_prefixes(&instruction, form);
+    if (!statement_is_repeatable)
+      mention_again(&instruction, form);
   }
   if (instruction_needs_row)
     add_row_for_instruction();

@@ -12,6 +12,7 @@ typedef struct {
   uint8_t size;     // Of memory, in bytes, where Intel syntax gives it.
   bool is_indirect; // A branch's target is read from here.
   bool is_far;
+  bool starts_with_name;
   const Specifier *specifier;
   Value value; // The immediate, or the displacement.
 } Operand;

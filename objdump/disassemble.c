@@ -1,0 +1,261 @@
+// objdump -d and -D: cuts each section into stretches at its labels, and lists them, on several
+// threads if there is enough code.
+#include "objdump/disassemble.h"
+
+#include "common/base/threads.h"
+#include "objdump/disassemble_lines.h"
+
+#include <pthread.h>
+
+// ---- Options ----
+
+bool set_disassembler_options(DisassemblyOptions *options, const char *words) {
+  X86Dialect *dialect = &options->dialect;
+  while (*words) {
+    Text word = {words, strcspn(words, ",")};
+    words += word.length + (words[word.length] == ',');
+    if (text_starts_with(word, TEXT("intel")) && !text_equal(word, TEXT("intel64")))
+      dialect->is_intel = true;
+    else if (text_starts_with(word, TEXT("att")))
+      dialect->is_intel = false;
+    else if (text_equal(word, TEXT("suffix")))
+      dialect->always_has_suffix = true;
+    else if (text_equal(word, TEXT("x86-64")))
+      dialect->code_size = 8;
+    else if (text_equal(word, TEXT("i386")))
+      dialect->code_size = 4;
+    else if (text_equal(word, TEXT("i8086")))
+      dialect->code_size = 2;
+    else if (word.length && !text_equal(word, TEXT("amd64")))
+      return false;
+  }
+  return true;
+}
+
+bool set_disassembler_machine(DisassemblyOptions *options, const char *name) {
+  static const struct {
+    const char *name;
+    uint8_t code_size;
+  } machines[] = {{"i386:x86-64", 8}, {"i386", 4}, {"i8086", 2}};
+  Text machine = text_of(name);
+  bool is_intel = text_ends_with(machine, TEXT(":intel"));
+  machine.length -= is_intel ? strlen(":intel") : 0;
+  for (size_t i = 0; i < COUNT_OF(machines); i++) {
+    if (text_equal(machine, text_of(machines[i].name))) {
+      options->dialect.code_size = machines[i].code_size;
+      options->dialect.is_intel |= is_intel;
+      return true;
+    }
+  }
+  return false;
+}
+
+// ---- Stretches ----
+
+typedef Vector(Stretch) StretchVector;
+
+static StretchVector cut_at_labels(const Listing *listing, uint64_t start, uint64_t stop) {
+  const CodeSection *section = &listing->section;
+  LabelList list = listing->labels->file ? listing->labels->by_section[section->index] : (LabelList){0};
+  uint32_t position = list.count ? find_in_list(list, section->address + start) : 0;
+  StretchVector stretches = {0};
+  while (start < stop) {
+    Stretch stretch = {position < list.count ? list.items[position] : NULL, start, stop};
+    while (position < list.count && list.items[position]->address <= section->address + start)
+      position++;
+    if (position < list.count)
+      stretch.stop = MIN(stop, list.items[position]->address - section->address);
+    vector_push(&stretches, stretch);
+    start = stretch.stop;
+  }
+  return stretches;
+}
+
+// --disassemble=NAME takes a function to its end, past any labels inside it.
+static void keep_named(StretchVector *stretches, Text name) {
+  uint32_t kept = 0;
+  const Label *wanted = NULL;
+  uint64_t stop = UINT64_MAX;
+  vector_each (stretch, stretches) {
+    const Label *label = stretch->label;
+    if (!label || stretch->start >= stop)
+      break;
+    if (wanted && stop == UINT64_MAX && (wanted->type != STT_FUNC || label->type == STT_FUNC)) {
+      wanted = NULL;
+    } else if (!wanted && text_equal((Text){label->name.bytes, label->bare_length}, name)) {
+      wanted = label;
+      stop = label->type == STT_FUNC && label->size ? stretch->start + label->size : stop;
+    }
+    stretch->stop = MIN(stretch->stop, stop);
+    if (wanted)
+      stretches->items[kept++] = *stretch;
+  }
+  stretches->count = kept;
+}
+
+// ---- Listing in parallel ----
+
+// A job is a run of stretches. Each is listed into its thread's buffer, and written in its turn.
+enum { JOB_SIZE = 16 * KIB, SMALLEST_SHARED_SECTION = 64 * KIB };
+
+typedef struct {
+  const Listing *listing;
+  Output *output;
+  const Stretch *stretches;
+  IndexVector starts; // The first stretch of each job, and then their count.
+  Buffer buffers[MOST_THREADS];
+  size_t turn;
+  pthread_mutex_t lock;
+  pthread_cond_t turn_changed;
+} Work;
+
+typedef struct {
+  Work *work;
+  size_t index;
+} Job;
+
+static void write_in_turn(void *context, Buffer *out) {
+  const Job *job = context;
+  Work *work = job->work;
+  pthread_mutex_lock(&work->lock);
+  while (work->turn != job->index)
+    pthread_cond_wait(&work->turn_changed, &work->lock);
+  pthread_mutex_unlock(&work->lock);
+  output_write(work->output, out->bytes, out->length);
+  out->length = 0;
+}
+
+static void run_job(void *context, size_t index) {
+  Work *work = context;
+  Job job = {work, index};
+  Buffer out = work->buffers[thread_index];
+  for (uint32_t i = work->starts.items[index]; i < work->starts.items[index + 1]; i++)
+    list_stretch(work->listing, work->stretches[i], &out, write_in_turn, &job);
+  write_in_turn(&job, &out);
+  work->buffers[thread_index] = out;
+  pthread_mutex_lock(&work->lock);
+  work->turn++;
+  pthread_cond_broadcast(&work->turn_changed);
+  pthread_mutex_unlock(&work->lock);
+}
+
+static void list_in_parallel(Output *output, const Listing *listing, const StretchVector *stretches) {
+  Work work = {listing, output, stretches->items, .lock = PTHREAD_MUTEX_INITIALIZER,
+               .turn_changed = PTHREAD_COND_INITIALIZER};
+  for (uint32_t i = 0; i < stretches->count; i++)
+    if (!i || stretches->items[i].start - stretches->items[vector_last(&work.starts)].start >= JOB_SIZE)
+      vector_push(&work.starts, i);
+  vector_push(&work.starts, stretches->count);
+  parallel_for(work.starts.count - 1, true, run_job, &work);
+  vector_free(&work.starts);
+  for (unsigned i = 0; i < MOST_THREADS; i++)
+    buffer_free(&work.buffers[i]);
+}
+
+static void flush_output(void *output, Buffer *out) {
+  (void)out;
+  output_flush(output);
+}
+
+// ---- Sections ----
+
+// Addresses lose their leading zeros in fours, and keep at least one.
+static unsigned address_width(uint64_t end, unsigned full_width) {
+  unsigned digits = floor_log2(end | 1) / 4 + 1;
+  return MIN(digits / 4 * 4 + 4, MAX(full_width, digits));
+}
+
+static void list_section(Output *output, Listing *listing) {
+  const DisassemblyOptions *options = listing->options;
+  const CodeSection *section = &listing->section;
+  uint64_t start = options->start_address - MIN(options->start_address, section->address);
+  uint64_t stop = options->stop_address - MIN(options->stop_address, section->address);
+  stop = MIN(stop, section->bytes.length);
+  if (start >= stop)
+    return;
+  bool is_narrow = !listing->labels->file && options->dialect.code_size != 8;
+  listing->address_width = address_width(section->address + section->bytes.length, is_narrow ? 8 : 16);
+  if (!options->instead_of_text) {
+    put_string(&output->buffer, "\nDisassembly of section ");
+    put_string(&output->buffer, section->name);
+    put_string(&output->buffer, ":\n");
+  }
+  StretchVector stretches = cut_at_labels(listing, start, stop);
+  if (options->only_symbol)
+    keep_named(&stretches, text_of(options->only_symbol));
+  bool has_hook = options->before_line || options->instead_of_text || options->demangle;
+  if (stop - start >= SMALLEST_SHARED_SECTION && stretches.count > 1 && !has_hook) {
+    list_in_parallel(output, listing, &stretches);
+  } else {
+    vector_each (stretch, &stretches) {
+      list_stretch(listing, *stretch, &output->buffer, flush_output, output);
+      output_flush_if_large(output);
+    }
+  }
+  vector_free(&stretches);
+}
+
+// Symbol, string and relocation tables are the file's own bookkeeping, unless they are loaded.
+static bool is_bookkeeping(const ElfSection *section) {
+  uint32_t type = section->sh_type;
+  return !(section->sh_flags & SHF_ALLOC) &&
+         (type == SHT_SYMTAB || type == SHT_STRTAB || type == SHT_RELA || type == SHT_SYMTAB_SHNDX);
+}
+
+static bool is_wanted(const DisassemblyOptions *options, const ElfSection *section, const char *name) {
+  vector_each (wanted, &options->only_sections)
+    if (string_equal(*wanted, name))
+      return true;
+  return !options->only_sections.count &&
+         (section->sh_flags & SHF_EXECINSTR || (options->takes_all_sections && !is_bookkeeping(section)));
+}
+
+typedef Vector(SortEntry) SortVector;
+
+// The table holds room to sort in after its entries.
+static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfSection *table, uint64_t base) {
+  ElfRelocations relocations = table ? elf_relocations(file, table) : (ElfRelocations){0};
+  vector_resize(sorted, 2 * relocations.count);
+  sorted->count = relocations.count;
+  for (size_t i = 0; i < relocations.count; i++)
+    sorted->items[i] = (SortEntry){base + relocations.items[i].r_offset, (uintptr_t)&relocations.items[i]};
+  if (sorted->count)
+    sort_by_key(sorted->items, sorted->items + sorted->count, sorted->count);
+}
+
+ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyOptions *options) {
+  Labels labels;
+  ElfError error = read_labels(&labels, file, options);
+  Vector(const ElfSection *) tables = {0}; // Each section's relocations.
+  vector_resize(&tables, file->section_count);
+  for (const ElfSection *table = file->sections; table < file->sections + file->section_count; table++)
+    if (options->shows_relocations && table->sh_type == SHT_RELA && is_bookkeeping(table) &&
+        table->sh_info < file->section_count)
+      tables.items[table->sh_info] = table;
+  SortVector sorted = {0};
+  for (uint32_t i = 1; !error && i < file->section_count; i++) {
+    const ElfSection *header = &file->sections[i];
+    CodeSection section = {elf_section_name(file, header), i, header->sh_addr + options->address_shift,
+                           elf_section_bytes(file, header)};
+    if (!is_wanted(options, header, section.name))
+      continue;
+    sort_relocations(&sorted, file, tables.items[i], file->header->e_type == ET_REL ? header->sh_addr : 0);
+    Listing listing = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
+    if (options->shows_dynamic_relocations) {
+      listing.relocations = labels.slots.items;
+      listing.relocation_count = labels.slots.count;
+    }
+    list_section(output, &listing);
+  }
+  vector_free(&sorted);
+  vector_free(&tables);
+  free_labels(&labels);
+  return error;
+}
+
+void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options) {
+  Labels labels = {.options = options};
+  Listing listing = {&labels, options, .section = {".data", 0, options->address_shift, contents}};
+  if (options->takes_all_sections || options->only_sections.count)
+    list_section(output, &listing);
+}

@@ -1,0 +1,54 @@
+// objdump -d and -D: walks a file's sections and symbols, and lists the instructions.
+#pragma once
+
+#include "common/base/output.h"
+#include "common/base/vector.h"
+#include "libelf-lite/reader.h"
+#include "objdump/x86/print.h"
+
+typedef enum { COLOR_OFF, COLOR_BASIC, COLOR_EXTENDED } ColorMode;
+
+// One listed instruction, for those who want more than the text.
+typedef struct {
+  const ElfSection *section; // Null in a raw binary.
+  uint64_t address;
+  Text bytes, text; // The text is empty before the instruction has been printed.
+  const char *label; // Of the symbol that it is listed under; may be null.
+} ListedInstruction;
+
+typedef void InstructionHook(void *context, Buffer *out, const ListedInstruction *instruction);
+
+typedef struct {
+  X86Dialect dialect;
+  bool takes_all_sections;    // -D
+  bool shows_relocations;     // -r
+  bool shows_dynamic_relocations; // -R
+  bool shows_zeros;           // -z
+  bool is_wide;               // -w
+  bool hides_bytes;           // --no-show-raw-insn
+  bool hides_addresses;       // --no-addresses
+  bool visualizes_jumps;
+  ColorMode jump_colors, colors;
+  unsigned bytes_per_line;    // --insn-width, or 0
+  uint64_t start_address, stop_address;
+  uint64_t address_shift;     // --adjust-vma
+  const char *only_symbol;    // --disassemble=NAME
+  StringVector only_sections; // -j
+
+  // Each may be null. With a hook, the work stays on one thread.
+  const char *(*demangle)(const char *name);
+  InstructionHook *before_line;  // Adds lines above an instruction's, as -l and -S do.
+  InstructionHook *instead_of_text; // Takes the place of all the usual output, as --json does.
+  void *hook_context;
+} DisassemblyOptions;
+
+#define DEFAULT_DISASSEMBLY_OPTIONS {.dialect.code_size = 8, .stop_address = UINT64_MAX}
+
+// These obey the argument of -M and of -m. They return false for a word that they do not know.
+bool set_disassembler_options(DisassemblyOptions *options, const char *words);
+bool set_disassembler_machine(DisassemblyOptions *options, const char *name);
+
+ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyOptions *options);
+
+// -b binary: the whole file is one section, .data.
+void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options);

@@ -1,0 +1,57 @@
+// The names that a disassembly gives to addresses: symbols, name@plt, and slots of the GOT.
+#pragma once
+
+#include "common/base/sort.h"
+#include "libelf-lite/versions.h"
+#include "objdump/disassemble.h"
+
+typedef struct {
+  uint64_t address, size;
+  Text name;           // As shown: demangled, and with its version.
+  uint32_t bare_length; // Without the version.
+  uint32_t section;
+  uint16_t rank; // Of several at one address, the lowest names it.
+  uint8_t type;
+  bool is_synthetic;
+} Label;
+
+typedef struct {
+  const Label **items;
+  uint32_t count;
+} LabelList;
+
+typedef struct {
+  const ElfFile *file; // Null for a raw binary.
+  const DisassemblyOptions *options;
+  Arena arena;
+  ElfSymbols symbols, dynamic_symbols;
+  ElfVersions versions;
+  Vector(Label) all;       // By address and rank.
+  uint64_t *addresses;     // Theirs, for searching.
+  LabelList *by_section;
+  Vector(SortEntry) slots; // The dynamic relocations by address; each value points to one.
+  bool is_relocatable;
+} Labels;
+
+ElfError read_labels(Labels *labels, const ElfFile *file, const DisassemblyOptions *options);
+void free_labels(Labels *labels);
+
+// The position in `list` of the best label at or before `address`; 0 if all come after it.
+uint32_t find_in_list(LabelList list, uint64_t address);
+
+// The code being listed.
+typedef struct {
+  const char *name;
+  uint32_t index;
+  uint64_t address;
+  Text bytes;
+} CodeSection;
+
+// Appends `<name+0x10>`, by `label` or, if that is null, by the section.
+void put_label(Buffer *out, const Label *label, const CodeSection *section, uint64_t address);
+
+// Appends an address that an instruction in `section` refers to, with its name.
+void put_reference(Buffer *out, const Labels *labels, const CodeSection *section, uint64_t address);
+
+// Appends the name of a symbol of the static or the dynamic table.
+void put_symbol_name(Buffer *out, const Labels *labels, bool is_dynamic, uint32_t index);

@@ -1,0 +1,225 @@
+// Lists one stretch of a section, from a label to the next: a line for each instruction.
+#include "objdump/disassemble_lines.h"
+
+#include "libelf-lite/relocation_types.h"
+#include "objdump/disassemble_colors.h"
+#include "objdump/disassemble_jumps.h"
+
+enum {
+  CODE_BYTES_PER_LINE = 7,
+  DATA_BYTES_PER_LINE = 16,
+  SKIPPED_ZEROS = 8,      // At least this many become "...",
+  SKIPPED_LAST_ZEROS = 2, // and at most this many before the next label.
+  LARGE_OUTPUT = 512 * KIB,
+};
+
+typedef struct {
+  const Listing *listing;
+  Buffer *out;
+  Stretch stretch;
+  unsigned bytes_per_line;
+  uint32_t next_relocation;
+  Jumps jumps;
+} Lister;
+
+static inline void start_line(const Lister *lister, uint64_t offset) {
+  const Listing *listing = lister->listing;
+  uint64_t address = listing->section.address + offset;
+  char *to = buffer_reserve(lister->out, 2 * LONGEST_NUMBER);
+  if (!listing->options->hides_addresses) {
+    unsigned digits = floor_log2(address | 1) / 4 + 1;
+    memset(to, ' ', 16);
+    to = write_hex(to + listing->address_width - MIN(digits, listing->address_width), address, 1);
+    *to++ = ':';
+  }
+  *to++ = '\t';
+  buffer_commit(lister->out, to);
+  if (UNLIKELY(lister->jumps.levels))
+    put_jump_lines(lister->out, &lister->jumps, address, listing->options->jump_colors);
+}
+
+// Pads them to `width` bytes.
+static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned count, unsigned width) {
+  const uint8_t *bytes = (const uint8_t *)lister->listing->section.bytes.bytes + offset;
+  char *to = buffer_reserve(lister->out, 3 * MAX(count, width) + 32);
+  if (LIKELY(width <= 10))
+    memset(to, ' ', 32);
+  else
+    memset(to, ' ', 3 * width);
+  for (unsigned i = 0; i < count; i++) {
+    to[3 * i] = "0123456789abcdef"[bytes[i] >> 4];
+    to[3 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
+    to[3 * i + 2] = ' ';
+  }
+  buffer_commit(lister->out, to + 3 * MAX(count, width));
+}
+
+static void put_relocation(const Lister *lister, const SortEntry *entry) {
+  const DisassemblyOptions *options = lister->listing->options;
+  const ElfRelocation *relocation = (const ElfRelocation *)(uintptr_t)entry->value;
+  const RelocationType *type = find_relocation_type(ELF64_R_TYPE(relocation->r_info));
+  Buffer *out = lister->out;
+  put_string(out, options->is_wide ? "\t" : "\t\t\t");
+  if (!options->hides_addresses) {
+    put_hex(out, entry->key + options->address_shift, 1);
+    put_string(out, ": ");
+  }
+  put_string(out, type ? type->name : "*unknown*");
+  put_char(out, '\t');
+  put_symbol_name(out, lister->listing->labels, options->shows_dynamic_relocations, ELF64_R_SYM(relocation->r_info));
+  if (relocation->r_addend) {
+    put_string(out, relocation->r_addend < 0 ? "-0x" : "+0x");
+    put_hex(out, relocation->r_addend < 0 ? -(uint64_t)relocation->r_addend : (uint64_t)relocation->r_addend, 1);
+  }
+  put_char(out, '\n');
+}
+
+// Returns whether there were any before `offset`.
+static inline bool put_relocations(Lister *lister, uint64_t offset) {
+  const Listing *listing = lister->listing;
+  uint64_t address = listing->section.address - listing->options->address_shift + offset;
+  uint32_t first = lister->next_relocation;
+  while (lister->next_relocation < listing->relocation_count &&
+         listing->relocations[lister->next_relocation].key < address)
+    put_relocation(lister, &listing->relocations[lister->next_relocation++]);
+  return lister->next_relocation != first;
+}
+
+static inline void finish_line(Lister *lister, uint64_t end) {
+  bool is_wide = lister->listing->options->is_wide;
+  if (!is_wide)
+    put_char(lister->out, '\n');
+  if (!put_relocations(lister, end) && is_wide)
+    put_char(lister->out, '\n');
+}
+
+// Returns how many bytes it skipped.
+static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
+  const char *bytes = lister->listing->section.bytes.bytes;
+  const DisassemblyOptions *options = lister->listing->options;
+  if (LIKELY(bytes[offset]) || options->shows_zeros)
+    return 0;
+  uint64_t end = offset;
+  while (end < lister->stretch.stop && !bytes[end])
+    end++;
+  uint64_t count = end - offset;
+  if (count < SKIPPED_ZEROS && (end < lister->stretch.stop || count > SKIPPED_LAST_ZEROS))
+    return 0;
+  // The last few may start an instruction.
+  count = end == lister->stretch.stop ? count : count & ~3ull;
+  if (!options->instead_of_text) {
+    put_string(lister->out, "\t...\n");
+    put_relocations(lister, offset + count);
+  }
+  return count;
+}
+
+static uint64_t list_data(Lister *lister, uint64_t offset) {
+  unsigned count = MIN(lister->bytes_per_line, lister->stretch.stop - offset);
+  start_line(lister, offset);
+  if (!lister->listing->options->hides_bytes) {
+    put_hex_bytes(lister, offset, count, lister->bytes_per_line);
+    put_string(lister->out, "    ");
+  }
+  for (unsigned i = 0; i < count; i++) {
+    char byte = lister->listing->section.bytes.bytes[offset + i];
+    put_char(lister->out, byte >= ' ' && byte < 0x7f ? byte : '.');
+  }
+  finish_line(lister, offset + count);
+  return count;
+}
+
+static inline void put_instruction_text(const Lister *lister, Buffer *out, const Decoded *decoded, uint64_t address) {
+  const Listing *listing = lister->listing;
+  size_t start = out->length;
+  Reference reference;
+  buffer_commit(out, print_instruction(buffer_reserve(out, LONGEST_INSTRUCTION_TEXT), decoded,
+                                       listing->options->dialect, address, &reference));
+  size_t reference_start = out->length;
+  if (reference.is_present)
+    put_reference(out, listing->labels, &listing->section, reference.address);
+  if (UNLIKELY(listing->options->colors))
+    add_colors(out, start, reference_start, listing->options->colors);
+}
+
+// Returns whether the hook stands in for the usual line.
+static bool call_hooks(const Lister *lister, const Decoded *decoded, uint64_t offset) {
+  const Listing *listing = lister->listing;
+  const DisassemblyOptions *options = listing->options;
+  const ElfFile *file = listing->labels->file;
+  ListedInstruction instruction = {
+      .section = file ? &file->sections[listing->section.index] : NULL,
+      .address = listing->section.address + offset,
+      .bytes = {listing->section.bytes.bytes + offset, decoded->length},
+      .label = lister->stretch.label ? lister->stretch.label->name.bytes : NULL};
+  if (!options->instead_of_text) {
+    options->before_line(options->hook_context, lister->out, &instruction);
+    return false;
+  }
+  Buffer text = {0};
+  put_instruction_text(lister, &text, decoded, instruction.address);
+  instruction.text = buffer_text(&text);
+  options->instead_of_text(options->hook_context, lister->out, &instruction);
+  buffer_free(&text);
+  return true;
+}
+
+static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
+  const DisassemblyOptions *options = lister->listing->options;
+  Decoded decoded;
+  uint8_t spare[DECODE_WINDOW];
+  decode_at(lister->listing, offset, lister->stretch.stop, &decoded, spare);
+  if (UNLIKELY(options->before_line || options->instead_of_text) && call_hooks(lister, &decoded, offset))
+    return decoded.length;
+  unsigned length = decoded.length, width = lister->bytes_per_line;
+  unsigned shown = options->is_wide || options->hides_bytes ? length : MIN(length, width);
+  start_line(lister, offset);
+  if (!options->hides_bytes) {
+    put_hex_bytes(lister, offset, shown, width);
+    put_char(lister->out, '\t');
+  }
+  put_instruction_text(lister, lister->out, &decoded, lister->listing->section.address + offset);
+  for (; shown < length; shown += width) {
+    put_char(lister->out, '\n');
+    start_line(lister, offset + shown);
+    put_hex_bytes(lister, offset + shown, MIN(width, length - shown), 0);
+  }
+  finish_line(lister, offset + length);
+  return length;
+}
+
+static void put_heading(const Listing *listing, Stretch stretch, Buffer *out) {
+  uint64_t address = listing->section.address + stretch.start;
+  put_char(out, '\n');
+  if (!listing->options->hides_addresses) {
+    bool is_narrow = !listing->labels->file && listing->options->dialect.code_size != 8;
+    put_hex(out, address, is_narrow ? 8 : 16);
+    put_char(out, ' ');
+  }
+  put_label(out, stretch.label, &listing->section, address);
+  put_string(out, ":\n");
+}
+
+void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain, void *context) {
+  const DisassemblyOptions *options = listing->options;
+  uint64_t address = listing->section.address + stretch.start;
+  bool is_data = !options->takes_all_sections && stretch.label && stretch.label->address <= address &&
+                 (stretch.label->type == STT_OBJECT || stretch.label->type == STT_COMMON);
+  Lister lister = {listing, out, stretch,
+                   .bytes_per_line = options->bytes_per_line ?: is_data ? DATA_BYTES_PER_LINE : CODE_BYTES_PER_LINE};
+  if (is_data && options->instead_of_text)
+    return;
+  address -= options->address_shift;
+  if (listing->relocation_count && address)
+    lister.next_relocation = count_keys_up_to(listing->relocations, listing->relocation_count, address - 1);
+  if (!options->instead_of_text)
+    put_heading(listing, stretch, out);
+  if (options->visualizes_jumps && !is_data)
+    find_jumps(&lister.jumps, listing, stretch);
+  for (uint64_t offset = stretch.start; offset < stretch.stop;) {
+    offset += skip_zeros(&lister, offset) ?: is_data ? list_data(&lister, offset) : list_instruction(&lister, offset);
+    if (UNLIKELY(out->length >= LARGE_OUTPUT))
+      drain(context, out);
+  }
+  free_jumps(&lister.jumps);
+}

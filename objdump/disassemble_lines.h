@@ -1,0 +1,33 @@
+// Lists one stretch of a section, from a label to the next: a line for each instruction.
+#pragma once
+
+#include "objdump/disassemble_labels.h"
+
+typedef struct {
+  const Labels *labels;
+  const DisassemblyOptions *options;
+  CodeSection section;
+  const SortEntry *relocations; // By address; each value points to one.
+  uint32_t relocation_count;
+  unsigned address_width;
+} Listing;
+
+typedef struct {
+  const Label *label;   // Null if the section has none.
+  uint64_t start, stop; // Offsets in the section.
+} Stretch;
+
+// Called between lines, once `out` is large, to write what it holds.
+typedef void Drain(void *context, Buffer *out);
+
+void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain, void *context);
+
+// Decodes the instruction at `offset`, which may not reach past `stop`. `spare` may hold its bytes.
+static inline void decode_at(const Listing *listing, uint64_t offset, uint64_t stop, Decoded *decoded,
+                             uint8_t spare[DECODE_WINDOW]) {
+  Text rest = text_after(listing->section.bytes, offset);
+  const uint8_t *bytes = (const uint8_t *)rest.bytes;
+  if (UNLIKELY(rest.length < DECODE_WINDOW))
+    bytes = memcpy(memset(spare, 0, DECODE_WINDOW), bytes, rest.length);
+  decode_instruction(decoded, bytes, stop - offset, listing->options->dialect.code_size);
+}
