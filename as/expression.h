@@ -15,7 +15,7 @@ typedef struct {
   bool allows_specifier;
   const Specifier *specifier; // Out: the one that was found.
   bool is_intel_operand;      // Operators may be words, and a product ends before a register.
-  const char *address_start; // Of an AT&T operand that is not an immediate.
+  const char *address_start;  // Of an AT&T operand that is not an immediate.
   unsigned depth;
 } ExpressionContext;
 

@@ -56,7 +56,8 @@ typedef Vector(Stretch) StretchVector;
 
 static StretchVector cut_at_labels(const Listing *listing, uint64_t start, uint64_t stop) {
   const CodeSection *section = &listing->section;
-  LabelList list = listing->labels->file ? listing->labels->by_section[section->index] : (LabelList){0};
+  LabelList list =
+      listing->labels->file ? listing->labels->by_section[section->index] : (LabelList){0};
   uint32_t position = list.count ? find_in_list(list, section->address + start) : 0;
   StretchVector stretches = {0};
   while (start < stop) {
@@ -139,11 +140,13 @@ static void run_job(void *context, size_t index) {
   pthread_mutex_unlock(&work->lock);
 }
 
-static void list_in_parallel(Output *output, const Listing *listing, const StretchVector *stretches) {
+static void list_in_parallel(Output *output, const Listing *listing,
+                             const StretchVector *stretches) {
   Work work = {listing, output, stretches->items, .lock = PTHREAD_MUTEX_INITIALIZER,
                .turn_changed = PTHREAD_COND_INITIALIZER};
   for (uint32_t i = 0; i < stretches->count; i++)
-    if (!i || stretches->items[i].start - stretches->items[vector_last(&work.starts)].start >= JOB_SIZE)
+    if (!i ||
+        stretches->items[i].start - stretches->items[vector_last(&work.starts)].start >= JOB_SIZE)
       vector_push(&work.starts, i);
   vector_push(&work.starts, stretches->count);
   parallel_for(work.starts.count - 1, true, run_job, &work);
@@ -174,7 +177,8 @@ static void list_section(Output *output, Listing *listing) {
   if (start >= stop)
     return;
   bool is_narrow = !listing->labels->file && options->dialect.code_size != 8;
-  listing->address_width = address_width(section->address + section->bytes.length, is_narrow ? 8 : 16);
+  listing->address_width =
+      address_width(section->address + section->bytes.length, is_narrow ? 8 : 16);
   if (!options->instead_of_text) {
     put_string(&output->buffer, "\nDisassembly of section ");
     put_string(&output->buffer, section->name);
@@ -202,23 +206,27 @@ static bool is_bookkeeping(const ElfSection *section) {
          (type == SHT_SYMTAB || type == SHT_STRTAB || type == SHT_RELA || type == SHT_SYMTAB_SHNDX);
 }
 
-static bool is_wanted(const DisassemblyOptions *options, const ElfSection *section, const char *name) {
+static bool is_wanted(const DisassemblyOptions *options, const ElfSection *section,
+                      const char *name) {
   vector_each (wanted, &options->only_sections)
     if (string_equal(*wanted, name))
       return true;
   return !options->only_sections.count &&
-         (section->sh_flags & SHF_EXECINSTR || (options->takes_all_sections && !is_bookkeeping(section)));
+         (section->sh_flags & SHF_EXECINSTR ||
+          (options->takes_all_sections && !is_bookkeeping(section)));
 }
 
 typedef Vector(SortEntry) SortVector;
 
 // The table holds room to sort in after its entries.
-static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfSection *table, uint64_t base) {
+static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfSection *table,
+                             uint64_t base) {
   ElfRelocations relocations = table ? elf_relocations(file, table) : (ElfRelocations){0};
   vector_resize(sorted, 2 * relocations.count);
   sorted->count = relocations.count;
   for (size_t i = 0; i < relocations.count; i++)
-    sorted->items[i] = (SortEntry){base + relocations.items[i].r_offset, (uintptr_t)&relocations.items[i]};
+    sorted->items[i] =
+        (SortEntry){base + relocations.items[i].r_offset, (uintptr_t)&relocations.items[i]};
   if (sorted->count)
     sort_by_key(sorted->items, sorted->items + sorted->count, sorted->count);
 }
@@ -228,18 +236,21 @@ ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyO
   ElfError error = read_labels(&labels, file, options);
   Vector(const ElfSection *) tables = {0}; // Each section's relocations.
   vector_resize(&tables, file->section_count);
-  for (const ElfSection *table = file->sections; table < file->sections + file->section_count; table++)
+  for (const ElfSection *table = file->sections; table < file->sections + file->section_count;
+       table++)
     if (options->shows_relocations && table->sh_type == SHT_RELA && is_bookkeeping(table) &&
         table->sh_info < file->section_count)
       tables.items[table->sh_info] = table;
   SortVector sorted = {0};
   for (uint32_t i = 1; !error && i < file->section_count; i++) {
     const ElfSection *header = &file->sections[i];
-    CodeSection section = {elf_section_name(file, header), i, header->sh_addr + options->address_shift,
+    CodeSection section = {elf_section_name(file, header), i,
+                           header->sh_addr + options->address_shift,
                            elf_section_bytes(file, header)};
     if (!is_wanted(options, header, section.name))
       continue;
-    sort_relocations(&sorted, file, tables.items[i], file->header->e_type == ET_REL ? header->sh_addr : 0);
+    sort_relocations(&sorted, file, tables.items[i],
+                     file->header->e_type == ET_REL ? header->sh_addr : 0);
     Listing listing = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
     if (options->shows_dynamic_relocations) {
       listing.relocations = labels.slots.items;

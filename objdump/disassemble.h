@@ -12,7 +12,7 @@ typedef enum { COLOR_OFF, COLOR_BASIC, COLOR_EXTENDED } ColorMode;
 typedef struct {
   const ElfSection *section; // Null in a raw binary.
   uint64_t address;
-  Text bytes, text; // The text is empty before the instruction has been printed.
+  Text bytes, text;  // The text is empty before the instruction has been printed.
   const char *label; // Of the symbol that it is listed under; may be null.
 } ListedInstruction;
 
@@ -20,16 +20,16 @@ typedef void InstructionHook(void *context, Buffer *out, const ListedInstruction
 
 typedef struct {
   X86Dialect dialect;
-  bool takes_all_sections;    // -D
-  bool shows_relocations;     // -r
+  bool takes_all_sections;        // -D
+  bool shows_relocations;         // -r
   bool shows_dynamic_relocations; // -R
-  bool shows_zeros;           // -z
-  bool is_wide;               // -w
-  bool hides_bytes;           // --no-show-raw-insn
-  bool hides_addresses;       // --no-addresses
+  bool shows_zeros;               // -z
+  bool is_wide;                   // -w
+  bool hides_bytes;               // --no-show-raw-insn
+  bool hides_addresses;           // --no-addresses
   bool visualizes_jumps;
   ColorMode jump_colors, colors;
-  unsigned bytes_per_line;    // --insn-width, or 0
+  unsigned bytes_per_line; // --insn-width, or 0
   uint64_t start_address, stop_address;
   uint64_t address_shift;     // --adjust-vma
   const char *only_symbol;    // --disassemble=NAME
@@ -37,12 +37,13 @@ typedef struct {
 
   // Each may be null. With a hook, the work stays on one thread.
   const char *(*demangle)(const char *name);
-  InstructionHook *before_line;  // Adds lines above an instruction's, as -l and -S do.
+  InstructionHook *before_line;     // Adds lines above an instruction's, as -l and -S do.
   InstructionHook *instead_of_text; // Takes the place of all the usual output, as --json does.
   void *hook_context;
 } DisassemblyOptions;
 
-#define DEFAULT_DISASSEMBLY_OPTIONS {.dialect.code_size = 8, .stop_address = UINT64_MAX}
+#define DEFAULT_DISASSEMBLY_OPTIONS \
+  { .dialect.code_size = 8, .stop_address = UINT64_MAX }
 
 // These obey the argument of -M and of -m. They return false for a word that they do not know.
 bool set_disassembler_options(DisassemblyOptions *options, const char *words);

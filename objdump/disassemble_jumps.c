@@ -27,7 +27,10 @@ static int compare_lines(const void *left, const void *right, void *context) {
   const SortEntry *sources = context;
   if (a->highest - a->lowest != b->highest - b->lowest)
     return a->highest - a->lowest < b->highest - b->lowest ? -1 : 1;
-  return sources[a->first_source + a->source_count - 1].value > sources[b->first_source + b->source_count - 1].value ? -1 : 1;
+  return sources[a->first_source + a->source_count - 1].value >
+                 sources[b->first_source + b->source_count - 1].value
+             ? -1
+             : 1;
 }
 
 static bool overlaps_any(const JumpLine *line, const JumpLine *from, const JumpLine *to) {
@@ -66,7 +69,8 @@ void find_jumps(Jumps *jumps, const Listing *listing, Stretch stretch) {
   }
   if (!jumps->lines.count)
     return;
-  qsort_r(jumps->lines.items, jumps->lines.count, sizeof(JumpLine), compare_lines, jumps->sources.items);
+  qsort_r(jumps->lines.items, jumps->lines.count, sizeof(JumpLine), compare_lines,
+          jumps->sources.items);
   assign_levels(jumps);
 }
 

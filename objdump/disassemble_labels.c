@@ -19,7 +19,8 @@ static void put_visible(Buffer *out, const char *name) {
   }
 }
 
-static void put_bare_name(Buffer *out, const Labels *labels, const ElfSymbols *table, uint32_t index) {
+static void put_bare_name(Buffer *out, const Labels *labels, const ElfSymbols *table,
+                          uint32_t index) {
   const char *name = index < table->count ? elf_symbol_name(table, index) : "";
   uint32_t section = index < table->count ? elf_symbol_section(table, index) : 0;
   if (!*name && section && section < labels->file->section_count)
@@ -55,7 +56,8 @@ void put_symbol_name(Buffer *out, const Labels *labels, bool is_dynamic, uint32_
 
 // Lower is better: not a file's name, a function, an object, global, and then weak.
 static uint16_t rank_of(Text name, uint8_t type, uint8_t binding) {
-  bool is_file = name.length > 2 && (text_ends_with(name, TEXT(".o")) || text_ends_with(name, TEXT(".a")));
+  bool is_file =
+      name.length > 2 && (text_ends_with(name, TEXT(".o")) || text_ends_with(name, TEXT(".a")));
   bool is_object = type == STT_OBJECT || type == STT_COMMON;
   return is_file << 5 | (type == STT_SECTION) << 4 | (type != STT_FUNC) << 3 | !is_object << 2 |
          (binding == STB_LOCAL) << 1 | (binding != STB_GLOBAL);
@@ -99,16 +101,20 @@ static void add_symbols(Labels *labels, Buffer *name) {
 
 static void read_slots(Labels *labels) {
   const ElfFile *file = labels->file;
-  for (const ElfSection *section = file->sections; section < file->sections + file->section_count; section++) {
+  for (const ElfSection *section = file->sections; section < file->sections + file->section_count;
+       section++) {
     if (section->sh_type != SHT_RELA || section->sh_link >= file->section_count ||
         file->sections[section->sh_link].sh_type != SHT_DYNSYM)
       continue;
     ElfRelocations relocations = elf_relocations(file, section);
-    for (const ElfRelocation *item = relocations.items; item < relocations.items + relocations.count; item++)
-      if (ELF64_R_TYPE(item->r_info) != R_X86_64_RELATIVE || labels->options->shows_dynamic_relocations)
+    for (const ElfRelocation *item = relocations.items;
+         item < relocations.items + relocations.count; item++)
+      if (ELF64_R_TYPE(item->r_info) != R_X86_64_RELATIVE ||
+          labels->options->shows_dynamic_relocations)
         vector_push(&labels->slots, (SortEntry){item->r_offset, (uintptr_t)item});
   }
-  sort_by_key(labels->slots.items, ARENA_ARRAY(&labels->arena, SortEntry, labels->slots.count), labels->slots.count);
+  sort_by_key(labels->slots.items, ARENA_ARRAY(&labels->arena, SortEntry, labels->slots.count),
+              labels->slots.count);
 }
 
 // The first dynamic relocation at `address`; if `needs_symbol`, the first with a symbol.
@@ -129,7 +135,8 @@ static const ElfRelocation *find_slot(const Labels *labels, uint64_t address, bo
 }
 
 // A stub is named after the slot that it jumps through.
-static void add_stub(Labels *labels, uint32_t section, uint64_t address, const ElfRelocation *slot, Buffer *name) {
+static void add_stub(Labels *labels, uint32_t section, uint64_t address, const ElfRelocation *slot,
+                     Buffer *name) {
   uint32_t index = ELF64_R_SYM(slot->r_info);
   const ElfSymbol *symbol = &labels->dynamic_symbols.items[index];
   put_bare_name(name, labels, &labels->dynamic_symbols, index);
@@ -152,12 +159,14 @@ static void add_stubs(Labels *labels, const char *section_name, Buffer *name) {
   size_t size = is_lazy || text_starts_with(code, branch_mark) ? 16 : 8;
   for (size_t offset = 0; offset + size <= code.length; offset += size) {
     Text stub = {code.bytes + offset, size};
-    stub = text_after(stub, text_starts_with(stub, branch_mark) && size == 16 ? branch_mark.length : 0);
+    stub = text_after(stub,
+                      text_starts_with(stub, branch_mark) && size == 16 ? branch_mark.length : 0);
     stub = text_after(stub, (uint8_t)stub.bytes[0] == PREFIX_REPNE);
     if (!text_starts_with(stub, jump))
       continue;
     uint64_t next = section->sh_addr + (stub.bytes - code.bytes) + jump.length + 4;
-    const ElfRelocation *slot = find_slot(labels, next + (int32_t)load32(stub.bytes + jump.length), false);
+    const ElfRelocation *slot =
+        find_slot(labels, next + (int32_t)load32(stub.bytes + jump.length), false);
     if (slot)
       add_stub(labels, section - labels->file->sections, section->sh_addr + offset, slot, name);
   }
@@ -204,7 +213,8 @@ ElfError read_labels(Labels *labels, const ElfFile *file, const DisassemblyOptio
                        ?: elf_read_versions(file, &labels->arena, &labels->versions);
   if (!error) {
     Buffer name = {0};
-    labels->is_relocatable = file->header->e_type == ET_REL && elf_find_section_of_type(file, SHT_RELA);
+    labels->is_relocatable =
+        file->header->e_type == ET_REL && elf_find_section_of_type(file, SHT_RELA);
     add_symbols(labels, &name);
     read_slots(labels);
     for (size_t i = 0; labels->dynamic_symbols.count > 1 && i < COUNT_OF(stub_sections); i++)
@@ -233,7 +243,8 @@ uint32_t find_in_list(LabelList list, uint64_t address) {
 }
 
 // Of the labels at the nearest address, one in `section` is best.
-static const Label *find_nearest(const Labels *labels, const CodeSection *section, uint64_t address) {
+static const Label *find_nearest(const Labels *labels, const CodeSection *section,
+                                 uint64_t address) {
   uint32_t last = 0;
   for (uint32_t count = labels->all.count; count > 1; count -= count / 2)
     last += labels->addresses[last + count / 2] <= address ? count / 2 : 0;
@@ -271,7 +282,8 @@ void put_label(Buffer *out, const Label *label, const CodeSection *section, uint
   put_offset_and_close(out, label ? label->address : section->address, address);
 }
 
-void put_reference(Buffer *out, const Labels *labels, const CodeSection *section, uint64_t address) {
+void put_reference(Buffer *out, const Labels *labels, const CodeSection *section,
+                   uint64_t address) {
   if (!labels->options->hides_addresses) {
     put_string(out, labels->all.count ? "" : "0x");
     put_hex(out, address, 1);

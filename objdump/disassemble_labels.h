@@ -7,7 +7,7 @@
 
 typedef struct {
   uint64_t address, size;
-  Text name;           // As shown: demangled, and with its version.
+  Text name;            // As shown: demangled, and with its version.
   uint32_t bare_length; // Without the version.
   uint32_t section;
   uint16_t rank; // Of several at one address, the lowest names it.
@@ -26,8 +26,8 @@ typedef struct {
   Arena arena;
   ElfSymbols symbols, dynamic_symbols;
   ElfVersions versions;
-  Vector(Label) all;       // By address and rank.
-  uint64_t *addresses;     // Theirs, for searching.
+  Vector(Label) all;   // By address and rank.
+  uint64_t *addresses; // Theirs, for searching.
   LabelList *by_section;
   Vector(SortEntry) slots; // The dynamic relocations by address; each value points to one.
   bool is_relocatable;

@@ -39,7 +39,8 @@ static inline void start_line(const Lister *lister, uint64_t offset) {
 }
 
 // Pads them to `width` bytes.
-static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned count, unsigned width) {
+static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned count,
+                                 unsigned width) {
   const uint8_t *bytes = (const uint8_t *)lister->listing->section.bytes.bytes + offset;
   char *to = buffer_reserve(lister->out, 3 * MAX(count, width) + 32);
   if (LIKELY(width <= 10))
@@ -66,10 +67,14 @@ static void put_relocation(const Lister *lister, const SortEntry *entry) {
   }
   put_string(out, type ? type->name : "*unknown*");
   put_char(out, '\t');
-  put_symbol_name(out, lister->listing->labels, options->shows_dynamic_relocations, ELF64_R_SYM(relocation->r_info));
+  put_symbol_name(out, lister->listing->labels, options->shows_dynamic_relocations,
+                  ELF64_R_SYM(relocation->r_info));
   if (relocation->r_addend) {
     put_string(out, relocation->r_addend < 0 ? "-0x" : "+0x");
-    put_hex(out, relocation->r_addend < 0 ? -(uint64_t)relocation->r_addend : (uint64_t)relocation->r_addend, 1);
+    put_hex(out,
+            relocation->r_addend < 0 ? -(uint64_t)relocation->r_addend
+                                     : (uint64_t)relocation->r_addend,
+            1);
   }
   put_char(out, '\n');
 }
@@ -129,7 +134,8 @@ static uint64_t list_data(Lister *lister, uint64_t offset) {
   return count;
 }
 
-static inline void put_instruction_text(const Lister *lister, Buffer *out, const Decoded *decoded, uint64_t address) {
+static inline void put_instruction_text(const Lister *lister, Buffer *out, const Decoded *decoded,
+                                        uint64_t address) {
   const Listing *listing = lister->listing;
   size_t start = out->length;
   Reference reference;
@@ -169,7 +175,8 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
   Decoded decoded;
   uint8_t spare[DECODE_WINDOW];
   decode_at(lister->listing, offset, lister->stretch.stop, &decoded, spare);
-  if (UNLIKELY(options->before_line || options->instead_of_text) && call_hooks(lister, &decoded, offset))
+  if (UNLIKELY(options->before_line || options->instead_of_text) &&
+      call_hooks(lister, &decoded, offset))
     return decoded.length;
   unsigned length = decoded.length, width = lister->bytes_per_line;
   unsigned shown = options->is_wide || options->hides_bytes ? length : MIN(length, width);
@@ -200,24 +207,31 @@ static void put_heading(const Listing *listing, Stretch stretch, Buffer *out) {
   put_string(out, ":\n");
 }
 
-void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain, void *context) {
+void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain,
+                  void *context) {
   const DisassemblyOptions *options = listing->options;
   uint64_t address = listing->section.address + stretch.start;
-  bool is_data = !options->takes_all_sections && stretch.label && stretch.label->address <= address &&
+  bool is_data = !options->takes_all_sections && stretch.label &&
+                 stretch.label->address <= address &&
                  (stretch.label->type == STT_OBJECT || stretch.label->type == STT_COMMON);
   Lister lister = {listing, out, stretch,
-                   .bytes_per_line = options->bytes_per_line ?: is_data ? DATA_BYTES_PER_LINE : CODE_BYTES_PER_LINE};
+                   .bytes_per_line = options->bytes_per_line
+                                         ?: is_data ? DATA_BYTES_PER_LINE
+                                                    : CODE_BYTES_PER_LINE};
   if (is_data && options->instead_of_text)
     return;
   address -= options->address_shift;
   if (listing->relocation_count && address)
-    lister.next_relocation = count_keys_up_to(listing->relocations, listing->relocation_count, address - 1);
+    lister.next_relocation =
+        count_keys_up_to(listing->relocations, listing->relocation_count, address - 1);
   if (!options->instead_of_text)
     put_heading(listing, stretch, out);
   if (options->visualizes_jumps && !is_data)
     find_jumps(&lister.jumps, listing, stretch);
   for (uint64_t offset = stretch.start; offset < stretch.stop;) {
-    offset += skip_zeros(&lister, offset) ?: is_data ? list_data(&lister, offset) : list_instruction(&lister, offset);
+    offset += skip_zeros(&lister, offset)
+                  ?: is_data ? list_data(&lister, offset)
+                             : list_instruction(&lister, offset);
     if (UNLIKELY(out->length >= LARGE_OUTPUT))
       drain(context, out);
   }

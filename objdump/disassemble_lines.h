@@ -20,11 +20,12 @@ typedef struct {
 // Called between lines, once `out` is large, to write what it holds.
 typedef void Drain(void *context, Buffer *out);
 
-void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain, void *context);
+void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain,
+                  void *context);
 
 // Decodes the instruction at `offset`, which may not reach past `stop`. `spare` may hold its bytes.
-static inline void decode_at(const Listing *listing, uint64_t offset, uint64_t stop, Decoded *decoded,
-                             uint8_t spare[DECODE_WINDOW]) {
+static inline void decode_at(const Listing *listing, uint64_t offset, uint64_t stop,
+                             Decoded *decoded, uint8_t spare[DECODE_WINDOW]) {
   Text rest = text_after(listing->section.bytes, offset);
   const uint8_t *bytes = (const uint8_t *)rest.bytes;
   if (UNLIKELY(rest.length < DECODE_WINDOW))

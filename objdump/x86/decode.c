@@ -77,13 +77,17 @@ static void read_vex_operands(Decoded *decoded, Escape *escape, uint8_t byte) {
 static unsigned read_vector_prefix(Decoded *decoded, Escape *escape, unsigned at) {
   const uint8_t *bytes = decoded->bytes + at;
   bool is_short = bytes[0] == 0xc5;
-  escape->encoding = bytes[0] == 0x62 ? ENCODING_EVEX : bytes[0] == 0x8f ? ENCODING_XOP : ENCODING_VEX;
+  escape->encoding = bytes[0] == 0x62   ? ENCODING_EVEX
+                     : bytes[0] == 0x8f ? ENCODING_XOP
+                                        : ENCODING_VEX;
   escape->map = is_short ? MAP_0F : bytes[1] & (escape->encoding == ENCODING_EVEX ? 15 : 31);
   read_vex_operands(decoded, escape, bytes[is_short ? 1 : 2]);
   decoded->rex = is_short ? ~bytes[1] >> 5 & REX_R : (~bytes[1] >> 5 & 7) | (bytes[2] >> 4 & REX_W);
   unsigned opcode_at = at + (is_short ? 2 : escape->encoding == ENCODING_EVEX ? 4 : 3);
   escape->needed = opcode_at + !is_short * (escape->encoding == ENCODING_EVEX);
-  unsigned valid_maps = escape->encoding == ENCODING_XOP ? 0x700 : escape->encoding == ENCODING_VEX ? 0xe : 0x6e;
+  unsigned valid_maps = escape->encoding == ENCODING_XOP   ? 0x700
+                        : escape->encoding == ENCODING_VEX ? 0xe
+                                                           : 0x6e;
   decoded->length = at + 1;
   if (!(valid_maps >> escape->map & 1))
     return 0;
@@ -121,7 +125,8 @@ static inline unsigned read_escape(Decoded *decoded, Escape *escape) {
   if (UNLIKELY(starts_vector_prefix(decoded, bytes)))
     return read_vector_prefix(decoded, escape, at);
   if ((positions->last_rep & positions->last_repne) != NO_POSITION)
-    escape->prefix = (int8_t)positions->last_rep > (int8_t)positions->last_repne ? MANDATORY_F3 : MANDATORY_F2;
+    escape->prefix =
+        (int8_t)positions->last_rep > (int8_t)positions->last_repne ? MANDATORY_F3 : MANDATORY_F2;
   else if (positions->last_operand_size != NO_POSITION)
     escape->prefix = MANDATORY_66;
   if (bytes[0] != 0x0f)
@@ -141,7 +146,8 @@ static unsigned read_address_16(Decoded *decoded, unsigned at) {
   address->base = is_absolute ? NO_REGISTER : bases[rm];
   address->index = rm < 4 ? GPR_SI + (rm & 1) : NO_REGISTER;
   address->has_displacement = size;
-  address->displacement = size == 1 ? (int8_t)decoded->bytes[at] : (int16_t)load16(decoded->bytes + at);
+  address->displacement =
+      size == 1 ? (int8_t)decoded->bytes[at] : (int16_t)load16(decoded->bytes + at);
   return at + size;
 }
 
@@ -166,7 +172,8 @@ static inline unsigned read_address(Decoded *decoded, unsigned at) {
   }
   address->has_displacement = size;
   if (size)
-    address->displacement = size == 1 ? (int8_t)decoded->bytes[at] : (int32_t)load32(decoded->bytes + at);
+    address->displacement =
+        size == 1 ? (int8_t)decoded->bytes[at] : (int32_t)load32(decoded->bytes + at);
   return at + size;
 }
 
@@ -204,7 +211,8 @@ static bool has_slot(const Form *form, OperandSlot slot) {
 // 90 is an exchange only if a prefix changes its register or its size.
 static const Form *choose_exchange(const Decoded *decoded, const DecodeEntry *entry, uint32_t key) {
   const Form *form = choose_form(entry, key, 0);
-  if (form->prefix || (!(decoded->rex & REX_B) && decoded->prefixes.last_operand_size == NO_POSITION))
+  if (form->prefix ||
+      (!(decoded->rex & REX_B) && decoded->prefixes.last_operand_size == NO_POSITION))
     return form;
   return choose_form(&entry[1], key, 0);
 }
@@ -213,7 +221,8 @@ static inline unsigned immediates_size(const Decoded *decoded, const Form *form)
   unsigned size = (form->flags & FORM_LAST_BYTE) != 0;
   for (unsigned i = 0; i < form->operand_count; i++) {
     const OperandType *type = form_operand(form, i);
-    if (type->slot == SLOT_IMMEDIATE || type->slot == SLOT_SIGNED_BYTE || type->slot == SLOT_RELATIVE)
+    if (type->slot == SLOT_IMMEDIATE || type->slot == SLOT_SIGNED_BYTE ||
+        type->slot == SLOT_RELATIVE)
       size += type->size;
     else if (UNLIKELY(type->slot == SLOT_IS4 || type->slot == SLOT_OFFSET))
       size += type->slot == SLOT_IS4 ? 1 : decoded->address_size;
@@ -243,12 +252,14 @@ static bool finish_vector_form(Decoded *decoded, const Escape *escape) {
 }
 
 static bool is_x87(const Decoded *decoded, const Escape *escape) {
-  return escape->map == MAP_PLAIN && decoded->opcode >= FIRST_X87_OPCODE && decoded->opcode <= LAST_X87_OPCODE;
+  return escape->map == MAP_PLAIN && decoded->opcode >= FIRST_X87_OPCODE &&
+         decoded->opcode <= LAST_X87_OPCODE;
 }
 
 // A wait that no x87 instruction follows is one of its own.
 static void decode_lone_wait(Decoded *decoded) {
-  decoded->form = &forms[decode_choices[decode_entries[ENCODING_LEGACY][MAP_PLAIN][PREFIX_WAIT].first].form];
+  decoded->form =
+      &forms[decode_choices[decode_entries[ENCODING_LEGACY][MAP_PLAIN][PREFIX_WAIT].first].form];
   decoded->prefix_count = decoded->prefixes.last_wait;
   decoded->length = decoded->prefix_count + 1;
   decoded->prefixes.last_wait = NO_POSITION;
@@ -267,7 +278,8 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
     decode_lone_wait(decoded);
     return decoded->length + 1;
   }
-  const DecodeEntry *entry = &decode_entries[decode_plane(escape.encoding)][escape.map][decoded->opcode];
+  const DecodeEntry *entry =
+      &decode_entries[decode_plane(escape.encoding)][escape.map][decoded->opcode];
   unsigned end = at;
   decoded->mod = 3;
   decoded->rm = (decoded->opcode & 7) | (decoded->rex & REX_B) << 3;
@@ -300,8 +312,10 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
   return MAX(decoded->length, at + (entry->has_modrm || escape.map > MAP_0F || escape.encoding));
 }
 
-void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available, unsigned code_size) {
-  *decoded = (Decoded){bytes, .code_size = code_size, .address_size = code_size, .segment = NO_REGISTER};
+void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available,
+                        unsigned code_size) {
+  *decoded =
+      (Decoded){bytes, .code_size = code_size, .address_size = code_size, .segment = NO_REGISTER};
   memset(&decoded->prefixes, NO_POSITION, sizeof decoded->prefixes);
   unsigned needed;
   if (LIKELY(read_prefixes(decoded))) {

@@ -47,7 +47,8 @@ typedef struct {
 enum { DECODE_WINDOW = 48 };
 
 // `code_size` is 2, 4 or 8.
-void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available, unsigned code_size);
+void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available,
+                        unsigned code_size);
 
 // Where a direct branch at `address` goes. Returns false for any other instruction.
 bool find_branch_target(const Decoded *decoded, uint64_t address, uint64_t *target);

@@ -17,7 +17,8 @@ static inline char *write_displacement(char *to, int64_t value, bool has_plus) {
   return write_number(to + (value < 0 || has_plus), value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
-static inline char *write_register(char *to, const Printer *printer, OperandClass class, unsigned number) {
+static inline char *write_register(char *to, const Printer *printer, OperandClass class,
+                                   unsigned number) {
   uint64_t name = load64(register_names[class][number]);
   if (UNLIKELY(!name))
     return WRITE(to, "(bad)");
@@ -52,14 +53,16 @@ static inline char *write_field_register(char *to, Printer *printer, OperandClas
   use_rex(printer, bit);
   if (class == CLASS_DEBUG && printer->is_intel)
     return write_unsigned(WRITE(to, "dr"), number);
-  return write_register(to, printer, class, class == CLASS_MASK && bit == REX_B ? number & 15 : number);
+  return write_register(to, printer, class,
+                        class == CLASS_MASK && bit == REX_B ? number & 15 : number);
 }
 
 // ---- Memory ----
 
 static char *write_intel_size(char *to, const Printer *printer, const OperandType *type) {
-  static const char names[][8] = {[1] = "BYTE",   [2] = "WORD",     [4] = "DWORD",    [6] = "FWORD", [8] = "QWORD",
-                                  [10] = "TBYTE", [16] = "XMMWORD", [32] = "YMMWORD", [64] = "ZMMWORD"};
+  static const char names[][8] = {
+      [1] = "BYTE",   [2] = "WORD",     [4] = "DWORD",    [6] = "FWORD",   [8] = "QWORD",
+      [10] = "TBYTE", [16] = "XMMWORD", [32] = "YMMWORD", [64] = "ZMMWORD"};
   const Decoded *decoded = printer->decoded;
   const Form *form = decoded->form;
   if (UNLIKELY(decoded->has_broadcast_bit))
@@ -67,7 +70,8 @@ static char *write_intel_size(char *to, const Printer *printer, const OperandTyp
   if (!type->size)
     return to;
   // Sixteen bytes that are not a vector.
-  if (UNLIKELY(type->size == 16 && !type->class && (form->operand_count == 1 || is_general_class(form_operand(form, 0)->class))))
+  if (UNLIKELY(type->size == 16 && !type->class &&
+               (form->operand_count == 1 || is_general_class(form_operand(form, 0)->class))))
     return WRITE(to, "OWORD PTR ");
   uint64_t name = load64(names[type->size]);
   store64(to, name);
@@ -93,7 +97,8 @@ static char *write_index(char *to, Printer *printer, const OperandType *type) {
   if (type->slot == SLOT_VSIB)
     to = write_register(to, printer, type->class, address->index | (decoded->vvvv & 16));
   else if (address->has_sib && address->index == GPR_SP)
-    to = write_register(to, printer, CLASS_POINTER, decoded->address_size == 8 ? POINTER_RIZ : POINTER_EIZ);
+    to = write_register(to, printer, CLASS_POINTER,
+                        decoded->address_size == 8 ? POINTER_RIZ : POINTER_EIZ);
   else
     to = write_register(to, printer, general_class(decoded->address_size), address->index);
   if (address->has_sib) {
@@ -124,11 +129,14 @@ static inline char *write_address(char *to, Printer *printer, const OperandType 
     printer->uses_address_size = address->has_sib || decoded->address_size == 2;
     to = write_override(to, printer, true);
     if (decoded->address_size == 2)
-      return printer->is_intel ? write_number(to, (uint16_t)displacement) : write_displacement(to, displacement, false);
-    return write_number(to, decoded->code_size == 8 ? (uint64_t)displacement : (uint32_t)displacement);
+      return printer->is_intel ? write_number(to, (uint16_t)displacement)
+                               : write_displacement(to, displacement, false);
+    return write_number(to,
+                        decoded->code_size == 8 ? (uint64_t)displacement : (uint32_t)displacement);
   }
   printer->uses_address_size = true;
-  if (!has_base && decoded->code_size == 8 && decoded->address_size == 4 && address->index == GPR_SP && type->slot != SLOT_VSIB)
+  if (!has_base && decoded->code_size == 8 && decoded->address_size == 4 &&
+      address->index == GPR_SP && type->slot != SLOT_VSIB)
     displacement = (uint32_t)displacement;
   to = write_override(to, printer, false);
   if (!printer->is_intel && address->has_displacement)
@@ -137,7 +145,8 @@ static inline char *write_address(char *to, Printer *printer, const OperandType 
   if (has_base)
     to = write_register(to, printer, general_class(decoded->address_size), address->base);
   else if (address->is_rip_relative)
-    to = write_register(to, printer, CLASS_POINTER, decoded->address_size == 8 ? POINTER_RIP : POINTER_EIP);
+    to = write_register(to, printer, CLASS_POINTER,
+                        decoded->address_size == 8 ? POINTER_RIP : POINTER_EIP);
   if (has_index) {
     *to = printer->is_intel ? '+' : ',';
     to = write_index(to + (has_base || !printer->is_intel), printer, type);
@@ -199,11 +208,13 @@ static inline const uint8_t *immediate_bytes(const Decoded *decoded, unsigned in
   const Form *form = decoded->form;
   const uint8_t *first = decoded->bytes + decoded->immediates;
   if (LIKELY(!index || form_operand(form, index - 1)->slot != SLOT_IMMEDIATE))
-    return first + (!index && form->operand_count == 2 && form->flags & FORM_QUIET ? form->size : 0);
+    return first +
+           (!index && form->operand_count == 2 && form->flags & FORM_QUIET ? form->size : 0);
   return form->flags & FORM_QUIET ? first : first + form_operand(form, index - 1)->size;
 }
 
-static inline char *write_immediate(char *to, const Printer *printer, const OperandType *type, unsigned index) {
+static inline char *write_immediate(char *to, const Printer *printer, const OperandType *type,
+                                    unsigned index) {
   const Form *form = printer->decoded->form;
   const uint8_t *bytes = immediate_bytes(printer->decoded, index);
   uint64_t value = low_bytes(load64(bytes), type->size ?: 1);
@@ -235,7 +246,9 @@ static inline char *write_operand(char *to, Printer *printer, unsigned index) {
   case SLOT_VVVV:
     return write_field_register(to, printer, type->class, decoded->vvvv, 0);
   case SLOT_IS4:
-    return write_register(to, printer, type->class, decoded->bytes[decoded->immediates] >> 4 & (decoded->code_size == 8 ? 15 : 7));
+    return write_register(to, printer, type->class,
+                          decoded->bytes[decoded->immediates] >> 4 &
+                              (decoded->code_size == 8 ? 15 : 7));
   case SLOT_FIXED:
     return write_register(to, printer, type->class, type->number);
   case SLOT_PORT:
@@ -247,8 +260,9 @@ static inline char *write_operand(char *to, Printer *printer, unsigned index) {
   case SLOT_NIBBLE:
     return write_immediate(to, printer, type, index);
   case SLOT_OFFSET:
-    return write_number(write_override(to, printer, true),
-                        low_bytes(load64(decoded->bytes + decoded->immediates), decoded->address_size));
+    return write_number(
+        write_override(to, printer, true),
+        low_bytes(load64(decoded->bytes + decoded->immediates), decoded->address_size));
   case SLOT_SOURCE:
   case SLOT_DESTINATION:
     return write_string_operand(to, printer, type);
@@ -275,7 +289,8 @@ static char *write_rounding(char *to, const Decoded *decoded) {
   return decoded->form->flags & FORM_ROUND ? WRITE(to, "sae}") : WRITE(to, "bad}");
 }
 
-// The mode follows the last source register in Intel's order; but AT&T's has it after a general one.
+// The mode follows the last source register in Intel's order; but AT&T's has it after a general
+// one.
 static char *write_evex_operand(char *to, Printer *printer, unsigned index) {
   const Decoded *decoded = printer->decoded;
   const Form *form = decoded->form;
@@ -306,7 +321,8 @@ char *write_operands(char *to, Printer *printer) {
     unsigned index = is_reversed ? count - 1 - i : i;
     if (i)
       *to++ = is_far_pointer && printer->is_intel ? ':' : ',';
-    to = form->encoding == ENCODING_EVEX ? write_evex_operand(to, printer, index) : write_operand(to, printer, index);
+    to = form->encoding == ENCODING_EVEX ? write_evex_operand(to, printer, index)
+                                         : write_operand(to, printer, index);
   }
   return to;
 }

@@ -12,7 +12,8 @@ typedef struct {
 } Printer;
 
 // Copies a literal, and returns the new end.
-#define WRITE(to, literal) ((char *)memcpy(to, "" literal, sizeof(literal) - 1) + sizeof(literal) - 1)
+#define WRITE(to, literal) \
+  ((char *)memcpy(to, "" literal, sizeof(literal) - 1) + sizeof(literal) - 1)
 
 // Leaves out a branch's target.
 char *write_operands(char *to, Printer *printer);

@@ -85,7 +85,8 @@ static bool uses_operand_size(const Decoded *decoded) {
   const Form *form = decoded->form;
   bool is_sized = form->sizing != SIZING_NONE && form->sizing != SIZING_WIDE;
   return form->encoding == ENCODING_LEGACY &&
-         (form->prefix == MANDATORY_66 || (is_sized && (!(decoded->rex & REX_W) || form->opcode == 0x90)));
+         (form->prefix == MANDATORY_66 ||
+          (is_sized && (!(decoded->rex & REX_W) || form->opcode == 0x90)));
 }
 
 static bool shows_address_size(const Printer *printer) {
@@ -94,7 +95,8 @@ static bool shows_address_size(const Printer *printer) {
   return form->address_size && !is_offset && !(printer->is_intel && form->suffix[0]);
 }
 
-// What to call the prefix at `position`: "" if the rest of the text shows it, null for its own name.
+// What to call the prefix at `position`: "" if the rest of the text shows it, null for its own
+// name.
 static const char *prefix_meaning(const Printer *printer, unsigned position) {
   const Decoded *decoded = printer->decoded;
   const PrefixPositions *last = &decoded->prefixes;
@@ -125,7 +127,8 @@ static inline char *write_prefixes(char *to, const Printer *printer) {
     const char *meaning = prefix_meaning(printer, position);
     if (meaning && !*meaning)
       continue;
-    to = meaning ? stpcpy(to, meaning) : write_prefix(to, decoded->bytes[position], decoded->code_size);
+    to = meaning ? stpcpy(to, meaning)
+                 : write_prefix(to, decoded->bytes[position], decoded->code_size);
     *to++ = ' ';
   }
   return to;
@@ -148,10 +151,12 @@ static inline bool needs_suffix(const Printer *printer, X86Dialect dialect) {
   bool is_quiet = form->flags & FORM_QUIET || form->sizing == SIZING_STACK;
   if (dialect.is_intel) {
     // Only where no operand can show the size.
-    bool has_operand = form->operand_count && form_operand(form, 0)->slot < SLOT_FIXED && form_operand(form, 0)->size;
+    bool has_operand = form->operand_count && form_operand(form, 0)->slot < SLOT_FIXED &&
+                       form_operand(form, 0)->size;
     if (form->flags & FORM_SUFFIXED)
       return form->name == form->att_name;
-    return is_quiet && !has_operand && !printer->shows_size && !form->address_size && !has_default_size(decoded);
+    return is_quiet && !has_operand && !printer->shows_size && !form->address_size &&
+           !has_default_size(decoded);
   }
   if (form->flags & FORM_SUFFIXED || (dialect.always_has_suffix && !(form->flags & FORM_RELAX)))
     return true;
@@ -160,24 +165,30 @@ static inline bool needs_suffix(const Printer *printer, X86Dialect dialect) {
 
 // An EVEX instruction that uses nothing of EVEX would be assembled as VEX.
 static bool could_be_vex(const Decoded *decoded) {
-  return decoded->form->flags & FORM_HAS_VEX_TWIN && !decoded->mask && !decoded->has_broadcast_bit &&
-         decoded->vector_length < 2 && !((decoded->reg | decoded->rm | decoded->vvvv) & 16);
+  return decoded->form->flags & FORM_HAS_VEX_TWIN && !decoded->mask &&
+         !decoded->has_broadcast_bit && decoded->vector_length < 2 &&
+         !((decoded->reg | decoded->rm | decoded->vvvv) & 16);
 }
 
 static inline char *write_name(char *to, const Printer *printer, X86Dialect dialect) {
   const Decoded *decoded = printer->decoded;
   const Form *form = decoded->form;
   if (UNLIKELY(form->encoding != ENCODING_LEGACY))
-    to = form->flags & FORM_EXPLICIT_VEX ? WRITE(to, "{vex} ") : could_be_vex(decoded) ? WRITE(to, "{evex} ") : to;
+    to = form->flags & FORM_EXPLICIT_VEX ? WRITE(to, "{vex} ")
+         : could_be_vex(decoded)         ? WRITE(to, "{evex} ")
+                                         : to;
   const char *name = instruction_names + (dialect.is_intel ? form->name : form->att_name);
-  if (UNLIKELY(decoded->prefixes.last_wait != NO_POSITION) && string_starts_with(name, "fn") && form->opcode + form->modrm != 0xd9 + 0xd0) {
+  if (UNLIKELY(decoded->prefixes.last_wait != NO_POSITION) && string_starts_with(name, "fn") &&
+      form->opcode + form->modrm != 0xd9 + 0xd0) {
     *to++ = 'f'; // With the wait, fnstsw is fstsw.
     name += 2;
   }
   while (*name)
     *to++ = *name++;
   if (form->suffix[0] && needs_suffix(printer, dialect)) {
-    *to++ = dialect.is_intel && form->suffix[0] == 'l' ? 'd' : form->suffix[0] == 's' && dialect.is_intel ? 'w' : form->suffix[0];
+    *to++ = dialect.is_intel && form->suffix[0] == 'l'   ? 'd'
+            : form->suffix[0] == 's' && dialect.is_intel ? 'w'
+                                                         : form->suffix[0];
     *to = form->suffix[1];
     to += form->suffix[1] != '\0';
   }
