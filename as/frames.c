@@ -8,10 +8,14 @@
 #include "common/dwarf/constants.h"
 
 typedef struct {
+  uint32_t offset, instructions_size;
+} CommonEntry;
+
+typedef struct {
   bool is_eh_frame;
-  uint64_t base;              // The address of the first byte that is added.
-  NameTable common_keys;      // What each CIE says,
-  IndexVector common_offsets; // and where it is.
+  uint64_t base;         // The address of the first byte that is added.
+  NameTable common_keys; // What each CIE says.
+  Vector(CommonEntry) common_entries;
 } Writer;
 
 enum { CODE_POINTER_ENCODING = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
@@ -74,8 +78,8 @@ static void emit_common_entry(const Writer *writer, const Frame *frame) {
   finish_entry(writer, start, writer->is_eh_frame ? 4 : 8);
 }
 
-// Finds the CIE that the frame can use, or writes one.
-static size_t common_entry_for(Writer *writer, const Frame *frame) {
+// Finds the newest CIE whose instructions the frame's start with, or writes one.
+static const CommonEntry *common_entry_for(Writer *writer, const Frame *frame) {
   static Buffer key;
   const EncodedPointer *personality = &frame->pointers[POINTER_TO_PERSONALITY];
   key.length = 0;
@@ -86,13 +90,18 @@ static size_t common_entry_for(Writer *writer, const Frame *frame) {
   }
   put_uleb128(&key, frame->return_column * 2l + frame->is_signal_frame);
   put_bytes(&key, frame->instructions.bytes, frame->initial_size);
-  uint32_t number = name_table_intern(&writer->common_keys, buffer_text(&key));
-  if (number == writer->common_offsets.count) {
-    key = (Buffer){0}; // The table keeps it.
-    vector_push(&writer->common_offsets, current->bytes.length);
-    emit_common_entry(writer, frame);
+  int64_t newest = -1;
+  for (size_t length = key.length - frame->initial_size; length <= key.length; length++) {
+    uint32_t number = name_table_find(&writer->common_keys, (Text){key.bytes, length});
+    newest = number == NO_NAME ? newest : MAX(newest, number);
   }
-  return writer->common_offsets.items[number];
+  if (newest >= 0)
+    return &writer->common_entries.items[newest];
+  name_table_intern(&writer->common_keys, buffer_text(&key));
+  key = (Buffer){0}; // The table keeps it.
+  vector_push(&writer->common_entries, (CommonEntry){current->bytes.length, frame->initial_size});
+  emit_common_entry(writer, frame);
+  return &vector_last(&writer->common_entries);
 }
 
 static void emit_advance(uint64_t distance) {
@@ -107,8 +116,7 @@ static void emit_advance(uint64_t distance) {
     emit_byte(DW_CFA_advance_loc | distance);
 }
 
-static void emit_instructions(const Frame *frame) {
-  size_t written = frame->initial_size;
+static void emit_instructions(const Frame *frame, size_t written) {
   uint64_t address = address_of(frame->start);
   vector_each (event, &frame->events) {
     put_bytes(&current->bytes, frame->instructions.bytes + written, event->offset - written);
@@ -127,24 +135,25 @@ static void emit_instructions(const Frame *frame) {
 }
 
 static void emit_frame(Writer *writer, const Frame *frame, bool is_last) {
-  size_t common = common_entry_for(writer, frame), start = start_entry();
+  const CommonEntry *common = common_entry_for(writer, frame);
+  size_t start = start_entry();
   Value code = {.plus = label_at(frame->start)};
   uint64_t size = address_of(frame->end) - address_of(frame->start);
   if (writer->is_eh_frame) {
     EncodedPointer lsda = frame->pointers[POINTER_TO_LSDA];
     bool has_lsda = has_pointer(writer, frame, POINTER_TO_LSDA);
-    emit_number(current->bytes.length - common, 4);
+    emit_number(current->bytes.length - common->offset, 4);
     emit_pointer((EncodedPointer){code, CODE_POINTER_ENCODING});
     emit_number(size, 4);
     emit_byte(has_lsda ? encoded_pointer_size(lsda.encoding) : 0);
     if (has_lsda)
       emit_pointer(lsda);
   } else {
-    emit_value((Value){.plus = label_at((Place){current->fragment, common})}, 4);
+    emit_value((Value){.plus = label_at((Place){current->fragment, common->offset})}, 4);
     emit_value(code, 8);
     emit_number(size, 8);
   }
-  emit_instructions(frame);
+  emit_instructions(frame, common->instructions_size);
   finish_entry(writer, start, writer->is_eh_frame && !is_last ? 4 : 8);
 }
 

@@ -108,8 +108,8 @@ int main(int argc, char **argv) {
   phase = PHASE_FINAL;
   settle_formulas();
   define_versioned_symbols();
-  gather_groups();
   build_contents();
+  gather_groups();
   if (options.listing.is_wanted)
     print_listing();
   stop_if_source_errors();

@@ -1,7 +1,7 @@
 // Writes the ELF object.
 #pragma once
 
-// Gives each section group the symbol that names it. Call it before the contents are built.
+// Gives each section group the symbol that names it.
 void gather_groups(void);
 
 void write_object(void);

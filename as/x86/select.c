@@ -193,7 +193,7 @@ static void complain_of_doubt(const Form *form) {
   const char *name = instruction_names + form->name;
   if (syntax.is_intel || form->flags & FORM_LENGTH_SUFFIX)
     reject("ambiguous operand size for `%s'", name);
-  if (form->sizing != SIZING_WIDE)
+  if (form->sizing != SIZING_WIDE && !form->prefix)
     warning("no instruction mnemonic suffix given and no register operands; using default for `%s'",
             name);
 }

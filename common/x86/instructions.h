@@ -169,6 +169,8 @@ typedef enum {
   FORM_FALLBACK = 1 << 30,
 } FormFlag;
 
+#define FORM_NAMED_WHEN_BAD (1u << 31)
+
 // One instruction at one operand size, vector length and encoding.
 typedef struct {
   uint32_t flags;

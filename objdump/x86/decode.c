@@ -261,8 +261,51 @@ static void decode_lone_wait(Decoded *decoded) {
   decoded->form =
       &forms[decode_choices[decode_entries[ENCODING_LEGACY][MAP_PLAIN][PREFIX_WAIT].first].form];
   decoded->prefix_count = decoded->prefixes.last_wait;
-  decoded->length = decoded->prefix_count + 1;
+  decoded->length =
+      decoded->prefix_count + (decoded->bytes[0] != PREFIX_WAIT || !decoded->prefix_count);
   decoded->prefixes.last_wait = NO_POSITION;
+}
+
+// Whether some forms of the opcode have F2 or F3 as their prefix.
+static bool has_repeat_forms(const DecodeEntry *entry) {
+  for (unsigned i = 0; i < entry->count; i++)
+    if (forms[decode_choices[entry->first + i].form].prefix >= MANDATORY_F3)
+      return true;
+  return false;
+}
+
+// `at` is after the opcode, and `end` after any address. Returns how many bytes had to be seen.
+static unsigned decode_bad(Decoded *decoded, const Escape *escape, const DecodeEntry *entry,
+                           uint32_t key, unsigned at, unsigned end) {
+  unsigned needed = at + (entry->has_modrm || escape->map > MAP_0F || escape->encoding);
+  const Form *near = decoded->form ? NULL : choose_form(entry, key, KEY_REGISTER | 7);
+  if (near && near->flags & FORM_NAMED_WHEN_BAD) {
+    decoded->form = near;
+    decoded->has_bad_operand = true;
+    decoded->mod = 3;
+    decoded->length = decoded->immediates = decoded->prefix_count + 1;
+    decoded->length += immediates_size(decoded, near);
+    return needed;
+  }
+  decoded->result = is_x87(decoded, escape) ? DECODED_BAD_X87 : DECODED_BAD;
+  decoded->length = decoded->result == DECODED_BAD_X87 ? end : at;
+  if (!escape->encoding && escape->map == MAP_0F && decoded->opcode == 0x0f) {
+    decoded->length--; // 3DNow!, whose true opcode is its last byte.
+    needed = end + 1;
+  }
+  const PrefixPositions *last = &decoded->prefixes;
+  const uint8_t positions[] = {NO_POSITION, last->last_operand_size, last->last_rep,
+                               last->last_repne};
+  bool is_chosen_by_prefix = !escape->encoding && escape->map && has_repeat_forms(entry);
+  decoded->mandatory_position = is_chosen_by_prefix ? positions[escape->prefix] : NO_POSITION;
+  // GNU shows no prefixes where it is they, or a field that should be unused, that spoil it.
+  bool has_wrong_prefix = escape->map && !is_chosen_by_prefix &&
+                          choose_form(entry, key, 3 << KEY_PREFIX_SHIFT | KEY_MODE_64);
+  if (decoded->form || has_wrong_prefix || decoded->vvvv & 15 ||
+      (decoded->is_zeroing && !decoded->mask))
+    decoded->prefix_count = decoded->mask = decoded->is_zeroing = 0;
+  decoded->form = NULL;
+  return MAX(decoded->length, needed);
 }
 
 // Returns how many bytes it had to look at.
@@ -271,6 +314,7 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
   unsigned at = read_escape(decoded, &escape);
   if (UNLIKELY(escape.encoding != ENCODING_LEGACY && !at)) {
     decoded->result = DECODED_BAD;
+    decoded->mandatory_position = NO_POSITION;
     return escape.needed;
   }
   decoded->opcode = decoded->bytes[at++];
@@ -293,6 +337,10 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
       end = read_address(decoded, end);
   }
   uint32_t key = make_key(decoded, &escape);
+  if (UNLIKELY(decoded->opcode == 0x18 && escape.map == MAP_0F &&
+               !decoded->address.is_rip_relative))
+    key &= decoded->rex & REX_W ? key
+                                : ~(uint32_t)KEY_MODE_64; // Only code near rip can be prefetched.
   if (UNLIKELY(entry->has_last_byte))
     key |= decoded->bytes[end] << KEY_LAST_BYTE_SHIFT;
   decoded->form = UNLIKELY(decoded->opcode == 0x90 && escape.map == MAP_PLAIN)
@@ -304,12 +352,7 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
     decoded->immediates = end;
     return decoded->length = end + immediates_size(decoded, decoded->form);
   }
-  decoded->result = is_x87(decoded, &escape) ? DECODED_BAD_X87 : DECODED_BAD;
-  decoded->length = decoded->result == DECODED_BAD_X87 ? end : at;
-  // GNU shows no prefixes where it is they, or an unused field, that spoil an instruction.
-  if (decoded->form || (escape.map && choose_form(entry, key, 3 << KEY_PREFIX_SHIFT)))
-    decoded->prefix_count = 0;
-  return MAX(decoded->length, at + (entry->has_modrm || escape.map > MAP_0F || escape.encoding));
+  return decode_bad(decoded, &escape, entry, key, at, end);
 }
 
 void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available,

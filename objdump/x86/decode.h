@@ -38,7 +38,9 @@ typedef struct {
   uint8_t reg, rm, vvvv; // With the bits that prefixes add.
   uint8_t mask, vector_length;
   bool is_zeroing, has_broadcast_bit;
-  uint8_t immediates; // Where they start.
+  uint8_t mandatory_position; // Of a prefix that was taken as part of a bad opcode.
+  bool has_bad_operand;       // ModRM has a register where memory must be, or the reverse.
+  uint8_t immediates;         // Where they start.
   PrefixPositions prefixes;
   DecodedAddress address;
 } Decoded;

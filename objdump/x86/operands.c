@@ -240,6 +240,8 @@ static inline char *write_operand(char *to, Printer *printer, unsigned index) {
   case SLOT_RM:
   case SLOT_VSIB:
   case SLOT_OPCODE:
+    if (UNLIKELY(decoded->has_bad_operand))
+      return WRITE(to, "(bad)");
     if (is_memory)
       return write_memory(to, printer, type);
     return write_field_register(to, printer, type->class, decoded->rm, REX_B);
@@ -274,7 +276,7 @@ static inline char *write_operand(char *to, Printer *printer, unsigned index) {
 
 // ---- What EVEX adds ----
 
-static char *write_mask(char *to, const Printer *printer) {
+char *write_mask(char *to, const Printer *printer) {
   const Decoded *decoded = printer->decoded;
   if (decoded->mask)
     to = WRITE(write_register(WRITE(to, "{"), printer, CLASS_MASK, decoded->mask), "}");
@@ -315,6 +317,10 @@ char *write_operands(char *to, Printer *printer) {
   bool is_far_pointer = count == 2 && form->flags & FORM_SAME_ORDER && form->flags & FORM_QUIET;
   if (!printer->is_intel && count == 2 && form_operand(form, 1)->slot == SLOT_ONE)
     count = 1;
+  if (printer->is_intel && form->flags & FORM_SAME_ORDER && form->modrm_use == MODRM_FIXED)
+    count = 0; // The implied registers of monitor and mwait.
+  if (UNLIKELY(!count && printer->decoded->has_bad_operand))
+    return WRITE(to, "(bad)");
   *to = '*';
   to += form->flags & FORM_INDIRECT && !printer->is_intel;
   for (unsigned i = 0; i < count; i++) {

@@ -18,4 +18,5 @@ typedef struct {
 // Leaves out a branch's target.
 char *write_operands(char *to, Printer *printer);
 
+char *write_mask(char *to, const Printer *printer);
 char *write_memory(char *to, Printer *printer, const OperandType *type);

@@ -86,7 +86,7 @@ static bool uses_operand_size(const Decoded *decoded) {
   bool is_sized = form->sizing != SIZING_NONE && form->sizing != SIZING_WIDE;
   return form->encoding == ENCODING_LEGACY &&
          (form->prefix == MANDATORY_66 ||
-          (is_sized && (!(decoded->rex & REX_W) || form->opcode == 0x90)));
+          (is_sized && (!(decoded->rex & REX_W) || (form->opcode == 0x90 && !decoded->rm))));
 }
 
 static bool shows_address_size(const Printer *printer) {
@@ -102,14 +102,14 @@ static const char *prefix_meaning(const Printer *printer, unsigned position) {
   const PrefixPositions *last = &decoded->prefixes;
   if (position == last->last_rex)
     return decoded->bytes[position] == printer->rex_used ? "" : NULL;
-  if (position == last->last_wait)
+  if (decoded->bytes[position] == PREFIX_WAIT)
     return "";
   if (position == last->last_segment && printer->uses_segment)
     return "";
   if (position == last->last_address_size && printer->uses_address_size)
     return "";
   if (decoded->result != DECODED_FORM)
-    return NULL;
+    return position == decoded->mandatory_position ? "" : NULL;
   if (position == last->last_segment)
     return has_hint(printer) ? "" : is_untracked(decoded) ? "notrack" : NULL;
   if (position == last->last_address_size)
@@ -192,6 +192,8 @@ static inline char *write_name(char *to, const Printer *printer, X86Dialect dial
     *to = form->suffix[1];
     to += form->suffix[1] != '\0';
   }
+  if (UNLIKELY(form->opcode == 0xdb && (form->modrm & ~5) == 0xe0))
+    to = stpcpy(to, form->modrm & 4 ? "(287 only)" : "(8087 only)");
   if (UNLIKELY(has_hint(printer)))
     to = stpcpy(to, has_prefix(decoded, SEGMENT_DS) ? ",pt" : ",pn");
   return to;
@@ -238,6 +240,7 @@ char *print_instruction(char *to, const Decoded *decoded, X86Dialect dialect, ui
   } else {
     if (has_memory)
       operands_end = write_memory(operands, &printer, &(OperandType){.slot = SLOT_RM});
+    operands_end = write_mask(operands_end, &printer);
     to = WRITE(write_prefixes(to, &printer), "(bad)");
   }
   if (operands_end == operands && !reference->is_present)

@@ -21,7 +21,7 @@ static const Variant variants[] = {
 
 static const struct {
   const char *name;
-  FormFlag flag;
+  uint32_t flag;
 } flag_notes[] = {
     {"alias", FORM_ALIAS},
     {"only64", FORM_ONLY_64},
@@ -49,6 +49,7 @@ static const struct {
     {"anysize", FORM_ANY_SIZE},
     {"lengthsuffix", FORM_LENGTH_SUFFIX},
     {"fallback", FORM_FALLBACK},
+    {"named", FORM_NAMED_WHEN_BAD},
     {"NP", FORM_NO_PREFIX},
     {"NR", FORM_NO_REPEAT},
 };
@@ -64,7 +65,7 @@ typedef struct {
   unsigned variants; // A bit for each.
   int w, evex_w;
   unsigned element_size, fixed_size;
-  bool is_sized, is_stack, broadcasts, is_elementwise, has_intel_suffix;
+  bool is_sized, is_narrow, is_stack, broadcasts, is_elementwise, has_intel_suffix;
 } Description;
 
 // HH, HH+n or HH+8n; or n alone.
@@ -109,8 +110,8 @@ static bool read_encoding_word(Description *row, const char *word, unsigned numb
     row->w = row->evex_w = word[1] - '0';
   } else if (string_equal(word, "EW0") || string_equal(word, "EW1")) {
     row->evex_w = word[2] - '0';
-  } else if (string_equal(word, "ov")) {
-    row->is_sized = true;
+  } else if (string_equal(word, "ov") || string_equal(word, "oz")) {
+    *(word[1] == 'v' ? &row->is_sized : &row->is_narrow) = true;
   } else if (size_after(word, "o")) {
     row->fixed_size = size_after(word, "o");
   } else if (size_after(word, "a")) {
@@ -199,6 +200,8 @@ static bool uses_width(const Row *row, char letter) {
 static Sizing sizing_of(const Row *row, const Description *description) {
   if (description->is_stack)
     return SIZING_STACK;
+  if (description->is_narrow)
+    return SIZING_NARROW;
   if (description->is_sized || description->fixed_size || uses_width(row, 'v'))
     return SIZING_FULL;
   return uses_width(row, 'y') ? SIZING_WIDE : uses_width(row, 'z') ? SIZING_NARROW : SIZING_NONE;
@@ -234,6 +237,9 @@ static void choose_suffix(TableForm *result, bool is_vector) {
     if (form->size)
       result->operands[0].tells_size &= result->operands[0].class == CLASS_GPR8;
   }
+  // Only the longest source narrows to ymm, so that form needs no suffix.
+  if (result->operands[0].class == CLASS_YMM)
+    form->flags &= ~FORM_LENGTH_SUFFIX;
   if (form->suffix[0] == '-')
     form->suffix[0] = '\0';
   else if (form->flags & FORM_LENGTH_SUFFIX)
@@ -290,6 +296,8 @@ static void add_form(Table *table, const Row *row, const Description *descriptio
     form->flags |= FORM_NOT_64;
 
   add_operands(&result, row, &widths);
+  if (!(result.operands[0].accepts & 1 << CLASS_MEMORY) && !(form->flags & FORM_ALIAS))
+    form->flags &= ~FORM_LOCK;
   choose_suffix(&result, variant->vector_size);
   finish_evex(&result, description, variant->vector_size);
   if (!(form->flags & FORM_ONLY_64 && form->flags & FORM_NOT_64))

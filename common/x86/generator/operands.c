@@ -110,7 +110,7 @@ static unsigned parse_width(const char *width, const Stem *stem, const Widths *w
   case 'z':
     return MIN(widths->operand_size, 4);
   case 'p':
-    return widths->operand_size + 2;
+    return MIN(widths->operand_size, 4) + 2;
   default:
     if (!isdigit(*width))
       reject_row("unknown width '%s'", width);

@@ -1,0 +1,118 @@
+#!/usr/bin/env bats
+# Bad input, limits, and the command line.
+
+load common
+
+@test "every faulty line is reported, with the name that was probably meant" {
+  refused_with '^bad.s: Assembler messages:$' <<'E'
+movv %eax, %ebx
+nop
+.globall f
+mov %eax, %rbx
+mov %foo, %eax
+E
+  grep -E "^bad.s:1: Error: no such instruction: .*did you mean .mov" errors
+  grep -F "bad.s:3: Error: unknown pseudo-op: \`.globall'; did you mean \`.global'?" errors
+  grep "^bad.s:4: Error: operand type mismatch for .mov'" errors
+  grep "^bad.s:5: Error: bad register name" errors
+}
+
+@test "instructions that cannot be encoded are refused" {
+  while read -r line; do
+    refused_with '^bad.s:1: Error' <<<"$line"
+    if as bad.s 2>gnu.err; then false; fi
+  done <<'E'
+add $0x80000000, %rax
+mov %ah, %sil
+mov (%rax,%rsp), %eax
+mov (%rax,%ebx), %eax
+mov (%rax,%rbx,3), %eax
+mov 0x100000000(%rax), %eax
+mov (%rip,%rax), %eax
+push %eax
+lock mov %eax, (%rbx)
+lock add (%rax), %eax
+rep add %eax, %ebx
+shl $256, %eax
+vaddps %xmm0, %xmm1, %xmm2{z}
+vaddps (%rax){1to8}, %xmm1, %xmm2
+vpand %zmm0, %zmm1, %zmm2
+vgatherdps (%rax,%xmm1), %xmm0
+vgatherdps (%rax,%zmm1), %zmm1{%k1}
+.code32; mov %rax, %rbx
+.intel_syntax noprefix; inc [rax]
+.intel_syntax noprefix; mov eax, BYTE PTR [rax]
+loop far; .skip 200; far:
+.byte b - a; a: .skip 300; b:
+.long a - b
+.long a * 2
+jmp 1f
+a: nop; a:
+.org 4; .org 2
+.ascii "a" b
+.cfi_endproc
+.loc 3 1
+E
+}
+
+@test "a fault inside a macro names its line and the invocation" {
+  refused_with '^bad.s:2: Error' <<<$'.macro m\nbogus\n.endm\nm'
+  grep '^bad.s:4:  Info: macro invoked from here' errors
+}
+
+@test "line markers name the original file" {
+  refused_with '^original.S:7: Error' <<<$'# 6 "original.S"\nnop\nbogus'
+}
+
+@test "unfinished blocks, loops and data in .bss are refused" {
+  refused_with 'missing .endm' <<<'.macro m'
+  refused_with 'inside the conditional' <<<'.if 1'
+  refused_with 'missing .cfi_endproc' <<<'.cfi_startproc'
+  refused_with 'definition loop' <<<'a = b; b = a; .long a'
+  refused_with 'non-zero value' <<<'.bss; .byte 1'
+  refused_with 'not supported' <<<'.stabs "x",0,0,0,0'
+}
+
+@test "text in the wrong encoding, or with look-alike characters, names the cause" {
+  printf '\xff\xfen\0o\0p\0' | refused_with UTF-16
+  printf 'mov\xc2\xa0%%eax, %%ebx\n' | refused_with 'no-break space'
+  printf '.ascii \xe2\x80\x9chi\xe2\x80\x9d\n' | refused_with 'curly'
+}
+
+@test "limits are met with a message that names them" {
+  refused_with 'nested too deeply' <<<$'.macro m\nm\nm\n.endm\nm'
+  refused_with 'limit of 256 MiB' <<<$'.rept 1000000000\nnop\n.endr'
+  refused_with 'limit of 4 GiB' <<<'.data; .skip 1 << 46, 1'
+  refused_with 'more than 200 deep' <<<'.include "bad.s"'
+}
+
+@test "ten thousand parentheses, and ten thousand nested macros, are accepted" {
+  printf '.long %s7%s\n' "$(printf '(%.0s' {1..10000})" "$(printf ')%.0s' {1..10000})" >deep.s
+  printf 'n = 10000\n.macro m\nn = n - 1\n.if n\nm\n.endif\n.endm\nm\n' >>deep.s
+  "$BIN/as" deep.s -o deep.o
+  readelf -x .text deep.o | grep 07000000
+}
+
+@test "warnings can be hidden, or made fatal" {
+  echo '.byte 256' >test.s
+  "$BIN/as" test.s 2>&1 | grep '^test.s:1: Warning: value 0x100 truncated to 0x0'
+  [[ -z $("$BIN/as" -W test.s 2>&1) ]]
+  run "$BIN/as" --fatal-warnings test.s
+  ((status == 1))
+  [[ ! -e a.out ]]
+}
+
+@test "reads a pipe and writes one" {
+  echo 'f: ret' >test.s
+  as test.s -o gnu.o
+  echo 'f: ret' | "$BIN/as" -o - | cmp - gnu.o
+}
+
+@test "the input is never overwritten, and options that are not supported are named" {
+  echo nop >test.s
+  run "$BIN/as" test.s -o test.s
+  ((status == 1))
+  [[ $(cat test.s) == nop ]]
+  run "$BIN/as" --32 test.s
+  [[ $status == 1 && $output == *"'--32' is not supported"* ]]
+}
