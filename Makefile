@@ -2,6 +2,7 @@
 #
 #   make          the tools
 #   make test     the unit and program tests; TESTS=tests/as picks some
+#   make parity   the binary utilities against GNU's, on the system's own files
 #   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
 
 BUILD ?= build
@@ -46,6 +47,13 @@ $(addprefix $(BIN)/,$(TOOLS)): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libsha
 
 $(BIN)/cc: $(call objects_in,driver) $(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
+
+# Two tools answer to a second name.
+all: $(BIN)/c++filt $(BIN)/ranlib
+$(BIN)/c++filt: | $(BIN)/nm
+	@ln -sf nm $@
+$(BIN)/ranlib: | $(BIN)/ar
+	@ln -sf ar $@
 
 # For "gcc -B build/for-gcc/". Given $(BIN), gcc would also run our cc1, which does not preprocess.
 FOR_GCC := $(addprefix $(BUILD)/for-gcc/,$(filter as ld,$(TOOLS)))
@@ -97,6 +105,11 @@ TESTS ?= $(UNIT_TESTS) tests
 
 test: all $(UNIT_TESTS)
 	@BIN=$(abspath $(BIN)) tests/run $(TESTS)
+
+# nm, size, objdump and ar against binutils', on every ELF file and archive of the system.
+.PHONY: parity
+parity: all
+	@BIN=$(abspath $(BIN)) tests/parity.sh
 
 # ---- Lint ----
 

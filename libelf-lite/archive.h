@@ -42,8 +42,9 @@ ElfError archive_open(Archive *archive, Text contents);
 //   for (uint64_t at = archive.first_member; at < archive.contents.length; at = member.next)
 ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMember *member);
 
-// The number in a header's field, such as `archive_field(header->ar_mode, 8, 8)`.
+// The number in a header's field, such as `ARCHIVE_FIELD(header->ar_mode, 8)`.
 uint64_t archive_field(const char *field, size_t width, unsigned base);
+#define ARCHIVE_FIELD(field, base) archive_field(field, sizeof(field), base)
 
 // Where a thin archive's member is: its name is relative to the archive's folder.
 const char *archive_member_path(const char *archive_path, Text name);

@@ -88,23 +88,34 @@ static const char *temporary_prefix_beside(const char *path) {
   return prefix.bytes;
 }
 
+static unsigned mode_for(OutputKind kind) {
+  return kind == OUTPUT_EXECUTABLE ? 0777 : 0666;
+}
+
+Output output_open_anew(const char *path, OutputKind kind) {
+  Output output = {.path = path, .kind = kind};
+  output.descriptor = create_temporary_file(temporary_prefix_beside(path), "", mode_for(kind),
+                                            &output.temporary_path);
+  if (output.descriptor < 0)
+    fail(&output, "open output file");
+  return output;
+}
+
 Output output_open(const char *path, OutputKind kind) {
   Output output = {.path = path, .descriptor = STDOUT_FILENO, .kind = kind};
   if (string_equal(path, "-"))
     return output;
 
-  unsigned mode = kind == OUTPUT_EXECUTABLE ? 0777 : 0666;
   struct stat old;
   bool exists = lstat(path, &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
-    output.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
-  else
-    output.descriptor =
-        create_temporary_file(temporary_prefix_beside(path), "", mode, &output.temporary_path);
-  if (output.descriptor < 0)
-    fail(&output, "open output file");
-  if (exists && output.temporary_path && kind == OUTPUT_PRECIOUS &&
-      fchmod(output.descriptor, old.st_mode & 07777) != 0)
+  if (exists && !S_ISREG(old.st_mode)) {
+    output.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode_for(kind));
+    if (output.descriptor < 0)
+      fail(&output, "open output file");
+    return output;
+  }
+  output = output_open_anew(path, kind);
+  if (exists && kind == OUTPUT_PRECIOUS && fchmod(output.descriptor, old.st_mode & 07777) != 0)
     fail(&output, "keep the permissions of");
   return output;
 }

@@ -23,11 +23,24 @@ typedef struct {
 } Output;
 
 Output output_open(const char *path, OutputKind kind);
+
+// For a file that someone else named, as an archive names its members: whatever is at `path` is
+// replaced, never written through, and "-" is a name like any other.
+Output output_open_anew(const char *path, OutputKind kind);
+
 void output_flush(Output *output);
 void output_close(Output *output);
 
 // Writes the buffer and then `bytes`, without copying them.
 void output_write(Output *output, const void *bytes, size_t count);
+
+// Appends a few bytes, or writes many at once.
+static inline void output_write_soon(Output *output, Text text) {
+  if (text.length < 64 * KIB)
+    put_text(&output->buffer, text);
+  else
+    output_write(output, text.bytes, text.length);
+}
 
 // For an output with a temporary file, which threads may fill in any order.
 void output_write_at(const Output *output, uint64_t offset, const void *bytes, size_t count);

@@ -3,19 +3,39 @@
 
 // ---- Debugging information entries ----
 
-enum { DW_UT_compile = 1 };
+enum { DW_UT_compile = 1, DW_UT_type = 2, DW_UT_skeleton = 4 };
 enum { DW_CHILDREN_no, DW_CHILDREN_yes };
-enum { DW_LANG_Mips_Assembler = 0x8001 };
-enum { DW_RLE_end_of_list = 0, DW_RLE_start_length = 7 };
-enum { DW_OP_addr = 0x03, DW_OP_GNU_encoded_addr = 0xf1 };
+enum { DW_OP_addr = 0x03, DW_OP_addrx = 0xa1, DW_OP_GNU_encoded_addr = 0xf1 };
+
+enum {
+  DW_LANG_C89 = 0x01,
+  DW_LANG_C = 0x02,
+  DW_LANG_C99 = 0x0c,
+  DW_LANG_C11 = 0x1d,
+  DW_LANG_Mips_Assembler = 0x8001,
+};
+
+enum {
+  DW_RLE_end_of_list = 0x00,
+  DW_RLE_base_addressx = 0x01,
+  DW_RLE_startx_endx = 0x02,
+  DW_RLE_startx_length = 0x03,
+  DW_RLE_offset_pair = 0x04,
+  DW_RLE_base_address = 0x05,
+  DW_RLE_start_end = 0x06,
+  DW_RLE_start_length = 0x07,
+};
 
 enum {
   DW_TAG_compile_unit = 0x11,
+  DW_TAG_inlined_subroutine = 0x1d,
   DW_TAG_subprogram = 0x2e,
+  DW_TAG_variable = 0x34,
   DW_TAG_unspecified_type = 0x3b,
 };
 
 enum {
+  DW_AT_location = 0x02,
   DW_AT_name = 0x03,
   DW_AT_stmt_list = 0x10,
   DW_AT_low_pc = 0x11,
@@ -23,9 +43,20 @@ enum {
   DW_AT_language = 0x13,
   DW_AT_comp_dir = 0x1b,
   DW_AT_producer = 0x25,
+  DW_AT_abstract_origin = 0x31,
+  DW_AT_decl_file = 0x3a,
+  DW_AT_decl_line = 0x3b,
   DW_AT_external = 0x3f,
+  DW_AT_specification = 0x47,
   DW_AT_type = 0x49,
   DW_AT_ranges = 0x55,
+  DW_AT_call_file = 0x58,
+  DW_AT_call_line = 0x59,
+  DW_AT_linkage_name = 0x6e,
+  DW_AT_str_offsets_base = 0x72,
+  DW_AT_addr_base = 0x73,
+  DW_AT_rnglists_base = 0x74,
+  DW_AT_MIPS_linkage_name = 0x2007,
 };
 
 enum {
@@ -35,11 +66,16 @@ enum {
   DW_FORM_flag = 0x0c,
   DW_FORM_strp = 0x0e,
   DW_FORM_udata = 0x0f,
+  DW_FORM_ref_addr = 0x10,
   DW_FORM_ref_udata = 0x15,
   DW_FORM_sec_offset = 0x17,
   DW_FORM_flag_present = 0x19,
+  DW_FORM_strx = 0x1a,
   DW_FORM_data16 = 0x1e,
   DW_FORM_line_strp = 0x1f,
+  DW_FORM_rnglistx = 0x23,
+  DW_FORM_strx1 = 0x25,
+  DW_FORM_strx4 = 0x28,
 };
 
 // ---- Line tables ----

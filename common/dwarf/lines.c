@@ -2,8 +2,7 @@
 // gives sequences of rows with rising addresses (DWARF 5, section 6.2).
 #include "common/dwarf/lines.h"
 
-#include "common/base/sort.h"
-#include "common/base/vector.h"
+#include "common/dwarf/entries.h"
 
 typedef struct {
   const char *name, *path; // The path is made when it is first asked for.
@@ -240,59 +239,14 @@ static LineTable *find_table(DwarfLines *lines, uint64_t offset) {
              : NULL;
 }
 
-// Steps to the list of attributes of the abbreviation with this code.
-static void find_abbreviation(DwarfCursor *cursor, uint64_t code) {
-  for (uint64_t own; (own = dwarf_unsigned(cursor));) {
-    dwarf_unsigned(cursor); // Its tag, and whether it has children.
-    dwarf_byte(cursor);
-    if (own == code)
-      return;
-    for (uint64_t name = 1, form = 1; name || form;) {
-      name = dwarf_unsigned(cursor);
-      if ((form = dwarf_unsigned(cursor)) == DW_FORM_IMPLICIT_CONST)
-        dwarf_signed(cursor);
-    }
-  }
-  *cursor = (DwarfCursor){.has_failed = true};
-}
-
-static void read_build_folder(DwarfLines *lines, DwarfUnit *unit, Text abbreviations) {
-  enum { AT_LINE_TABLE = 0x10, AT_BUILD_FOLDER = 0x1b, FIRST_SKELETON_TYPE = 4 };
-  uint8_t type = unit->version >= 5 ? dwarf_byte(&unit->cursor) : 0;
-  if (unit->version >= 5)
-    unit->address_size = dwarf_byte(&unit->cursor);
-  DwarfCursor attributes =
-      dwarf_cursor(abbreviations, dwarf_fixed(&unit->cursor, unit->offset_size));
-  if (unit->version < 5)
-    unit->address_size = dwarf_byte(&unit->cursor);
-  if (type >= FIRST_SKELETON_TYPE)
-    dwarf_take(&unit->cursor, 8);
-  find_abbreviation(&attributes, dwarf_unsigned(&unit->cursor));
-
-  LineTable *table = NULL;
-  const char *folder = NULL;
-  for (uint64_t name; (name = dwarf_unsigned(&attributes)) && !unit->cursor.has_failed;) {
-    uint64_t form = dwarf_unsigned(&attributes);
-    DwarfValue value = dwarf_value(unit, form);
-    if (form == DW_FORM_IMPLICIT_CONST)
-      value.number = dwarf_signed(&attributes);
-    table = name == AT_LINE_TABLE ? find_table(lines, value.number) : table;
-    folder = name == AT_BUILD_FOLDER ? value.string : folder;
-  }
-  if (table && !table->build_folder)
-    table->build_folder = folder;
-}
-
 // Before DWARF 5, only the first entry of each unit of .debug_info says where the compiler ran.
 static void read_build_folders(DwarfLines *lines) {
   lines->knows_build_folders = true;
-  Text abbreviations = dwarf_section(lines->file, ".debug_abbrev", lines->arena);
-  DwarfUnit unit = {.strings = dwarf_section(lines->file, ".debug_str", lines->arena),
-                    .line_strings = dwarf_section(lines->file, ".debug_line_str", lines->arena)};
-  DwarfCursor section = dwarf_cursor(dwarf_section(lines->file, ".debug_info", lines->arena), 0);
-  while (section.next != section.end) {
-    dwarf_open_unit(&section, &unit);
-    read_build_folder(lines, &unit, abbreviations);
+  DwarfInfo info = dwarf_read_info(lines->file, lines->arena);
+  vector_each (unit, &info.units) {
+    LineTable *table = find_table(lines, dwarf_number(&unit->root, FIELD_LINE_TABLE));
+    if (table && !table->build_folder && dwarf_has(&unit->root, FIELD_LINE_TABLE))
+      table->build_folder = dwarf_field_string(&info, unit, &unit->root, FIELD_BUILD_FOLDER);
   }
 }
 
@@ -329,9 +283,7 @@ bool dwarf_find_line(DwarfLines *lines, uint32_t section, uint64_t offset, Sourc
   const ElfFile *file = lines->file;
   if (section >= file->section_count || !(file->sections[section].sh_flags & SHF_ALLOC))
     return false;
-  uint64_t address =
-      offset + (file->header->e_type == ET_REL ? (uint64_t)section << DWARF_SECTION_SHIFT
-                                               : file->sections[section].sh_addr);
+  uint64_t address = dwarf_address(file, section, offset);
   const SortEntry *starts = lines->sequence_starts.items;
   uint32_t count = count_keys_up_to(starts, lines->sequence_starts.count, address);
   if (count) // Copies of one inline function all claim its address, and the first is the one kept.

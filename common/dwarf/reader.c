@@ -186,8 +186,8 @@ DwarfValue dwarf_value(DwarfUnit *unit, uint64_t form_number) {
   case READ_FIXED:
     return (DwarfValue){.number = dwarf_fixed(cursor, form.size)};
   case READ_BLOCK:
-    dwarf_take(cursor, form.size ? dwarf_fixed(cursor, form.size) : dwarf_unsigned(cursor));
-    return (DwarfValue){0};
+    return (DwarfValue){.block = dwarf_take(cursor, form.size ? dwarf_fixed(cursor, form.size)
+                                                              : dwarf_unsigned(cursor))};
   case READ_UNSIGNED:
   case READ_SIGNED:
     return (DwarfValue){.number = read_leb128(cursor, form.reading == READ_SIGNED)};

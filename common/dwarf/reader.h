@@ -8,6 +8,12 @@
 // section the address `index << DWARF_SECTION_SHIFT`.
 enum { DWARF_SECTION_SHIFT = 40 };
 
+// The address that DWARF gives the byte at `offset` in the loaded section with that index.
+static inline uint64_t dwarf_address(const ElfFile *file, uint32_t section, uint64_t offset) {
+  return offset + (file->header->e_type == ET_REL ? (uint64_t)section << DWARF_SECTION_SHIFT
+                                                  : file->sections[section].sh_addr);
+}
+
 // The bytes of the sections called `name`, decompressed and, in an object, relocated. Empty if
 // there is none, or if it is damaged.
 Text dwarf_section(const ElfFile *file, const char *name, Arena *arena);
@@ -56,6 +62,7 @@ void dwarf_open_unit(DwarfCursor *section, DwarfUnit *unit);
 typedef struct {
   uint64_t number;
   const char *string; // Null unless the form is a string that needs no other table to find.
+  Text block;         // Empty unless the form is a block or an expression.
 } DwarfValue;
 
 enum { DW_FORM_IMPLICIT_CONST = 0x21 }; // Its value is in the abbreviation, not in the unit.

@@ -1,0 +1,52 @@
+// An archive while ar works on it: a list of members, which is read, edited and saved.
+#pragma once
+
+#include "common/base/names.h"
+#include "libelf-lite/archive_writer.h"
+
+typedef struct Member Member;
+
+struct Member {
+  Member *previous, *next;
+  Member *namesake; // The next one of the same name, among those that were read from the archive.
+  const char *name; // As shown. In a thin archive, the path from the current folder.
+  NewMember stored;
+  Text contents;
+  const char *problem;        // Why a thin archive's member could not be read, or null.
+  const ArchiveMember *entry; // Null for a member that is not in any archive yet.
+  uint64_t offset;            // Of its contents in that archive.
+};
+
+typedef struct {
+  const char *path;
+  bool is_thin, has_index;
+  bool has_changed;
+  Member end; // The list is a ring through this, which is not a member.
+  NameTable names;
+  Vector(Member *) first_of_name; // By a name's number.
+} Library;
+
+#define each_member(member, library) \
+  for (Member *member = (library)->end.next; member != &(library)->end; member = member->next)
+
+Library *new_library(const char *path, bool is_thin);
+
+// Reports what is wrong, and returns null, if `contents` is not a whole archive.
+Library *read_library(const char *path, Text contents);
+
+// A member for `library` made from a file, with no neighbours yet. A failure is fatal.
+Member *member_from_file(const Library *library, const char *path);
+Member *member_from_text(const char *name, Text contents);
+
+// The name that a member made from this file would be stored under.
+Text stored_name(const Library *library, const char *path);
+
+// The first member that was read under that name, and that has not been taken. Null if none is
+// left.
+Member *find_member(Library *library, const char *name);
+
+// The same, but it skips to the given instance, from 1, and no later search finds that member.
+Member *take_member(Library *library, const char *name, long instance);
+
+void insert_member(Library *library, Member *member, Member *after);
+void remove_member(Library *library, Member *member);

@@ -1,0 +1,160 @@
+// ar -M. Each line is a command and its words; "*" and ";" start comments, and "+" joins lines.
+#include "ar/script.h"
+
+#include "ar/edit.h"
+#include "ar/options.h"
+#include "ar/save.h"
+#include "ar/unpack.h"
+#include "common/base/input.h"
+#include "common/inspect/listing.h"
+
+#include <errno.h>
+#include <strings.h>
+
+static Library *current;
+
+static Library *load(const char *path) {
+  Text contents;
+  if (!map_file(path, &contents))
+    fatal("%s: %s", path, strerror(errno));
+  Library *library = read_library(path, contents);
+  stop_if_errors();
+  if (library->is_thin)
+    each_member (member, library)
+      member->stored = member_from_text(base_name(member->name), member->contents)->stored;
+  library->is_thin = false;
+  return library;
+}
+
+static void create(char **words) {
+  current = new_library(words[0], false);
+}
+
+static void create_thin(char **words) {
+  current = new_library(words[0], true);
+}
+
+static void open_existing(char **words) {
+  current = load(words[0]);
+}
+
+// As with GNU ar, each member goes in front of those that are there.
+static void add_modules(char **words) {
+  for (; *words; words++)
+    insert_member(current, member_from_file(current, *words), &current->end);
+}
+
+static void add_copy(const Library *source, const Member *member) {
+  (void)source;
+  insert_member(current, arena_copy(&permanent_arena, member, sizeof *member), &current->end);
+}
+
+static void add_library(char **words) {
+  if (current->is_thin)
+    add_files(current, (char *[]){words[0], NULL}, false);
+  else
+    act_on_members(load(words[0]), words + 1, add_copy);
+}
+
+static Member *require_member(const char *name) {
+  each_member (member, current)
+    if (string_equal(member->name, name))
+      return member;
+  fatal("can't find module file %s", name);
+}
+
+static void delete_modules(char **words) {
+  for (; *words; words++)
+    remove_member(current, require_member(*words));
+}
+
+static void replace_modules(char **words) {
+  for (; *words; words++) {
+    Member *old = require_member(*words);
+    insert_member(current, member_from_file(current, *words), old);
+    remove_member(current, old);
+  }
+}
+
+static void extract_modules(char **words) {
+  for (; *words; words++)
+    extract_member(current, require_member(*words));
+}
+
+static void list(char **words) {
+  (void)words;
+  put_format(&listing.buffer, "Current open archive is %s\n", current->path);
+  options.verbose = true;
+  act_on_members(current, (char *[]){NULL}, list_member);
+  options.verbose = false;
+}
+
+static void clear(char **words) {
+  (void)words;
+  current = new_library(current->path, current->is_thin);
+}
+
+static void save(char **words) {
+  (void)words;
+  save_library(current);
+  current = NULL;
+}
+
+static void end(char **words) {
+  (void)words;
+  finish_listing(error_count != 0);
+}
+
+static const struct {
+  const char *name;
+  void (*run)(char **words);
+  bool needs_word, needs_archive;
+} commands[] = {
+    {"CREATE", create, .needs_word = true},
+    {"CREATETHIN", create_thin, .needs_word = true},
+    {"OPEN", open_existing, .needs_word = true},
+    {"ADDMOD", add_modules, .needs_archive = true},
+    {"ADDLIB", add_library, .needs_word = true, .needs_archive = true},
+    {"DELETE", delete_modules, .needs_archive = true},
+    {"REPLACE", replace_modules, .needs_archive = true},
+    {"EXTRACT", extract_modules, .needs_archive = true},
+    {"LIST", list, .needs_archive = true},
+    {"CLEAR", clear, .needs_archive = true},
+    {"SAVE", save, .needs_archive = true},
+    {"END", end},
+};
+
+static void run_command(char **words, unsigned line) {
+  size_t i = 0;
+  while (strcasecmp(words[0], commands[i].name) != 0)
+    if (++i == COUNT_OF(commands))
+      fatal("line %u: the command %s is not supported", line, words[0]);
+  if (commands[i].needs_word && !words[1])
+    fatal("line %u: %s needs the name of an archive", line, commands[i].name);
+  if (commands[i].needs_archive && !current)
+    fatal("line %u: no open output archive", line);
+  commands[i].run(words + 1);
+}
+
+void run_script(void) {
+  Text script;
+  const char *problem = read_file("-", &script) ? accept_source_text(&script) : strerror(errno);
+  if (problem)
+    fatal("standard input: %s", problem);
+  Vector(char *) words = {0};
+  char *rest = text_to_string(script);
+  for (unsigned number = 1; rest; number++) {
+    char *line = strsep(&rest, "\n");
+    line[strcspn(line, "*;")] = '\0';
+    for (char *word; (word = strsep(&line, " \t\r,()"));)
+      if (*word)
+        vector_push(&words, word);
+    if (words.count && string_equal(vector_last(&words), "+")) {
+      words.count--;
+    } else if (words.count) {
+      vector_push(&words, NULL);
+      run_command(words.items, number);
+      words.count = 0;
+    }
+  }
+}

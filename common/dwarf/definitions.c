@@ -1,0 +1,250 @@
+// Collects the functions and variables of .debug_info, with the addresses that each covers.
+#include "common/dwarf/definitions.h"
+
+#include "common/dwarf/constants.h"
+#include "common/dwarf/entries.h"
+
+typedef struct Range {
+  uint64_t start, end;
+  const DwarfDefinition *definition;
+  const struct Range *around; // The nearest earlier one that reaches past this one's start.
+} Range;
+
+typedef struct {
+  Vector(Range) ranges;
+  SortEntry *starts; // By address; of those that start together, the shortest is last.
+} RangeIndex;
+
+struct DwarfDefinitions {
+  RangeIndex functions, variables;
+};
+
+typedef struct {
+  DwarfDefinitions *found;
+  Arena *arena;
+  DwarfInfo info;
+  Text old_ranges, range_lists;
+  const DwarfInfoUnit *unit;
+} Reader;
+
+// ---- Names and places ----
+
+// Whether the compiler gives functions their source names as symbols.
+static bool keeps_names(const DwarfInfoUnit *unit) {
+  uint64_t language = dwarf_number(&unit->root, FIELD_LANGUAGE);
+  return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||
+         language == DW_LANG_C11 || language == DW_LANG_Mips_Assembler;
+}
+
+static void complete_place(DwarfPlace *place, const DwarfInfoUnit *unit, const DwarfEntry *entry,
+                           DwarfField file, DwarfField line) {
+  if (!place->has_file && dwarf_has(entry, file)) {
+    place->has_file = true;
+    place->line_table = dwarf_number(&unit->root, FIELD_LINE_TABLE);
+    place->file = dwarf_number(entry, file);
+  }
+  place->line = place->line ? place->line : dwarf_number(entry, line);
+}
+
+// What an entry leaves out is said by its origin: the declaration, or the inline function.
+static DwarfDefinition *new_definition(Reader *reader, const DwarfEntry *own) {
+  enum { MOST_ORIGINS = 16 };
+  DwarfDefinition *definition = ARENA_NEW(reader->arena, DwarfDefinition);
+  const DwarfInfoUnit *unit = reader->unit;
+  DwarfEntry entry = *own;
+  const char *name = NULL, *linkage_name = NULL;
+  complete_place(&definition->called, unit, own, FIELD_CALL_FILE, FIELD_CALL_LINE);
+  unsigned followed = 0;
+  do {
+    name = name ? name : dwarf_field_string(&reader->info, unit, &entry, FIELD_NAME);
+    if (!linkage_name)
+      linkage_name = dwarf_field_string(&reader->info, unit, &entry, FIELD_LINKAGE_NAME);
+    complete_place(&definition->declared, unit, &entry, FIELD_FILE, FIELD_LINE);
+  } while (++followed < MOST_ORIGINS && dwarf_follow_origin(&reader->info, &unit, &entry));
+  bool is_function = own->tag != DW_TAG_variable;
+  definition->name = linkage_name && is_function ? linkage_name : name;
+  definition->is_symbol_name = linkage_name || (name && keeps_names(reader->unit));
+  return definition;
+}
+
+// ---- Addresses ----
+
+static void add_code(Reader *reader, const DwarfDefinition *function, uint64_t start,
+                     uint64_t end) {
+  if (start >= end)
+    return;
+  __typeof__(reader->found->functions.ranges) *ranges = &reader->found->functions.ranges;
+  Range *last = ranges->count ? &vector_last(ranges) : NULL;
+  if (last && last->definition == function && last->end == start)
+    last->end = end;
+  else
+    vector_push_in(reader->arena, ranges, (Range){start, end, function});
+}
+
+static uint64_t base_address(const Reader *reader) {
+  return dwarf_field_address(&reader->info, reader->unit, &reader->unit->root, FIELD_LOW);
+}
+
+// Before DWARF 5: pairs of addresses, up to a pair of zeros.
+static void add_old_ranges(Reader *reader, const DwarfDefinition *function, uint64_t offset) {
+  DwarfCursor list = dwarf_cursor(reader->old_ranges, offset);
+  for (uint64_t base = base_address(reader);;) {
+    uint64_t start = dwarf_fixed(&list, 8), end = dwarf_fixed(&list, 8);
+    if (!start && !end)
+      return;
+    if (start == UINT64_MAX)
+      base = end;
+    else
+      add_code(reader, function, base + start, base + end);
+  }
+}
+
+static uint64_t read_address(const Reader *reader, DwarfCursor *list, bool is_index) {
+  return is_index ? dwarf_indexed_address(&reader->info, reader->unit, dwarf_unsigned(list))
+                  : dwarf_fixed(list, 8);
+}
+
+// DWARF 5, section 2.17.3.
+static void add_range_list(Reader *reader, const DwarfDefinition *function, uint64_t offset) {
+  DwarfCursor list = dwarf_cursor(reader->range_lists, offset);
+  uint64_t base = base_address(reader);
+  for (uint8_t kind; (kind = dwarf_byte(&list)) && kind <= DW_RLE_start_length;) {
+    bool is_index = kind < DW_RLE_offset_pair;
+    if (kind == DW_RLE_offset_pair) {
+      uint64_t start = dwarf_unsigned(&list);
+      add_code(reader, function, base + start, base + dwarf_unsigned(&list));
+      continue;
+    }
+    uint64_t start = read_address(reader, &list, is_index);
+    if (kind == DW_RLE_base_address || kind == DW_RLE_base_addressx)
+      base = start;
+    else if (kind == DW_RLE_start_length || kind == DW_RLE_startx_length)
+      add_code(reader, function, start, start + dwarf_unsigned(&list));
+    else
+      add_code(reader, function, start, read_address(reader, &list, is_index));
+  }
+}
+
+static void add_ranges(Reader *reader, const DwarfDefinition *function, const DwarfEntry *entry) {
+  uint64_t offset = dwarf_number(entry, FIELD_RANGES), size = reader->unit->reader.offset_size;
+  if (entry->forms[FIELD_RANGES] == DW_FORM_rnglistx) {
+    uint64_t base = dwarf_number(&reader->unit->root, FIELD_RANGES_BASE);
+    DwarfCursor slot = dwarf_cursor(reader->range_lists, base + offset * size);
+    offset = base + dwarf_fixed(&slot, size);
+  }
+  (reader->unit->reader.version < 5 ? add_old_ranges : add_range_list)(reader, function, offset);
+}
+
+// Null for a mere declaration.
+static DwarfDefinition *add_function(Reader *reader, const DwarfEntry *entry) {
+  if (!dwarf_has(entry, FIELD_RANGES) && !dwarf_has(entry, FIELD_HIGH))
+    return NULL;
+  DwarfDefinition *function = new_definition(reader, entry);
+  if (dwarf_has(entry, FIELD_RANGES)) {
+    add_ranges(reader, function, entry);
+  } else {
+    uint64_t start = dwarf_field_address(&reader->info, reader->unit, entry, FIELD_LOW);
+    bool is_length = entry->forms[FIELD_HIGH] != DW_FORM_addr;
+    add_code(reader, function, start, dwarf_number(entry, FIELD_HIGH) + (is_length ? start : 0));
+  }
+  return function;
+}
+
+// Only one whose location is a plain address.
+static void add_variable(Reader *reader, const DwarfEntry *entry) {
+  if (!dwarf_has(entry, FIELD_LOCATION))
+    return;
+  DwarfCursor location = dwarf_cursor(entry->values[FIELD_LOCATION].block, 0);
+  uint8_t operation = dwarf_byte(&location);
+  if (operation != DW_OP_addr && operation != DW_OP_addrx)
+    return;
+  uint64_t address = read_address(reader, &location, operation == DW_OP_addrx);
+  if (location.next == location.end)
+    vector_push_in(reader->arena, &reader->found->variables.ranges,
+                   (Range){address, address + 1, new_definition(reader, entry)});
+}
+
+// ---- The walk, and the index ----
+
+static void read_unit(Reader *reader) {
+  Vector(const DwarfDefinition *) enclosing = {0}; // The function around each open entry.
+  const DwarfDefinition *current = NULL;
+  DwarfUnit cursor = reader->unit->reader;
+  for (DwarfEntry entry; dwarf_read_entry(&reader->info, reader->unit, &cursor, &entry);) {
+    DwarfDefinition *function = NULL;
+    if (!entry.tag) {
+      current = enclosing.count ? vector_pop(&enclosing) : NULL;
+      continue;
+    }
+    if (entry.tag == DW_TAG_variable)
+      add_variable(reader, &entry);
+    else if (entry.tag == DW_TAG_subprogram || entry.tag == DW_TAG_inlined_subroutine)
+      function = add_function(reader, &entry);
+    if (function && entry.tag == DW_TAG_inlined_subroutine)
+      function->caller = current;
+    if (entry.has_children) {
+      vector_push(&enclosing, current);
+      current = function ? function : current;
+    }
+  }
+  vector_free(&enclosing);
+}
+
+static void build_index(RangeIndex *index, Arena *arena) {
+  Range *ranges = index->ranges.items;
+  uint32_t count = index->ranges.count;
+  SortEntry *starts = index->starts = ARENA_ARRAY(arena, SortEntry, count);
+  SortEntry *spare = ARENA_ARRAY(arena, SortEntry, count);
+  for (uint32_t i = 0; i < count; i++)
+    starts[i] = (SortEntry){~ranges[i].end, i};
+  sort_by_key(starts, spare, count);
+  for (uint32_t i = 0; i < count; i++)
+    starts[i].key = ranges[starts[i].value].start;
+  sort_by_key(starts, spare, count);
+
+  const Range *open = NULL;
+  for (uint32_t i = 0; i < count; i++) {
+    Range *range = &ranges[starts[i].value];
+    while (open && open->end <= range->start)
+      open = open->around;
+    range->around = open;
+    open = range;
+  }
+}
+
+DwarfDefinitions *dwarf_read_definitions(const ElfFile *file, Arena *arena) {
+  Reader reader = {ARENA_NEW(arena, DwarfDefinitions), arena, dwarf_read_info(file, arena)};
+  if (!reader.info.units.count)
+    return reader.found;
+  reader.old_ranges = dwarf_section(file, ".debug_ranges", arena);
+  reader.range_lists = dwarf_section(file, ".debug_rnglists", arena);
+  vector_each (unit, &reader.info.units) {
+    reader.unit = unit;
+    read_unit(&reader);
+  }
+  build_index(&reader.found->functions, arena);
+  build_index(&reader.found->variables, arena);
+  return reader.found;
+}
+
+static const DwarfDefinition *find(const RangeIndex *index, uint64_t address, const char *symbol) {
+  uint32_t count = count_keys_up_to(index->starts, index->ranges.count, address);
+  const Range *range = count ? &index->ranges.items[index->starts[count - 1].value] : NULL;
+  for (; range; range = range->around) {
+    const DwarfDefinition *found = range->definition;
+    if (address < range->end &&
+        (!symbol || (found->declared.has_file && found->name && strstr(symbol, found->name))))
+      return found;
+  }
+  return NULL;
+}
+
+const DwarfDefinition *dwarf_find_function(const DwarfDefinitions *definitions, uint64_t address,
+                                           const char *symbol) {
+  return find(&definitions->functions, address, symbol);
+}
+
+const DwarfDefinition *dwarf_find_variable(const DwarfDefinitions *definitions, uint64_t address,
+                                           const char *symbol) {
+  return find(&definitions->variables, address, symbol);
+}

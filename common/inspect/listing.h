@@ -1,0 +1,20 @@
+// Standard output, for the tools that print a listing.
+#pragma once
+
+#include "common/base/message.h"
+#include "common/base/output.h"
+
+extern Output listing;
+
+// Messages. What is in the listing is written first, to keep the two in order.
+#define complain(...) (output_flush(&listing), report(__VA_ARGS__))
+#define complain_and_fail(...) (output_flush(&listing), report_error(__VA_ARGS__))
+
+// Appends the text of the records from `start` up to `end`. Several threads may call it at once.
+typedef void RecordPrinter(Buffer *out, const void *context, size_t start, size_t end);
+
+// Lists `count` records in order, on several threads if they are many and slow to print.
+void list_records(size_t count, bool are_slow, RecordPrinter *print, const void *context);
+
+// Writes what is left of the listing, and exits.
+_Noreturn void finish_listing(int status);

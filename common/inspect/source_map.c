@@ -1,0 +1,149 @@
+// Finding the source of addresses and symbols.
+#include "common/inspect/source_map.h"
+
+#include "common/base/sort.h"
+#include "common/dwarf/lines.h"
+#include "common/inspect/debug_file.h"
+
+typedef struct {
+  const Symbol *symbol;
+  const char *file; // From the STT_FILE symbol before it.
+} Landmark;
+
+struct SourceMap {
+  const Object *object;
+  DwarfLines *lines;
+  DwarfDefinitions *definitions;
+  Vector(Landmark) code, data;
+  Vector(SortEntry) code_starts, data_starts;
+};
+
+static uint64_t key_of(const SourceMap *map, const Section *section, uint64_t address) {
+  return dwarf_address(&map->object->elf, section->index, address - section->address);
+}
+
+static bool may_start_code(const Symbol *symbol) {
+  bool is_note_marker = !symbol->size && symbol->binding == STB_LOCAL &&
+                        symbol->type == STT_NOTYPE && symbol->other == STV_HIDDEN;
+  return !symbol_is_for_debuggers(symbol) && !symbol_is_object(symbol) && symbol->type != STT_TLS &&
+         !is_note_marker;
+}
+
+// A local symbol follows the symbol of its file. So does a global one, if there is just one file.
+static void add_landmarks(SourceMap *map, const SymbolList *symbols) {
+  Arena *arena = map->object->arena;
+  const char *file = NULL;
+  bool has_seen_symbol = false, has_several_files = false;
+  vector_each (symbol, symbols) {
+    if (symbol->type == STT_FILE) {
+      file = symbol->name;
+      has_several_files = has_seen_symbol;
+      continue;
+    }
+    has_seen_symbol = true;
+    if (!(symbol->section->flags & SECTION_ALLOCATED))
+      continue;
+    uint64_t key = key_of(map, symbol->section, symbol->value);
+    Landmark landmark = {symbol, symbol->binding == STB_LOCAL || !has_several_files ? file : NULL};
+    if (may_start_code(symbol)) {
+      vector_push_in(arena, &map->code_starts, (SortEntry){key, map->code.count});
+      vector_push_in(arena, &map->code, landmark);
+    }
+    if (!(symbol->section->flags & SECTION_CODE) && symbol->type != STT_SECTION) {
+      vector_push_in(arena, &map->data_starts, (SortEntry){key, map->data.count});
+      vector_push_in(arena, &map->data, landmark);
+    }
+  }
+  SortEntry *spare = ARENA_ARRAY(arena, SortEntry, symbols->count);
+  sort_by_key(map->code_starts.items, spare, map->code.count);
+  sort_by_key(map->data_starts.items, spare, map->data.count);
+}
+
+SourceMap *read_source_map(Object *object) {
+  SourceMap *map = ARENA_NEW(object->arena, SourceMap);
+  Object *debugging = find_debugging_file(object);
+  const ElfFile *file = debugging ? &debugging->elf : &object->elf;
+  map->object = object;
+  map->lines = dwarf_read_lines(file, object->arena);
+  map->definitions = dwarf_read_definitions(file, object->arena);
+  SymbolList symbols;
+  read_symbols(debugging ? debugging : object, SHT_SYMTAB, &symbols);
+  if (!symbols.count)
+    read_symbols(object, SHT_DYNSYM, &symbols);
+  add_landmarks(map, &symbols);
+  return map;
+}
+
+const char *source_path(SourceMap *map, DwarfPlace place) {
+  return place.has_file ? dwarf_file_path(map->lines, place.line_table, place.file) : NULL;
+}
+
+// The last symbol at or before the address; of several at one place, the first of the largest.
+static const Landmark *nearest_code(const SourceMap *map, const Section *section, uint64_t key) {
+  const SortEntry *starts = map->code_starts.items;
+  const Landmark *best = NULL;
+  uint32_t count = count_keys_up_to(starts, map->code.count, key);
+  for (uint32_t i = count; i && starts[i - 1].key == starts[count - 1].key; i--) {
+    const Landmark *landmark = &map->code.items[starts[i - 1].value];
+    if (landmark->symbol->section->index == section->index &&
+        (!best || MAX(landmark->symbol->size, 1) >= MAX(best->symbol->size, 1)))
+      best = landmark;
+  }
+  return best;
+}
+
+// The first global symbol at the address, or else the last local one.
+static const Symbol *data_at(const SourceMap *map, uint64_t key) {
+  const SortEntry *starts = map->data_starts.items;
+  const Symbol *best = NULL;
+  for (uint32_t i = count_keys_up_to(starts, map->data.count, key); i && starts[i - 1].key == key;
+       i--) {
+    const Symbol *symbol = map->data.items[starts[i - 1].value].symbol;
+    best = !best || symbol->binding == STB_GLOBAL ? symbol : best;
+  }
+  return best;
+}
+
+static bool find_declaration(SourceMap *map, const Symbol *symbol, SourcePosition *position) {
+  uint64_t key = key_of(map, symbol->section, symbol->value);
+  const DwarfDefinition *found = symbol->type == STT_FUNC
+                                     ? dwarf_find_function(map->definitions, key, symbol->name)
+                                     : dwarf_find_variable(map->definitions, key, symbol->name);
+  if (found)
+    *position = (SourcePosition){source_path(map, found->declared), .line = found->declared.line};
+  return found;
+}
+
+SourcePosition source_position(SourceMap *map, const Section *section, uint64_t address) {
+  SourcePosition position = {0};
+  if (!(section->flags & SECTION_ALLOCATED))
+    return position;
+  uint64_t key = key_of(map, section, address);
+  const Symbol *variable = section->flags & SECTION_CODE ? NULL : data_at(map, key);
+  SourceLine line;
+  if (variable) {
+    find_declaration(map, variable, &position);
+  } else {
+    if (dwarf_find_line(map->lines, section->index, address - section->address, &line))
+      position = (SourcePosition){line.path, NULL, line.line, line.discriminator};
+    position.definition = dwarf_find_function(map->definitions, key, NULL);
+  }
+  if (position.definition) {
+    position.function = position.definition->name;
+    if (position.definition->is_symbol_name)
+      return position;
+  }
+  const Landmark *landmark = nearest_code(map, section, key);
+  if (landmark) {
+    position.function = landmark->symbol->name;
+    position.path = position.path ? position.path : landmark->file;
+  }
+  return position;
+}
+
+SourcePosition source_of_symbol(SourceMap *map, const Symbol *symbol) {
+  SourcePosition position;
+  return (symbol->section->flags & SECTION_ALLOCATED) && find_declaration(map, symbol, &position)
+             ? position
+             : source_position(map, symbol->section, symbol->value);
+}

@@ -1,0 +1,4 @@
+// c++filt, which is nm under another name.
+#pragma once
+
+_Noreturn void run_demangle_filter(int argc, char **argv);

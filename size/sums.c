@@ -1,0 +1,166 @@
+// GNU size's three formats.
+#include "size/sums.h"
+
+#include "common/inspect/columns.h"
+#include "common/inspect/json.h"
+#include "common/inspect/listing.h"
+#include "size/options.h"
+
+static Text size_text(Digits *digits, uint64_t size) {
+  Text text = number_text(digits, size, options.radix);
+  size_t prefix = options.radix == 16 ? 2 : options.radix == 8 ? 1 : 0;
+  char *start = digits->bytes + sizeof digits->bytes - text.length - prefix;
+  return (Text){memcpy(start, "0x", prefix), text.length + prefix};
+}
+
+void put_size(Buffer *out, uint64_t size, size_t width) {
+  Digits digits;
+  put_right_aligned(out, size_text(&digits, size), width, ' ');
+}
+
+static uint64_t common_size(const Object *object) {
+  ElfSymbols symbols;
+  if (!options.common || object_is_linked(object) ||
+      elf_read_symbols(&object->elf, SHT_SYMTAB, &symbols))
+    return 0;
+  uint64_t size = 0;
+  for (uint32_t i = 1; i < symbols.count; i++)
+    size += elf_symbol_is_common(&symbols.items[i]) ? symbols.items[i].st_size : 0;
+  return size;
+}
+
+static void put_archive_note(Buffer *out, const Object *object) {
+  put_string(out, " (ex ");
+  put_string(out, object->archive_path);
+  put_char(out, ')');
+}
+
+// ---- Text, data and bss ----
+
+enum { SUM_TEXT, SUM_DATA, SUM_BSS, SUM_ALL, SUM_COUNT };
+
+static uint64_t total_sums[SUM_COUNT];
+
+// A null object stands for the totals.
+static void put_sums(Buffer *out, const uint64_t *sums, const Object *object) {
+  if (options.json) {
+    static const char *const keys[] = {"text", "data", "bss", "total"};
+    json_begin(out, object ? "sums" : "totals", object);
+    for (unsigned i = 0; i < SUM_COUNT; i++)
+      json_number(out, keys[i], sums[i]);
+    json_end(out);
+    return;
+  }
+  bool is_gnu = options.format == FORMAT_GNU;
+  for (unsigned i = 0; i < (is_gnu ? SUM_COUNT : SUM_ALL); i++) {
+    put_size(out, sums[i], is_gnu ? 10 : 7);
+    put_char(out, is_gnu ? ' ' : '\t');
+  }
+  if (!is_gnu) {
+    put_number(out, sums[SUM_ALL], options.radix == 8 ? 8 : 10, 7, ' ');
+    put_char(out, '\t');
+    put_number(out, sums[SUM_ALL], 16, 7, ' ');
+    put_char(out, '\t');
+  }
+  put_string(out, object ? object->name : "(TOTALS)");
+  if (object && object->archive_path)
+    put_archive_note(out, object);
+  put_char(out, '\n');
+}
+
+static void put_heading_once(Buffer *out) {
+  static bool has_heading;
+  if (has_heading || options.json)
+    return;
+  has_heading = true;
+  if (options.format == FORMAT_GNU) {
+    put_string(out, "      text       data        bss      total filename\n");
+  } else {
+    put_string(out, "   text\t   data\t    bss\t    ");
+    put_string(out, options.radix == 8 ? "oct\t    hex\tfilename\n" : "dec\t    hex\tfilename\n");
+  }
+}
+
+void print_sums(Object *object) {
+  uint32_t text_flags = SECTION_CODE | (options.format == FORMAT_GNU ? 0 : SECTION_READ_ONLY);
+  uint64_t sums[SUM_COUNT] = {[SUM_BSS] = common_size(object)};
+  vector_each (section, &object->sections) {
+    uint32_t flags = (*section)->flags;
+    unsigned kind = flags & text_flags ? SUM_TEXT : flags & SECTION_CONTENTS ? SUM_DATA : SUM_BSS;
+    sums[kind] += flags & SECTION_ALLOCATED ? (*section)->size : 0;
+  }
+  sums[SUM_ALL] = sums[SUM_TEXT] + sums[SUM_DATA] + sums[SUM_BSS];
+  for (unsigned i = 0; i < SUM_COUNT; i++)
+    total_sums[i] += sums[i];
+  put_heading_once(&listing.buffer);
+  put_sums(&listing.buffer, sums, object);
+}
+
+void print_total_sums(void) {
+  put_sums(&listing.buffer, total_sums, NULL);
+}
+
+// ---- Each section ----
+
+typedef struct {
+  size_t name, size, address;
+} Widths;
+
+static void put_section(Buffer *out, const Object *object, const Section *section, Widths widths) {
+  if (options.json) {
+    json_begin(out, "section", object);
+    json_string(out, "name", section->name);
+    json_number(out, "size", section->size);
+    json_address(out, "address", section->address);
+    json_end(out);
+    return;
+  }
+  put_left_aligned(out, section->name, widths.name + 3);
+  put_size(out, section->size, widths.size);
+  put_size(out, section->address, widths.address + 3);
+  put_char(out, '\n');
+}
+
+static void put_table_heading(Buffer *out, const Object *object, Widths widths) {
+  put_string(out, object->name);
+  put_string(out, "  ");
+  if (object->archive_path)
+    put_archive_note(out, object);
+  put_string(out, ":\n");
+  put_left_aligned(out, "section", widths.name);
+  put_right_aligned(out, TEXT("size"), widths.size + 3, ' ');
+  put_right_aligned(out, TEXT("addr"), widths.address + 3, ' ');
+  put_char(out, '\n');
+}
+
+void print_section_table(Object *object) {
+  Buffer *out = &listing.buffer;
+  Section common = {.name = common_section.name, .size = common_size(object)};
+  Vector(const Section *) rows = {0};
+  vector_each (section, &object->sections)
+    if ((*section)->flags)
+      vector_push_in(object->arena, &rows, *section);
+  if (options.common)
+    vector_push_in(object->arena, &rows, &common);
+
+  Widths widths = {0};
+  uint64_t total = 0, highest = 0;
+  vector_each (row, &rows) {
+    widths.name = MAX(widths.name, strlen((*row)->name));
+    highest = MAX(highest, (*row)->address);
+    total += (*row)->size;
+  }
+  Digits digits;
+  widths.size = MAX(size_text(&digits, total).length, strlen("size"));
+  widths.address = MAX(size_text(&digits, highest).length, strlen("addr"));
+
+  if (!options.json)
+    put_table_heading(out, object, widths);
+  vector_each (row, &rows)
+    put_section(out, object, *row, widths);
+  if (options.json)
+    return;
+  put_left_aligned(out, "Total", widths.name);
+  put_size(out, total, widths.size + 3);
+  put_string(out, "\n\n\n");
+}
