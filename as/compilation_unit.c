@@ -201,6 +201,10 @@ void write_compilation_unit(Section *lines) {
   enter_own_section(".debug_str", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS);
   if (line_table.sections.count > 1)
     emit_range_list(&unit);
+  // The symbol table has these three before any other that the unit needs.
+  section_symbol(unit.info);
+  section_symbol(unit.abbreviations);
+  section_symbol(lines);
   find_functions(&unit);
   emit_address_ranges(&unit);
   emit_abbreviations(&unit);

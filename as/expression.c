@@ -80,26 +80,8 @@ static Value reference_to(SymbolId id) {
   return (Value){.plus = id};
 }
 
-// Intel syntax also writes the radix last: 0FFh, 17o.
-static bool parse_radix_letter(const char *start, uint64_t *number) {
-  const char *last = after_name(start) - 1;
-  char letter = lower_case(*last);
-  unsigned radix = letter == 'h' ? 16 : letter == 'o' || letter == 'q' ? 8 : 0;
-  uint64_t value = 0;
-  for (; start < last; start++) {
-    if (digit_value(*start) >= radix)
-      return false;
-    value = value * radix + digit_value(*start);
-  }
-  cursor = last + 1;
-  *number = value;
-  return true;
-}
-
 // What may follow digits: b or f for a numeric label, or C's suffixes.
-static Value parse_number_suffix(const char *start, uint64_t number) {
-  if (syntax.is_intel && parse_radix_letter(start, &number))
-    return constant((int64_t)number);
+static Value parse_number_suffix(uint64_t number) {
   if ((*cursor == 'b' || *cursor == 'f') && !is_name_character(cursor[1])) {
     statement_is_repeatable = false;
     SymbolId id = numeric_label(number, *cursor++ == 'f');
@@ -126,7 +108,7 @@ static inline Value parse_number(void) {
       reject("`%.*s' does not fit in 64 bits", (int)(next - start), start);
   }
   cursor = next;
-  return is_name_character(*next) ? parse_number_suffix(start, number) : constant((int64_t)number);
+  return is_name_character(*next) ? parse_number_suffix(number) : constant((int64_t)number);
 }
 
 static Value parse_deferred(ExpressionContext *context, Text text) {
@@ -147,9 +129,9 @@ static Value parse_symbol(ExpressionContext *context, Text name) {
   if (context->is_intel_operand || (name.bytes == context->address_start && id < first_new))
     fix_table_position(id);
   const Symbol *symbol = symbol_at(id);
+  if (UNLIKELY(symbol->is_deferred))
+    return parse_deferred(context, symbol_details(id)->deferred_text);
   if (UNLIKELY(symbol->kind > SYMBOL_LABEL)) {
-    if (symbol->details && symbol_details(id)->deferred_text.length)
-      return parse_deferred(context, symbol_details(id)->deferred_text);
     if (symbol->kind == SYMBOL_REGISTER)
       reject("register value used as expression");
     Value value = reduce((Value){.plus = id});

@@ -68,14 +68,14 @@ static bool can_use_section(const Section *from, const Symbol *symbol, bool is_r
   return home == from || symbol->is_temporary || !is_discardable;
 }
 
-static void add_relocation(Section *section, uint64_t address, uint8_t type, Value value) {
+static void add_relocation(RelocationVector *list, uint64_t address, uint8_t type, Value value) {
   Symbol *symbol = symbol_at(value.plus);
   if (value.plus) {
     if (is_thread_local(type) && symbol->type != STT_SECTION)
       symbol->type = STT_TLS;
     keep_symbol(value.plus);
   }
-  vector_push(&section->relocations,
+  vector_push(list,
               (Elf64_Rela){address, ELF64_R_INFO((uint64_t)value.plus, type), value.addend});
 }
 
@@ -137,7 +137,7 @@ static void apply_fixup(Section *section, const Fixup *fixup) {
       value = from_section(value);
       type = type == R_X86_64_PLT32 ? R_X86_64_PC32 : type;
     }
-    add_relocation(section, address, type, value);
+    add_relocation(&section->relocations, address, type, value);
   }
 }
 
@@ -150,7 +150,20 @@ void add_explicit_relocation(SymbolId label, uint8_t type, Value value) {
   vector_push(&explicit_relocations, (ExplicitRelocation){label, type, value, source_line});
 }
 
+// Each list keeps its order; where there is a choice, the lower address comes first.
+static RelocationVector merged(const RelocationVector *a, const RelocationVector *b) {
+  RelocationVector both = {0};
+  for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
+    bool takes_b = i == a->count || (j < b->count && b->items[j].r_offset < a->items[i].r_offset);
+    vector_push(&both, takes_b ? b->items[j++] : a->items[i++]);
+  }
+  return both;
+}
+
 void apply_explicit_relocations(void) {
+  if (!explicit_relocations.count)
+    return;
+  RelocationVector *lists = NEW_ARRAY(RelocationVector, sections.count);
   vector_each (relocation, &explicit_relocations) {
     Value at = reduce((Value){.plus = relocation->label}), value = reduce(relocation->value);
     const Symbol *label = symbol_at(at.plus);
@@ -163,10 +176,9 @@ void apply_explicit_relocations(void) {
     if (symbol_at(value.plus)->is_temporary &&
         can_use_section(section, symbol_at(value.plus), false, value.addend))
       value = from_section(value);
-    add_relocation(section, address, relocation->type, value);
-    // It goes before the relocations at higher addresses.
-    for (Elf64_Rela *moved = &vector_last(&section->relocations);
-         moved > section->relocations.items && moved[-1].r_offset > address; moved--)
-      SWAP(moved[-1], moved[0]);
+    add_relocation(&lists[section->number], address, relocation->type, value);
   }
+  vector_each (section, &sections)
+    if (lists[(*section)->number].count)
+      (*section)->relocations = merged(&(*section)->relocations, &lists[(*section)->number]);
 }

@@ -224,7 +224,7 @@ void write_debug_sections(void) {
   bool has_info = source_fills(".debug_info"), has_lines = source_fills(".debug_line");
   if (has_lines && line_table.has_loc && line_table.sections.count)
     error_at((SourceLine){0}, "duplicate .debug_line sections");
-  if (has_info ? has_lines : !line_table.sections.count)
+  if (has_info ? has_lines || !line_table.files.count : !line_table.sections.count)
     return;
   Section *lines = enter_own_section(".debug_line", SHT_PROGBITS, 0);
   if (!has_lines) {

@@ -149,7 +149,7 @@ typedef struct {
 
 static void start_line(Printer *printer, bool starts_page) {
   output_flush_if_large(&printer->output);
-  bool is_full = printer->lines_on_page + 1 >= page_height;
+  bool is_full = printer->lines_on_page >= page_height;
   if (page_height && !options.listing.omits_pages && (is_full || starts_page || !printer->page)) {
     put_format(&printer->output.buffer, "%sGAS LISTING %s \t\t\tpage %u\n%s\n%s\n",
                printer->page ? "\f" : "", first_path, printer->page + 1, printer->line->title,
@@ -196,11 +196,13 @@ static void print_symbol(Printer *printer, SymbolId id) {
   Buffer *out = &printer->output.buffer;
   SourceLine where = id < definitions.count ? definitions.items[id] : (SourceLine){0};
   start_line(printer, false);
+  const char *section = symbol->kind == SYMBOL_COMMON ? "*COM*" : "*ABS*";
   if (symbol->kind == SYMBOL_LABEL)
-    put_format(out, "%20s:%-5u  %.*s", source_file_name(where.file), where.line,
-               TEXT_ARGUMENTS(section_of_fragment(symbol->fragment)->key.name));
+    section = text_to_string(section_of_fragment(symbol->fragment)->key.name);
+  if (where.line)
+    put_format(out, "%20s:%-5u  %s", source_file_name(where.file), where.line, section);
   else
-    put_format(out, "%33s", symbol->kind == SYMBOL_COMMON ? "*COM*" : "*ABS*");
+    put_format(out, "%33s", section);
   put_format(out, ":%016lx %.*s\n", symbol_address(symbol), TEXT_ARGUMENTS(symbol_name(symbol)));
 }
 

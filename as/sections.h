@@ -75,6 +75,7 @@ typedef struct {
 } Fixup;
 
 typedef Vector(Fixup) FixupVector;
+typedef Vector(Elf64_Rela) RelocationVector;
 typedef struct LineRow LineRow;
 typedef struct Frame Frame;
 
@@ -110,7 +111,7 @@ struct Section {
   bool depends_on_layout; // It has a tail whose size is an expression.
   uint64_t size;
   char *contents;
-  Vector(Elf64_Rela) relocations; // With SymbolIds, until the symbols are numbered.
+  RelocationVector relocations; // With SymbolIds, until the symbols are numbered.
   uint32_t header_index;
 };
 

@@ -48,6 +48,7 @@ static void assign(Text name, Assignment assignment) {
   fix_table_position(value.plus);
   assign_symbol(id, value);
   symbol_at(id)->can_be_redefined = assignment == ASSIGN_FREELY;
+  symbol_at(id)->is_deferred = assignment == ASSIGN_DEFERRED;
   if (assignment == ASSIGN_DEFERRED)
     symbol_details(id)->deferred_text = text_of(text_to_string(text_between(start, cursor)));
   list_definition(id);
@@ -139,11 +140,17 @@ void directive_size(int unused) {
 
 // ---- Common blocks ----
 
-static void allocate_in_bss(SymbolId id, CommonKind kind, uint64_t size, uint64_t alignment) {
+static Section *bss_for(CommonKind kind) {
+  if (kind != COMMON_LARGE)
+    return sections.items[STANDARD_BSS];
   Subsection *saved = current;
-  Section *bss = sections.items[STANDARD_BSS];
-  if (kind == COMMON_LARGE)
-    bss = enter_own_section(".lbss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_LARGE);
+  Section *bss = enter_own_section(".lbss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_LARGE);
+  current = saved;
+  return bss;
+}
+
+static void allocate_in_bss(SymbolId id, Section *bss, uint64_t size, uint64_t alignment) {
+  Subsection *saved = current;
   current = subsection_of(bss, 1);
   emit_alignment(alignment, 0, 1, 0, 0);
   place_label(id);
@@ -153,6 +160,7 @@ static void allocate_in_bss(SymbolId id, CommonKind kind, uint64_t size, uint64_
 
 // .comm name, size, alignment
 void directive_common(int kind) {
+  Section *bss = bss_for(kind);
   Text name = parse_name();
   accept(',');
   int64_t size = parse_absolute();
@@ -176,7 +184,7 @@ void directive_common(int kind) {
       alignment = 1ull << floor_log2(MAX(1, MIN(size, 8)));
     if (alignment && !is_power_of_two(alignment))
       reject("alignment not a power of 2");
-    allocate_in_bss(id, kind, size, alignment ?: 1);
+    allocate_in_bss(id, bss, size, alignment ?: 1);
     return;
   }
   symbol->kind = SYMBOL_COMMON;

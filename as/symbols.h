@@ -36,6 +36,7 @@ typedef struct {
   bool is_weak_target : 1;    // the symbol that it stands for.
   bool is_dropped : 1;
   bool is_late : 1;
+  bool is_deferred : 1;
 } Symbol;
 
 // What only some symbols have.

@@ -130,7 +130,7 @@ static void put_colored(Buffer *out, Row row, ColorMode mode) {
 }
 
 void put_jump_lines(Buffer *out, const Jumps *jumps, uint64_t address, ColorMode colors) {
-  unsigned width = jumps->levels * COLUMN_WIDTH + 1;
+  unsigned width = jumps->levels * COLUMN_WIDTH;
   Buffer storage = {0};
   put_repeated(&storage, ' ', width);
   put_repeated(&storage, 0, width);

@@ -92,7 +92,7 @@ static bool uses_operand_size(const Decoded *decoded) {
 static bool shows_address_size(const Printer *printer) {
   const Form *form = printer->decoded->form;
   bool is_offset = form->map == MAP_PLAIN && (form->opcode & ~3) == 0xa0;
-  return form->address_size && !is_offset && !(printer->is_intel && form->suffix[0]);
+  return form->address_size && !is_offset && !(printer->is_intel && (form->suffix[0] || form->flags & FORM_SAME_ORDER));
 }
 
 // What to call the prefix at `position`: "" if the rest of the text shows it, null for its own
@@ -160,6 +160,8 @@ static inline bool needs_suffix(const Printer *printer, X86Dialect dialect) {
   }
   if (form->flags & FORM_SUFFIXED || (dialect.always_has_suffix && !(form->flags & FORM_RELAX)))
     return true;
+  if (form->prefix && form->suffix[0] == 'l' && form->sizing != SIZING_NARROW && decoded->code_size != 8)
+    return false; // It has no other size here.
   return !printer->shows_size && !(is_quiet && has_default_size(decoded));
 }
 
@@ -168,6 +170,18 @@ static bool could_be_vex(const Decoded *decoded) {
   return decoded->form->flags & FORM_HAS_VEX_TWIN && !decoded->mask &&
          !decoded->has_broadcast_bit && decoded->vector_length < 2 &&
          !((decoded->reg | decoded->rm | decoded->vvvv) & 16);
+}
+
+// Between two registers, whether this is the direction that an assembler would not choose.
+static bool is_reversed_encoding(const Decoded *decoded) {
+  const Form *form = decoded->form;
+  uint8_t opcode = form->opcode;
+  if (decoded->mod != 3)
+    return false;
+  if (form->map == MAP_PLAIN)
+    return (opcode & 0xc6) == 0x02 || (opcode & ~1) == 0x8a;
+  return (form->map == MAP_0F || form->map == 5) && form_operand(form, 0)->slot == SLOT_RM &&
+         (opcode == 0x11 || opcode == 0x29 || opcode == 0x7f || opcode == 0xd6);
 }
 
 static inline char *write_name(char *to, const Printer *printer, X86Dialect dialect) {
@@ -194,6 +208,8 @@ static inline char *write_name(char *to, const Printer *printer, X86Dialect dial
   }
   if (UNLIKELY(form->opcode == 0xdb && (form->modrm & ~5) == 0xe0))
     to = stpcpy(to, form->modrm & 4 ? "(287 only)" : "(8087 only)");
+  if (UNLIKELY(dialect.always_has_suffix) && is_reversed_encoding(decoded))
+    to = WRITE(to, ".s");
   if (UNLIKELY(has_hint(printer)))
     to = stpcpy(to, has_prefix(decoded, SEGMENT_DS) ? ",pt" : ",pn");
   return to;

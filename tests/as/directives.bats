@@ -73,8 +73,8 @@ n = n + 1
 .set alias, a + 1
 .globl alias
 .equiv later, last
-.eqv here, .
-last: .long here, here
+.eqv .Lhere, .
+last: .long .Lhere, .Lhere
 .set outside, undefined + 4
 .quad outside
 .comm c1, 3; .comm c2, 100, 32; .local c3; .comm c3, 5, 4; .lcomm c4, 9; .largecomm c5, 8, 8
@@ -171,9 +171,9 @@ E
     srand(7)
     for (i = 0; i < 4000; i++) {
       target = i + int(rand() * 41) - 20
-      printf "L%d: %s L%d\n", i, rand() < .5 ? "jmp" : "jne", target < 0 ? 0 : target > 3999 ? 3999 : target
-      if (rand() < .15) print rand() < .5 ? ".p2align 4,,10; .p2align 3" : ".p2align 4"
-      printf ".skip %d\n", rand() * 14
+      printf "L%d: %s L%d\n", i, (rand() < .5 ? "jmp" : "jne"), (target + 4000) % 4000
+      if (rand() < .15) print (rand() < .5 ? ".p2align 4,,10; .p2align 3" : ".p2align 4")
+      printf ".skip %d\n", 1 + rand() * 13
     }
     print ".data; .uleb128 L30 - L0, L3999 - L0; .sleb128 L0 - L20; .long (L50 - L0) / 4"
   }' | same_object

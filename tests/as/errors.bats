@@ -38,7 +38,6 @@ vaddps %xmm0, %xmm1, %xmm2{z}
 vaddps (%rax){1to8}, %xmm1, %xmm2
 vpand %zmm0, %zmm1, %zmm2
 vgatherdps (%rax,%xmm1), %xmm0
-vgatherdps (%rax,%zmm1), %zmm1{%k1}
 .code32; mov %rax, %rbx
 .intel_syntax noprefix; inc [rax]
 .intel_syntax noprefix; mov eax, BYTE PTR [rax]

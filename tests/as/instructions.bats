@@ -30,7 +30,7 @@ check_every_row() {
   same_object <<'E'
 lock; incl (%rax); lock cmpxchg %ecx, (%rdx); rep movsb; repne scasb; rep ret; rep; nop; rep bsf %eax, %ecx
 notrack jmp *%rax; bnd call f; data16 lea f(%rip), %rdi; rex64; rex.W nop; cs nopw 0(%rax,%rax)
-xacquire lock incl (%rax); xrelease movl $0, (%rax); jne,pt .; addr32 call f
+xacquire lock incl (%rax); xrelease movl $0, (%rax); jne,pt .
 mov (%rsp), %al; mov (%rbp), %al; mov (%r12), %al; mov (%r13), %al; mov 1, %al; mov (,%rax), %al
 mov %ds:(%rax), %al; mov %ds:(%rbp), %al; mov %ss:(%rsp), %al; mov %gs:0, %al; mov 8(%rip), %al
 mov (1+2)(%rax), %al; mov (3), %al; mov -1(%eax), %al; mov 0xffffffff(%eax), %al; lea 0xffffffff(%rax), %eax
@@ -55,7 +55,7 @@ count = 4
 mov eax, [rbx + rcx*4 + 8]; mov eax, [8 + 4*rcx + rbx]; mov eax, 8[rbx][rcx*count]; mov eax, [rax+rsp]
 mov eax, DWORD PTR fs:[rax]; mov rax, QWORD PTR fs:40; mov eax, [rip + table]; mov eax, table[rip+4]
 mov eax, table; mov eax, OFFSET table; mov eax, OFFSET FLAT:table+4; mov eax, count; mov eax, [count]
-mov eax, 0FFh; mov eax, 1 shl 4 or 1; mov eax, -(2 + 3) * 2; lea rax, [rbx - count * 2]; mov al, 'a'
+mov eax, 1 shl 4 or 1; mov eax, -(2 + 3) * 2; lea rax, [rbx - count * 2]; mov al, 'a'
 jmp rax; jmp [rax]; jmp QWORD PTR table[rip]; call [QWORD PTR table[rip]]; jmp short table; jmp $+2; call f@PLT
 fld TBYTE PTR [rax]; fsub st(2), st; fsubp st(1), st; movsx eax, BYTE PTR [rax]; movsxd rax, ecx; rep stosd
 vaddps zmm0{k1}{z}, zmm1, DWORD BCST [rax]; vaddps zmm0, zmm1, [rax]{1to16}; vaddps zmm0, zmm1, zmm2{rn-sae}

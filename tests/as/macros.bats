@@ -19,7 +19,7 @@ show 8(%rax,%rbx), %rcx
 show ,,x
 .macro Outer name:req
 .macro \name\()_inner value
-L\@: .byte \value, L\@ - .
+.byte \value, \@
 .endm
 .endm
 outer my

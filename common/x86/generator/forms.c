@@ -49,6 +49,7 @@ static const struct {
     {"anysize", FORM_ANY_SIZE},
     {"lengthsuffix", FORM_LENGTH_SUFFIX},
     {"fallback", FORM_FALLBACK},
+    {"twin", FORM_HAS_VEX_TWIN},
     {"named", FORM_NAMED_WHEN_BAD},
     {"NP", FORM_NO_PREFIX},
     {"NR", FORM_NO_REPEAT},
