@@ -289,9 +289,13 @@ static bool has_name(const Directive *directive, Text name) {
 // A source uses few directives, many times each. So the table is searched once for each, and
 // there is no index to build at start-up.
 static const Directive *find_directive(Text name) {
-  static const Directive *recent[1024];
-  const Directive **slot = &recent[hash_text(name) % COUNT_OF(recent)];
-  if (LIKELY(*slot && has_name(*slot, name)))
+  static const Directive *recent[256];
+  // Most names fit a word, which is then all there is to hash and compare.
+  bool is_short = name.length < sizeof(uint64_t);
+  uint64_t word = load64(name.bytes) & (is_short ? ~(-1ull << name.length * 8) : -1ull);
+  const Directive **slot = &recent[(word + name.length) * 0x9e3779b97f4a7c15 >> 56];
+  if (LIKELY(*slot && load64((*slot)->name) == word &&
+             (is_short || text_equal(name, text_of((*slot)->name)))))
     return *slot;
   for (const Directive *row = directives; row < directives + COUNT_OF(directives); row++)
     if (has_name(row, name))

@@ -33,9 +33,7 @@ uint8_t specifier_type(const Specifier *specifier, unsigned size) {
   return type;
 }
 
-static void parse_specifier(ExpressionContext *context) {
-  if (LIKELY(*cursor != '@') || !context->allows_specifier || context->specifier)
-    return;
+static void take_specifier(ExpressionContext *context) {
   cursor++;
   Text name = scan_word();
   for (const Specifier *row = specifiers; row < specifiers + COUNT_OF(specifiers); row++) {
@@ -48,6 +46,11 @@ static void parse_specifier(ExpressionContext *context) {
     }
   }
   reject("unknown relocation specifier `@%.*s'", TEXT_ARGUMENTS(name));
+}
+
+static inline void parse_specifier(ExpressionContext *context) {
+  if (UNLIKELY(*cursor == '@') && context->allows_specifier && !context->specifier)
+    take_specifier(context);
 }
 
 static inline unsigned digit_value(char character) {
@@ -246,11 +249,7 @@ static const OperatorRow intel_operators[] = {
     {"ge", OPERATOR_GREATER_OR_EQUAL, BINDS_COMPARISON},
 };
 
-// The operator at the cursor, or null.
-static const OperatorRow *peek_operator(const ExpressionContext *context) {
-  char first = peek();
-  if (is_statement_end(first) || first == ',' || first == '(' || first == ')')
-    return NULL;
+static const OperatorRow *find_operator(const ExpressionContext *context, char first) {
   if (is_name_character(first)) {
     Text word = text_between(cursor, after_name(cursor));
     for (size_t i = 0; syntax.is_intel && i < COUNT_OF(intel_operators); i++)
@@ -264,6 +263,13 @@ static const OperatorRow *peek_operator(const ExpressionContext *context) {
     if (row->spelling[0] == first && (!row->spelling[1] || row->spelling[1] == cursor[1]))
       return row;
   return NULL;
+}
+
+// The operator at the cursor, or null.
+static inline const OperatorRow *peek_operator(const ExpressionContext *context) {
+  char first = peek();
+  bool is_end = is_statement_end(first) || first == ',' || first == '(' || first == ')';
+  return is_end ? NULL : find_operator(context, first);
 }
 
 Value parse_operators(ExpressionContext *context, Binding weakest) {

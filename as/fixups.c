@@ -40,6 +40,7 @@ static uint8_t plain_type(const Fixup *fixup, bool is_relative, SymbolId symbol)
   static const uint8_t absolute[] = {R_X86_64_8, R_X86_64_16, R_X86_64_32, R_X86_64_64};
   static const uint8_t relative[] = {R_X86_64_PC8, R_X86_64_PC16, R_X86_64_PC32, R_X86_64_PC64};
   if (fixup->size >= 4 && symbol_at(symbol)->kind == SYMBOL_UNDEFINED &&
+      !symbol_at(symbol)->is_temporary &&
       text_equal(symbol_name(symbol_at(symbol)), TEXT(GOT_SYMBOL_NAME)))
     return fixup->size == 8 ? R_X86_64_GOTPC64 : R_X86_64_GOTPC32;
   if (fixup->is_signed && !is_relative)
@@ -75,8 +76,8 @@ static void add_relocation(RelocationVector *list, uint64_t address, uint8_t typ
       symbol->type = STT_TLS;
     keep_symbol(value.plus);
   }
-  vector_push(list,
-              (Elf64_Rela){address, ELF64_R_INFO((uint64_t)value.plus, type), value.addend});
+  *vector_extend(list) =
+      (Elf64_Rela){address, ELF64_R_INFO((uint64_t)value.plus, type), value.addend};
 }
 
 static Value from_section(Value value) {
@@ -142,6 +143,7 @@ static void apply_fixup(Section *section, const Fixup *fixup) {
 }
 
 void apply_fixups(Section *section, const FixupVector *fixups) {
+  vector_reserve(&section->relocations, (size_t)section->relocations.count + fixups->count);
   vector_each (fixup, fixups)
     apply_fixup(section, fixup);
 }

@@ -65,8 +65,20 @@ static uint64_t padding_at(const Fragment *fragment, uint64_t address) {
   return fragment->most_padding && padding > fragment->most_padding ? 0 : padding;
 }
 
+// Debug sections are full of distances in the code, which are final once that has been laid out.
+static void fold_settled_distance(Fragment *fragment) {
+  const Symbol *plus = symbol_at(fragment->value.plus), *minus = symbol_at(fragment->value.minus);
+  if (plus->kind != SYMBOL_LABEL || minus->kind != SYMBOL_LABEL)
+    return;
+  const Section *home = section_of_fragment(plus->fragment);
+  if (home->number < fragment->section && !home->depends_on_layout)
+    fragment->value = reduce(fragment->value);
+}
+
 static void guess_tail_size(const Subsection *subsection, Step *step) {
   Fragment *fragment = step->fragment;
+  if (fragment->kind >= TAIL_ULEB128)
+    fold_settled_distance(fragment);
   if (fragment->kind >= TAIL_SHORT_JUMP && fragment->kind <= TAIL_LINKED_JUMP)
     prepare_jump(subsection, step);
   else if (fragment->kind == TAIL_ALIGN)
@@ -89,9 +101,9 @@ static void guess_addresses(Section *section, StepVector *steps) {
          fragment = next_fragment(fragment)) {
       fragment->shift = shift;
       fragment->region = region;
-      Step step = {.fragment = fragment};
-      guess_tail_size(part, &step);
-      vector_push(steps, step);
+      Step *step = vector_extend(steps);
+      *step = (Step){.fragment = fragment};
+      guess_tail_size(part, step);
       region += fragment->kind == TAIL_ALIGN || fragment->kind == TAIL_ORIGIN;
       shift = (int64_t)(shift + fragment->tail_size);
       if (fragment == last)

@@ -58,11 +58,12 @@ static inline bool keys_equal(LineKey a, LineKey b) {
 
 void replay_known_lines(void) {
   const char *line = cursor;
+  Buffer *out = &current->bytes;
   missed_entry = NULL;
   if (UNLIKELY(!entries))
     entries = pages_allocate(sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
-  // What starts in the first column is nearly always a label.
-  while (is_space(*line)) {
+  // What starts in the first column is nearly always a label, and a .loc is never the same.
+  while (is_space(*line) && load32(line + 1) != load32(".loc")) {
     LineKey key;
     unsigned length = make_key(line, &key);
     if (length == KEY_SIZE)
@@ -76,8 +77,8 @@ void replay_known_lines(void) {
     }
     if (UNLIKELY(instruction_needs_row) && entry->is_instruction)
       add_row_for_instruction();
-    memcpy(buffer_reserve(&current->bytes, 16), entry->bytes, MOST_BYTES);
-    current->bytes.length += entry->length;
+    memcpy(buffer_reserve(out, 16), entry->bytes, MOST_BYTES);
+    out->length += entry->length;
     source_line.line++;
     line += length + 1;
   }
@@ -88,10 +89,10 @@ void remember_line(size_t start, bool is_instruction) {
   size_t length = current->bytes.length - start;
   if (!missed_entry || length > MOST_BYTES || (cursor != missed_end && *cursor != '#'))
     return;
-  *missed_entry = (CacheEntry){.key = missed_key,
-                               .length = length,
-                               .is_instruction = is_instruction,
-                               .generation = generation};
+  missed_entry->key = missed_key;
+  missed_entry->length = length;
+  missed_entry->is_instruction = is_instruction;
+  missed_entry->generation = generation;
   memcpy(missed_entry->bytes, buffer_reserve(&current->bytes, MOST_BYTES) - length, MOST_BYTES);
 }
 

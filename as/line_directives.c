@@ -157,8 +157,9 @@ static void add_row(void) {
       vector_push(&line_table.sections, section);
     section->has_lines = true;
     current->last_view = view_of_new_row();
-    next_row.place = current_place();
-    vector_push(&current->lines, next_row);
+    LineRow *row = vector_extend(&current->lines);
+    *row = next_row;
+    row->place = current_place();
   } else if (next_row.line && !describes_source) {
     warning("dwarf line number information for %.*s ignored", TEXT_ARGUMENTS(section->key.name));
   }

@@ -36,7 +36,7 @@ Text squeeze_spaces(Text text) {
       put_text(&result, text_between(from, next));
     }
   }
-  *buffer_reserve(&result, 1) = '\0';
+  memset(buffer_reserve(&result, sizeof(__m128i)), 0, sizeof(__m128i));
   return buffer_text(&result);
 }
 

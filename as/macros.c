@@ -103,7 +103,7 @@ void directive_macro(int unused) {
   if (macro->is_defined)
     reject("Macro `%.*s' was already defined", TEXT_ARGUMENTS(name));
   body.text = lasting_text(body.text);
-  *macro = (Macro){true, parse_parameters(text_to_string(squeeze_spaces(header))), body};
+  *macro = (Macro){true, parse_parameters(scannable_copy(squeeze_spaces(header)).bytes), body};
   any_macros = true;
   if (find_mnemonic(macro_names.names.items[macro - macros.items]))
     forget_lines();

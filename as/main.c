@@ -59,7 +59,7 @@ static void assemble_inputs(void) {
     bool is_piped = string_equal(*path, "-");
     const char *name = is_piped ? "{standard input}" : *path;
     Text contents;
-    if (!read_file(*path, &contents)) {
+    if (!map_text_file(*path, &contents)) {
       report_error("can't open %s for reading: %s", name, strerror(errno));
       stop_if_source_errors();
     }

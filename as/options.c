@@ -23,7 +23,7 @@ static const char help[] =
     "  --debug-prefix-map A=B   record paths under A as under B\n"
     "  --compress-debug-sections[=none|zlib|zlib-gabi|zstd]\n"
     "  --noexecstack, --execstack  say whether the stack must be executable\n"
-    "  -a[cdhlmns][=FILE]       list the assembly (l), symbols (s) and macro expansions (m),\n"
+    "  -a[clmns][=FILE]         list the assembly (l), symbols (s) and macro expansions (m),\n"
     "                           without false conditionals (c) or page headers (n)\n"
     "  --MD FILE                write the files read, as a rule for make\n"
     "  -L, --keep-locals        keep .L symbols\n"
@@ -144,7 +144,6 @@ static void parse_listing_letters(const char *letters) {
     listing->has_symbols |= *letters == 's';
     listing->has_expansions |= *letters == 'm';
     listing->omits_false_conditions |= *letters == 'c';
-    listing->omits_debugging |= *letters == 'd';
     listing->omits_pages |= *letters == 'n';
   }
   if (!names_part && !listing->is_wanted)

@@ -8,7 +8,7 @@ typedef enum { STACK_UNSPECIFIED, STACK_EXECUTABLE, STACK_NOT_EXECUTABLE } Stack
 
 typedef struct {
   bool is_wanted, has_assembly, has_symbols, has_expansions;
-  bool omits_false_conditions, omits_debugging, omits_pages;
+  bool omits_false_conditions, omits_pages;
   const char *path;
 } ListingOptions;
 

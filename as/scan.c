@@ -139,6 +139,11 @@ Text take_rest_of_statement(void) {
   return text_between(start, end);
 }
 
+Text scannable_copy(Text text) {
+  char *copy = allocate(text.length + sizeof(__m128i));
+  return (Text){text.length ? memcpy(copy, text.bytes, text.length) : copy, text.length};
+}
+
 Text lasting_text(Text text) {
-  return source_is_transient ? (Text){text_to_string(text), text.length} : text;
+  return source_is_transient ? scannable_copy(text) : text;
 }

@@ -6,6 +6,8 @@
 
 #include "common/base/buffer.h"
 
+#include <emmintrin.h>
+
 extern const char *cursor;
 extern const char *statement_start;
 
@@ -47,10 +49,28 @@ static inline const char *after_spaces(const char *from) {
   return from;
 }
 
+static inline __m128i bytes_within(__m128i bytes, char low, char high) {
+  if (low == high)
+    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(low));
+  __m128i shifted = _mm_add_epi8(bytes, _mm_set1_epi8((char)(INT8_MIN - low)));
+  return _mm_cmplt_epi8(shifted, _mm_set1_epi8((char)(INT8_MIN + high - low + 1)));
+}
+
+// Sixteen at a time, since the length of a name is too varied for a loop's end to be predicted.
+// Every text that is scanned has padding after it.
 static inline const char *after_name(const char *from) {
-  while (is_name_character(*from))
-    from++;
-  return from;
+  for (;; from += sizeof(__m128i)) {
+    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
+    __m128i letters = bytes_within(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
+    __m128i marks = _mm_or_si128(bytes_within(bytes, '.', '.'), bytes_within(bytes, '_', '_'));
+    __m128i others = _mm_or_si128(bytes_within(bytes, '0', '9'), bytes_within(bytes, '$', '$'));
+    // A byte of 0x80 or more has its top bit set as it is.
+    unsigned ends =
+        _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(bytes, letters), _mm_or_si128(marks, others))) ^
+        0xffff;
+    if (LIKELY(ends))
+      return from + __builtin_ctz(ends);
+  }
 }
 
 static inline char peek(void) {
@@ -107,3 +127,6 @@ Text take_rest_of_statement(void);
 
 // The text, or a copy of it if it would not outlive the source that it is in.
 Text lasting_text(Text text);
+
+// A copy that lives until exit, with the padding that scanning needs.
+Text scannable_copy(Text text);

@@ -47,7 +47,7 @@ Section *create_section(SectionKey key, uint32_t type, uint64_t flags) {
 }
 
 static uint32_t start_fragment(uint32_t section, uint32_t run, int64_t shift) {
-  vector_push(&fragments, (Fragment){.shift = shift, .run = run, .section = section});
+  *vector_extend(&fragments) = (Fragment){.shift = shift, .run = run, .section = section};
   return fragments.count - 1;
 }
 

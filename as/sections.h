@@ -170,7 +170,7 @@ void emit_alignment(uint64_t alignment, uint32_t pattern, unsigned pattern_size,
 
 // Has the `size` bytes at `place` filled in once addresses are known.
 static inline Fixup *add_fixup(Place place, Value value, unsigned size) {
-  vector_push(&current->fixups, (Fixup){value, place, source_line, .size = size});
+  *vector_extend(&current->fixups) = (Fixup){value, place, source_line, .size = size};
   return &vector_last(&current->fixups);
 }
 

@@ -50,7 +50,7 @@ static void assign(Text name, Assignment assignment) {
   symbol_at(id)->can_be_redefined = assignment == ASSIGN_FREELY;
   symbol_at(id)->is_deferred = assignment == ASSIGN_DEFERRED;
   if (assignment == ASSIGN_DEFERRED)
-    symbol_details(id)->deferred_text = text_of(text_to_string(text_between(start, cursor)));
+    symbol_details(id)->deferred_text = scannable_copy(text_between(start, cursor));
   list_definition(id);
 }
 

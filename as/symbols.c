@@ -19,12 +19,67 @@ static Vector(SymbolDetails) details;
 #define INSTANCE_MARK "\2"
 
 void start_symbols(size_t source_size) {
-  enum { BYTES_PER_NAME = 160 };
+  enum { BYTES_PER_NAME = 2000, BYTES_PER_SYMBOL = 200 };
   name_table_reserve(&names, source_size / BYTES_PER_NAME + 1);
-  vector_reserve(&all_symbols, source_size / BYTES_PER_NAME);
-  vector_reserve(&symbol_of_name, source_size / BYTES_PER_NAME);
+  vector_reserve(&all_symbols, source_size / BYTES_PER_SYMBOL);
   new_nameless_symbol(SYMBOL_CONSTANT, 0, 0);
   vector_resize(&details, 1);
+}
+
+// Compilers number their labels: .L12, .LVL7, .LVU4. The number finds such a symbol with no
+// hashing, and next to its neighbours in memory. Its `name` holds the series and the number.
+enum { NUMBER_BITS = 22, MOST_SERIES = 64, LONGEST_SERIES_NAME = 6 };
+#define NUMBERED (1u << 31)
+
+static struct {
+  uint64_t letters;
+  IndexVector symbols;
+} series[MOST_SERIES];
+static unsigned series_count;
+
+// Returns 0 for a name of any other shape.
+static inline uint32_t numbered_name(Text name) {
+  if (name.length < 3 || name.bytes[0] != '.' || name.bytes[1] != 'L')
+    return 0;
+  const char *next = name.bytes + 2, *end = name.bytes + name.length;
+  uint64_t letters = 0, number = 0;
+  for (unsigned count = 0; !is_digit(*next); count++) {
+    if (count == LONGEST_SERIES_NAME || next + 1 == end)
+      return 0;
+    letters |= (uint64_t)(uint8_t)*next++ << count * 8;
+  }
+  if (end - next > 7 || (*next == '0' && end - next > 1))
+    return 0;
+  for (; next < end; next++) {
+    if (!is_digit(*next))
+      return 0;
+    number = number * 10 + (*next - '0');
+  }
+  unsigned index = 0;
+  while (index < series_count && series[index].letters != letters)
+    index++;
+  if (index == MOST_SERIES || number >> NUMBER_BITS)
+    return 0;
+  series[index].letters = letters;
+  series_count += index == series_count;
+  return NUMBERED | index << NUMBER_BITS | number;
+}
+
+// Where the symbol that now has the name is recorded.
+static inline SymbolId *holder_of(uint32_t name) {
+  if (!(name & NUMBERED))
+    return &symbol_of_name.items[name];
+  IndexVector *list = &series[(name & ~NUMBERED) >> NUMBER_BITS].symbols;
+  uint32_t number = name & ((1 << NUMBER_BITS) - 1);
+  if (UNLIKELY(number >= list->count))
+    vector_resize(list, number + 256);
+  return &list->items[number];
+}
+
+static Text spell_numbered_name(uint32_t name) {
+  char *text = allocate(LONGEST_NUMBER);
+  store64(stpcpy(text, ".L"), series[(name & ~NUMBERED) >> NUMBER_BITS].letters);
+  return text_between(text, write_unsigned(text + strlen(text), name & ((1 << NUMBER_BITS) - 1)));
 }
 
 Text symbol_name(const Symbol *symbol) {
@@ -32,7 +87,8 @@ Text symbol_name(const Symbol *symbol) {
     return section_of_fragment(symbol->fragment)->key.name;
   if (symbol->name == NAMELESS || details.items[symbol->details].written_name.length)
     return details.items[symbol->details].written_name;
-  return names.names.items[symbol->name];
+  return symbol->name & NUMBERED ? spell_numbered_name(symbol->name)
+                                 : names.names.items[symbol->name];
 }
 
 const char *symbol_name_for_message(SymbolId id) {
@@ -54,8 +110,8 @@ SymbolDetails *symbol_details(SymbolId id) {
 }
 
 SymbolId new_nameless_symbol(SymbolKind kind, uint32_t fragment, int64_t offset) {
-  vector_push(&all_symbols,
-              (Symbol){offset, fragment, NAMELESS, .kind = kind, .is_temporary = true});
+  *vector_extend(&all_symbols) =
+      (Symbol){offset, fragment, NAMELESS, .kind = kind, .is_temporary = true};
   return all_symbols.count - 1;
 }
 
@@ -75,6 +131,9 @@ Value current_location(void) {
 }
 
 SymbolId find_symbol(Text name) {
+  uint32_t numbered = numbered_name(name);
+  if (numbered)
+    return *holder_of(numbered);
   uint32_t number = name_table_find(&names, name);
   return number == NO_NAME ? 0 : symbol_of_name.items[number];
 }
@@ -88,13 +147,16 @@ static bool is_temporary_name(Text name) {
 }
 
 SymbolId symbol_named(Text name) {
-  uint32_t number = name_table_intern_hashed(&names, name, hash_text(name));
-  if (number < symbol_of_name.count)
-    return symbol_of_name.items[number];
-  if (source_is_transient)
+  uint32_t number = numbered_name(name) ?: name_table_intern_hashed(&names, name, hash_text(name));
+  if (number == symbol_of_name.count) {
     names.names.items[number] = lasting_text(name);
-  vector_push(&symbol_of_name, all_symbols.count);
-  vector_push(&all_symbols, (Symbol){.name = number, .is_temporary = is_temporary_name(name)});
+    vector_push(&symbol_of_name, 0);
+  }
+  SymbolId *holder = holder_of(number);
+  if (*holder)
+    return *holder;
+  *holder = all_symbols.count;
+  *vector_extend(&all_symbols) = (Symbol){.name = number, .is_temporary = is_temporary_name(name)};
   return all_symbols.count - 1;
 }
 
@@ -120,7 +182,7 @@ static SymbolId redefine(SymbolId old) {
   copy.is_late = false;
   symbol_at(old)->binding = STB_LOCAL;
   vector_push(&all_symbols, copy);
-  return symbol_of_name.items[copy.name] = all_symbols.count - 1;
+  return *holder_of(copy.name) = all_symbols.count - 1;
 }
 
 SymbolId symbol_to_define(Text name) {
@@ -184,6 +246,8 @@ void define_numeric_label(uint64_t number) {
 }
 
 bool is_numeric_label(const Symbol *symbol) {
+  if (symbol->name & NUMBERED)
+    return false;
   Text name = symbol_name(symbol);
   return text_starts_with(name, TEXT(".L")) && memchr(name.bytes, INSTANCE_MARK[0], name.length);
 }

@@ -63,7 +63,7 @@ static int64_t calculate(Operator operation, int64_t left, int64_t right) {
   return 0;
 }
 
-static bool find_distance(SymbolId to, SymbolId from, uint64_t *distance) {
+static inline bool find_distance(SymbolId to, SymbolId from, uint64_t *distance) {
   const Symbol *a = symbol_at(to), *b = symbol_at(from);
   *distance = 0;
   if (to == from)
@@ -75,7 +75,7 @@ static bool find_distance(SymbolId to, SymbolId from, uint64_t *distance) {
   return phase == PHASE_READING ? x->run == y->run : x->section == y->section;
 }
 
-static void cancel(SymbolId *plus, SymbolId *minus, int64_t *addend) {
+static inline void cancel(SymbolId *plus, SymbolId *minus, int64_t *addend) {
   uint64_t distance;
   if (*plus && *minus && find_distance(*plus, *minus, &distance)) {
     *addend = (int64_t)(*addend + distance);
@@ -87,7 +87,7 @@ static Value negated(Value value) {
   return (Value){value.minus, value.plus, (int64_t) - (uint64_t)value.addend};
 }
 
-static bool try_add(Value left, Value right, Value *sum) {
+static inline bool try_add(Value left, Value right, Value *sum) {
   int64_t addend = calculate(OPERATOR_ADD, left.addend, right.addend);
   cancel(&left.plus, &right.minus, &addend);
   cancel(&right.plus, &left.minus, &addend);
@@ -175,7 +175,12 @@ static Value reduce_parts(Value value, unsigned depth) {
   return result;
 }
 
-Value reduce(Value value) {
+Value reduce_symbolic(Value value) {
+  if (LIKELY(symbol_at(value.plus)->kind <= SYMBOL_LABEL &&
+             (!value.minus || symbol_at(value.minus)->kind <= SYMBOL_LABEL))) {
+    cancel(&value.plus, &value.minus, &value.addend);
+    return value;
+  }
   evaluation += phase != PHASE_FINAL; // Final results never change.
   return reduce_parts(value, 0);
 }

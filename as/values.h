@@ -41,7 +41,11 @@ static inline Value constant(int64_t number) {
 Value combine(Operator operation, Value left, Value right);
 
 // Replaces all that has become known. A symbol that stands for an undefined one gives way to it.
-Value reduce(Value value);
+Value reduce_symbolic(Value value);
+
+static inline Value reduce(Value value) {
+  return is_constant(value) ? value : reduce_symbolic(value);
+}
 
 // Gives a symbol that is not yet defined the value.
 void assign_symbol(SymbolId id, Value value);

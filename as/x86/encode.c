@@ -382,7 +382,7 @@ static void add_field_fixup(const Encoder *encoder, const Field *field, unsigned
   fixup->is_signed = field->is_signed;
   if (field->is_relative)
     fixup->value.addend = (int64_t)((uint64_t)fixup->value.addend - (length - offset));
-  else if (!type && !operand->value.minus &&
+  else if (!type && !operand->value.minus && !symbol_at(operand->value.plus)->is_temporary &&
            text_equal(symbol_name(symbol_at(operand->value.plus)), TEXT(GOT_SYMBOL_NAME)))
     fixup->value.addend += offset; // It means the GOT's distance from this instruction.
   statement_is_repeatable = false;

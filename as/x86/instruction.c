@@ -85,6 +85,7 @@ static bool take_prefix(Instruction *instruction, Text word) {
 
 // {vex3}, {disp32} and the like, which choose among encodings.
 static void parse_pseudo_prefix(Instruction *instruction) {
+  instruction->may_need_evex = true;
   Text word = scan_word();
   if (is_word(word, "vex") || is_word(word, "vex2"))
     instruction->encoding = WISH_VEX;
@@ -172,6 +173,7 @@ static bool parse_rounding(Instruction *instruction) {
 }
 
 static void parse_decoration(Instruction *instruction) {
+  instruction->may_need_evex = true;
   peek();
   if (parse_rounding(instruction))
     return;
@@ -216,6 +218,7 @@ static void parse_operands(Instruction *instruction) {
         parse_intel_operand(instruction, operand);
       else
         parse_att_operand(operand);
+      instruction->may_need_evex |= (operand->number | operand->index.number) >= 16;
     }
     while (UNLIKELY(accept('{')))
       parse_decoration(instruction);
@@ -248,7 +251,7 @@ static void check_prefixes(const Instruction *instruction, const Form *form) {
 static void mention_again(const Instruction *instruction, const Form *form) {
   for (unsigned i = 0; i < instruction->operand_count; i++)
     if (instruction->operands[i].starts_with_name && form->map == MAP_PLAIN &&
-        is_word(instruction->mnemonic, "movq"))
+        form->suffix[0] == 'q' && is_word(instruction->mnemonic, "movq"))
       fix_table_position(instruction->operands[i].value.plus);
 }
 

@@ -44,6 +44,7 @@ typedef struct {
   uint8_t operand_count;
   uint8_t mask, broadcast;
   bool is_zeroing;
+  bool may_need_evex; // It has a {decoration}, or some register with a high number.
   Rounding rounding : 8;
   EncodingWish encoding : 8;
   Direction direction : 8;

@@ -31,10 +31,12 @@ static bool parse_keyword(Parser *parser) {
   for (size_t i = 0; word.length >= 3 && i < COUNT_OF(sizes); i++) {
     if (!is_word(word, sizes[i].name))
       continue;
-    if (accept_word("bcst"))
+    if (!accept_word("ptr")) {
+      if (!accept_word("bcst"))
+        break;
       parser->instruction->broadcast = BROADCAST_ANY;
-    else if (!accept_word("ptr"))
-      break;
+      parser->instruction->may_need_evex = true;
+    }
     parser->operand->size = parser->operand->size ?: sizes[i].size;
     parser->operand->is_far |= is_word(word, "far");
     return true;

@@ -72,6 +72,8 @@ static Fit memory_fit(const Instruction *instruction, const Operand *operand,
 
 static inline Fit operand_fit(const Instruction *instruction, const Operand *operand,
                               const OperandType *type, const Form *form) {
+  if (!(type->accepts & 1 << operand->class))
+    return WRONG_TYPE;
   if (operand->class == CLASS_IMMEDIATE)
     return immediate_fits(operand, type, form) ? FITS : WRONG_TYPE;
   if (operand->class == CLASS_MEMORY)
@@ -111,7 +113,7 @@ static bool encoding_fits(const Instruction *instruction, const Form *form) {
   bool wants_vex = instruction->encoding == WISH_VEX || instruction->encoding == WISH_VEX3;
   if (form->encoding == ENCODING_EVEX)
     return !wants_vex && evex_decorations_fit(instruction, form);
-  if (needs_evex(instruction))
+  if (instruction->may_need_evex && needs_evex(instruction))
     return false;
   return wants_vex ? form->encoding != ENCODING_LEGACY : !(form->flags & FORM_EXPLICIT_VEX);
 }
@@ -124,9 +126,6 @@ static bool is_false_nop(const Instruction *instruction, const Form *form) {
 }
 
 static inline Fit form_fit(const Instruction *instruction, const Form *form) {
-  for (unsigned i = 0; i < form->operand_count; i++)
-    if (!(form_operand(form, i)->accepts & 1 << operand_for(instruction, form, i)->class))
-      return WRONG_TYPE;
   for (unsigned i = 0; i < form->operand_count; i++) {
     Fit fit =
         operand_fit(instruction, operand_for(instruction, form, i), form_operand(form, i), form);
@@ -198,24 +197,41 @@ static void complain_of_doubt(const Form *form) {
             name);
 }
 
+static inline uint32_t shape_of(const Instruction *instruction) {
+  uint32_t shape = 0;
+  for (unsigned i = 0, count = instruction->operand_count; i < count; i++)
+    shape |= shape_bit(instruction->operands[i].class, syntax.is_intel ? i : count - 1 - i);
+  return shape;
+}
+
+static bool has_operand_count(const Instruction *instruction) {
+  for (unsigned i = 0; i < instruction->entry->count; i++)
+    if (candidates[instruction->entry->first + i].operand_count == instruction->operand_count)
+      return true;
+  return false;
+}
+
 const Form *select_form(const Instruction *instruction) {
   const Candidate *candidate = &candidates[instruction->entry->first];
   const Form *backwards = NULL, *guess = NULL;
   bool is_in_doubt = false;
-  Fit nearest = WRONG_COUNT;
+  Fit nearest = WRONG_TYPE;
+  uint32_t shape = shape_of(instruction);
   for (const Candidate *end = candidate + instruction->entry->count; candidate < end; candidate++) {
-    if (candidate->operand_count != instruction->operand_count ||
+    if (shape & ~candidate->shapes || candidate->operand_count != instruction->operand_count ||
         (syntax.is_intel ? candidate->att_only : candidate->intel_only))
       continue;
     const Form *form = &forms[candidate->form];
     Fit fit = form_fit(instruction, form);
     if (fit != FITS) {
       nearest = MAX(nearest, fit);
-    } else if (!candidate->has_suffix && form->suffix[0] && !shows_size(instruction, form)) {
+    } else if (!candidate->has_suffix && form->suffix[0] &&
+               !(form->flags & FORM_BRANCH && has_default_size(form)) &&
+               !shows_size(instruction, form)) {
       is_in_doubt |= guess && strcmp(guess->suffix, form->suffix) != 0;
       if (!guess || (has_default_size(form) && !has_default_size(guess)))
         guess = form;
-    } else if (guess) {
+    } else if (guess && !(form->flags & FORM_BRANCH)) {
       break;
     } else if (has_wanted_direction(instruction, form)) {
       return form;
@@ -224,7 +240,7 @@ const Form *select_form(const Instruction *instruction) {
     }
   }
   if (!guess && !backwards)
-    reject_operands(instruction, nearest);
+    reject_operands(instruction, has_operand_count(instruction) ? nearest : WRONG_COUNT);
   if (is_in_doubt)
     complain_of_doubt(guess);
   return backwards ?: guess;

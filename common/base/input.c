@@ -52,26 +52,42 @@ static bool read_regular_file(int descriptor, size_t size, Text *contents) {
   return true;
 }
 
-static bool load_descriptor(int descriptor, bool may_map, Text *contents) {
+// The file is mapped over a longer stretch of zeros, which supplies the padding.
+static bool map_padded(int descriptor, size_t size, Text *contents) {
+  char *bytes =
+      mmap(NULL, size + INPUT_PADDING, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  *contents = (Text){bytes, size};
+  // Populating a writable mapping would copy every page.
+  return bytes != MAP_FAILED &&
+         mmap(bytes, size, PROT_READ, MAP_PRIVATE | MAP_FIXED | MAP_POPULATE, descriptor, 0) ==
+             bytes &&
+         mprotect(bytes, size, PROT_READ | PROT_WRITE) == 0 && lseek(descriptor, 0, SEEK_END) >= 0;
+}
+
+typedef enum { LOAD_COPY, LOAD_TEXT, LOAD_BINARY } Loading;
+
+static bool load_descriptor(int descriptor, Loading loading, Text *contents) {
   struct stat status;
   if (fstat(descriptor, &status) != 0)
     return false;
   if (!S_ISREG(status.st_mode) || status.st_size == 0) // Files in /proc claim to be empty.
     return read_stream(descriptor, contents);
-  if (!may_map || status.st_size < SMALLEST_MAPPED_FILE)
+  if (loading == LOAD_TEXT && status.st_size >= MIB && lseek(descriptor, 0, SEEK_CUR) == 0)
+    return map_padded(descriptor, status.st_size, contents);
+  if (loading != LOAD_BINARY || status.st_size < SMALLEST_MAPPED_FILE)
     return read_regular_file(descriptor, status.st_size, contents);
   void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   *contents = (Text){mapping, status.st_size};
   return mapping != MAP_FAILED;
 }
 
-static bool load_file(const char *path, bool may_map, Text *contents) {
+static bool load_file(const char *path, Loading loading, Text *contents) {
   if (string_equal(path, "-"))
-    return read_descriptor(STDIN_FILENO, contents);
+    return load_descriptor(STDIN_FILENO, loading == LOAD_TEXT ? LOAD_TEXT : LOAD_COPY, contents);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return false;
-  bool loaded = load_descriptor(descriptor, may_map, contents);
+  bool loaded = load_descriptor(descriptor, loading, contents);
   int saved_errno = errno;
   close(descriptor);
   errno = saved_errno;
@@ -79,15 +95,19 @@ static bool load_file(const char *path, bool may_map, Text *contents) {
 }
 
 bool read_descriptor(int descriptor, Text *contents) {
-  return load_descriptor(descriptor, false, contents);
+  return load_descriptor(descriptor, LOAD_COPY, contents);
 }
 
 bool read_file(const char *path, Text *contents) {
-  return load_file(path, false, contents);
+  return load_file(path, LOAD_COPY, contents);
 }
 
 bool map_file(const char *path, Text *contents) {
-  return load_file(path, true, contents);
+  return load_file(path, LOAD_BINARY, contents);
+}
+
+bool map_text_file(const char *path, Text *contents) {
+  return load_file(path, LOAD_TEXT, contents);
 }
 
 const char *accept_source_text(Text *text) {

@@ -13,6 +13,9 @@ enum { INPUT_PADDING = 64 };
 bool read_file(const char *path, Text *contents);
 bool read_descriptor(int descriptor, Text *contents);
 
+// The same, but quicker for a large file of which the caller changes little or nothing.
+bool map_text_file(const char *path, Text *contents);
+
 // For binary files, of which little may be looked at: read-only, aligned, and not padded.
 bool map_file(const char *path, Text *contents);
 

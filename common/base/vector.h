@@ -48,6 +48,11 @@ void *vector_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity,
 
 #define vector_reserve(vector, wanted) vector_reserve_in(NULL, vector, wanted)
 #define vector_push(vector, ...) vector_push_in(NULL, vector, __VA_ARGS__)
+// A new last item for the caller to fill. For a record built from small fields this beats a push,
+// whose copy must wait for each of them to be stored.
+#define vector_extend(vector) \
+  (vector_reserve(vector, (size_t)(vector)->count + 1), &(vector)->items[(vector)->count++])
+
 #define vector_resize(vector, new_count) vector_resize_in(NULL, vector, new_count)
 #define vector_last(vector) ((vector)->items[(vector)->count - 1])
 #define vector_pop(vector) ((vector)->items[--(vector)->count])

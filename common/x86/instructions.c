@@ -5,18 +5,26 @@
 
 const uint8_t segment_prefixes[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65};
 
-static inline const NameEntry *find_entry(Text name, const NameEntry *entries,
-                                          const uint16_t *seeds, uint32_t slot_count) {
+// Nearly every name is short enough to be compared by its two ends, with no loop.
+static inline bool is_stored_as(Text name, const char *stored) {
+  const char *bytes = name.bytes;
+  size_t length = name.length;
+  if (length > 8)
+    return memcmp(bytes, stored, length) == 0;
+  if (length >= 4)
+    return (load32(bytes) == load32(stored)) &
+           (load32(bytes + length - 4) == load32(stored + length - 4));
+  return length >= 2 &&
+         (load16(bytes) == load16(stored)) & (bytes[length - 1] == stored[length - 1]);
+}
+
+static inline __attribute__((always_inline)) const NameEntry *
+find_entry(Text name, const NameEntry *entries, const uint16_t *seeds, uint32_t slot_count) {
   uint32_t hash = hash_text(name);
   uint32_t seed = seeds[hash % (slot_count / SLOTS_PER_BUCKET)];
   const NameEntry *entry = &entries[perfect_hash_slot(hash, seed, slot_count)];
-  if (entry->length != name.length || !name.length)
-    return NULL;
-  const char *stored = instruction_names + entry->name;
-  for (size_t i = 0; i < name.length; i++)
-    if (stored[i] != name.bytes[i])
-      return NULL;
-  return entry;
+  return entry->length == name.length && is_stored_as(name, instruction_names + entry->name) ? entry
+                                                                                             : NULL;
 }
 
 const NameEntry *find_mnemonic(Text name) {

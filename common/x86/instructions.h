@@ -202,7 +202,16 @@ static inline const OperandType *form_operand(const Form *form, unsigned index) 
 
 // ---- Finding by name ----
 
+// A shape has a byte for each of the first four operands, with a bit for each sort of operand.
+static inline uint32_t shape_bit(OperandClass class, unsigned operand) {
+  static const uint8_t sorts[] = {
+      [CLASS_GPR8] = 1, [CLASS_GPR16] = 1, [CLASS_GPR32] = 2,  [CLASS_GPR64] = 3,
+      [CLASS_XMM] = 4,  [CLASS_YMM] = 5,   [CLASS_MEMORY] = 6, [CLASS_IMMEDIATE] = 7};
+  return (uint32_t)(1ull << (sorts[class] + operand * 8));
+}
+
 typedef struct {
+  uint32_t shapes; // What the form may accept, so that most are passed over without a look at them.
   uint16_t form;
   uint8_t operand_count;
   bool has_suffix : 1; // The name ends in the form's size suffix.

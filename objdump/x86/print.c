@@ -92,7 +92,8 @@ static bool uses_operand_size(const Decoded *decoded) {
 static bool shows_address_size(const Printer *printer) {
   const Form *form = printer->decoded->form;
   bool is_offset = form->map == MAP_PLAIN && (form->opcode & ~3) == 0xa0;
-  return form->address_size && !is_offset && !(printer->is_intel && (form->suffix[0] || form->flags & FORM_SAME_ORDER));
+  return form->address_size && !is_offset &&
+         !(printer->is_intel && (form->suffix[0] || form->flags & FORM_SAME_ORDER));
 }
 
 // What to call the prefix at `position`: "" if the rest of the text shows it, null for its own
@@ -160,7 +161,8 @@ static inline bool needs_suffix(const Printer *printer, X86Dialect dialect) {
   }
   if (form->flags & FORM_SUFFIXED || (dialect.always_has_suffix && !(form->flags & FORM_RELAX)))
     return true;
-  if (form->prefix && form->suffix[0] == 'l' && form->sizing != SIZING_NARROW && decoded->code_size != 8)
+  if (form->prefix && form->suffix[0] == 'l' && form->sizing != SIZING_NARROW &&
+      decoded->code_size != 8)
     return false; // It has no other size here.
   return !printer->shows_size && !(is_quiet && has_default_size(decoded));
 }

@@ -18,9 +18,17 @@ static void add_spelling(Spellings *spellings, const char *name, Candidate candi
   vector_push(&spellings->lists.items[number], candidate);
 }
 
+static uint32_t shapes_of(const TableForm *source) {
+  uint32_t shapes = 0;
+  for (unsigned i = 0; i < source->form.operand_count; i++)
+    for (unsigned sort = CLASS_NONE; sort <= CLASS_IMMEDIATE; sort++)
+      shapes |= source->operands[i].accepts & 1 << sort ? shape_bit(sort, i) : 0;
+  return source->form.flags & FORM_SAME_ORDER ? UINT32_MAX : shapes;
+}
+
 static void add_spellings(Spellings *spellings, const TableForm *source, unsigned index) {
   const Form *form = &source->form;
-  Candidate plain = {.form = index, .operand_count = form->operand_count};
+  Candidate plain = {shapes_of(source), index, .operand_count = form->operand_count};
   Candidate intel = plain, att = plain;
   intel.intel_only = att.att_only = form->flags & FORM_SWAPPED;
   add_spelling(spellings, source->name, intel);
@@ -103,8 +111,9 @@ static void print_mnemonics(Buffer *out, const Table *table) {
     vector_push(&entries, (NameEntry){.first = total, .count = list->count});
     total += list->count;
     vector_each (candidate, list)
-      put_format(out, "{%u, %u, %d, %d, %d},\n", candidate->form, candidate->operand_count,
-                 candidate->has_suffix, candidate->att_only, candidate->intel_only);
+      put_format(out, "{%#x, %u, %u, %d, %d, %d},\n", candidate->shapes, candidate->form,
+                 candidate->operand_count, candidate->has_suffix, candidate->att_only,
+                 candidate->intel_only);
   }
   put_string(out, "};\n");
   print_perfect_hash(out, "mnemonic", &spellings.names, entries.items, MNEMONIC_SLOTS);
