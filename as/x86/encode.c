@@ -210,7 +210,7 @@ static void encode_immediate(Encoder *encoder, const Operand *operand, const Ope
   field->is_signed =
       type->size < encoder->form->size && encoder->form->size == 8 && type->size == 4;
   if (type->slot == SLOT_SIGNED_BYTE)
-    field->number = (int8_t)field->number;
+    field->number = immediate_at_size(field->number, encoder->form->size);
 }
 
 static inline void encode_operand(Encoder *encoder, const Operand *operand,

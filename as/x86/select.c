@@ -57,6 +57,10 @@ static Fit memory_fit(const Instruction *instruction, const Operand *operand,
   if (form->flags & FORM_INDIRECT &&
       ((is_bare && !operand->is_indirect) || (operand->is_far && form->sizing == SIZING_STACK)))
     return WRONG_TYPE;
+  // In 16-bit code, a jump through four bytes is a far one.
+  if (form->flags & FORM_INDIRECT && form->sizing == SIZING_STACK &&
+      operand->size == 2 * syntax.code_size && syntax.code_size == 2)
+    return WRONG_TYPE;
   if (type->slot == SLOT_OFFSET && !is_bare)
     return WRONG_TYPE;
   if (type->slot == SLOT_VSIB ? operand->index.class != type->class

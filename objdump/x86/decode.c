@@ -251,9 +251,9 @@ static bool finish_vector_form(Decoded *decoded, const Escape *escape) {
   return true;
 }
 
-static bool is_x87(const Decoded *decoded, const Escape *escape) {
-  return escape->map == MAP_PLAIN && decoded->opcode >= FIRST_X87_OPCODE &&
-         decoded->opcode <= LAST_X87_OPCODE;
+static bool is_x87(const Decoded *decoded) {
+  uint8_t opcode = decoded->bytes[decoded->prefix_count];
+  return opcode >= FIRST_X87_OPCODE && opcode <= LAST_X87_OPCODE;
 }
 
 // A wait that no x87 instruction follows is one of its own.
@@ -287,7 +287,7 @@ static unsigned decode_bad(Decoded *decoded, const Escape *escape, const DecodeE
     decoded->length += immediates_size(decoded, near);
     return needed;
   }
-  decoded->result = is_x87(decoded, escape) ? DECODED_BAD_X87 : DECODED_BAD;
+  decoded->result = is_x87(decoded) ? DECODED_BAD_X87 : DECODED_BAD;
   decoded->length = decoded->result == DECODED_BAD_X87 ? end : at;
   if (!escape->encoding && escape->map == MAP_0F && decoded->opcode == 0x0f) {
     decoded->length--; // 3DNow!, whose true opcode is its last byte.
@@ -310,6 +310,10 @@ static unsigned decode_bad(Decoded *decoded, const Escape *escape, const DecodeE
 
 // Returns how many bytes it had to look at.
 static inline unsigned decode_after_prefixes(Decoded *decoded) {
+  if (UNLIKELY(decoded->prefixes.last_wait != NO_POSITION) && !is_x87(decoded)) {
+    decode_lone_wait(decoded);
+    return decoded->length + (decoded->length == 1);
+  }
   Escape escape = {0};
   unsigned at = read_escape(decoded, &escape);
   if (UNLIKELY(escape.encoding != ENCODING_LEGACY && !at)) {
@@ -318,10 +322,6 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
     return escape.needed;
   }
   decoded->opcode = decoded->bytes[at++];
-  if (UNLIKELY(decoded->prefixes.last_wait != NO_POSITION) && !is_x87(decoded, &escape)) {
-    decode_lone_wait(decoded);
-    return decoded->length + 1;
-  }
   const DecodeEntry *entry =
       &decode_entries[decode_plane(escape.encoding)][escape.map][decoded->opcode];
   unsigned end = at;
@@ -339,8 +339,7 @@ static inline unsigned decode_after_prefixes(Decoded *decoded) {
   uint32_t key = make_key(decoded, &escape);
   if (UNLIKELY(decoded->opcode == 0x18 && escape.map == MAP_0F &&
                !decoded->address.is_rip_relative))
-    key &= decoded->rex & REX_W ? key
-                                : ~(uint32_t)KEY_MODE_64; // Only code near rip can be prefetched.
+    key |= decoded->reg % 8 >= 6 ? KEY_REPEAT : 0; // Only code near rip can be prefetched.
   if (UNLIKELY(entry->has_last_byte))
     key |= decoded->bytes[end] << KEY_LAST_BYTE_SHIFT;
   decoded->form = UNLIKELY(decoded->opcode == 0x90 && escape.map == MAP_PLAIN)

@@ -146,20 +146,35 @@ static bool has_default_size(const Decoded *decoded) {
   return form->sizing == SIZING_NONE || form->size == MIN(decoded->code_size, 4);
 }
 
+// Intel syntax has a suffix only where no operand can show the size.
+static bool needs_intel_suffix(const Printer *printer, bool is_quiet, bool is_asked_for) {
+  const Form *form = printer->decoded->form;
+  const OperandType *first = form_operand(form, 0);
+  if (form->flags & FORM_SUFFIXED)
+    return form->name == form->att_name;
+  bool has_sized_memory = form->operand_count && first->slot < SLOT_FIXED && first->size;
+  bool is_far_pointer = form->operand_count == 2 && form->flags & FORM_QUIET;
+  if (!is_quiet || has_sized_memory || is_far_pointer || printer->shows_size ||
+      form->sizing == SIZING_NONE)
+    return false;
+  return is_asked_for || !has_default_size(printer->decoded);
+}
+
+// Whether -M suffix leaves it alone: it has only one size, or takes a suffix only out of habit.
+static bool is_never_suffixed(const Form *form) {
+  bool is_swap = form->map == MAP_0F && form->opcode == 0xc8;
+  bool is_control_move = form->map == MAP_0F && (form->opcode & ~3) == 0x20;
+  return is_swap || (form->flags & FORM_QUIET && form->map != MAP_PLAIN && !is_control_move &&
+                     (form->sizing == SIZING_NONE || form->sizing == SIZING_WIDE));
+}
+
 static inline bool needs_suffix(const Printer *printer, X86Dialect dialect) {
   const Decoded *decoded = printer->decoded;
   const Form *form = decoded->form;
   bool is_quiet = form->flags & FORM_QUIET || form->sizing == SIZING_STACK;
-  if (dialect.is_intel) {
-    // Only where no operand can show the size.
-    bool has_operand = form->operand_count && form_operand(form, 0)->slot < SLOT_FIXED &&
-                       form_operand(form, 0)->size;
-    if (form->flags & FORM_SUFFIXED)
-      return form->name == form->att_name;
-    return is_quiet && !has_operand && !printer->shows_size && !form->address_size &&
-           !has_default_size(decoded);
-  }
-  if (form->flags & FORM_SUFFIXED || (dialect.always_has_suffix && !(form->flags & FORM_RELAX)))
+  if (dialect.is_intel)
+    return needs_intel_suffix(printer, is_quiet, dialect.always_has_suffix);
+  if (form->flags & FORM_SUFFIXED || (dialect.always_has_suffix && !is_never_suffixed(form)))
     return true;
   if (form->prefix && form->suffix[0] == 'l' && form->sizing != SIZING_NARROW &&
       decoded->code_size != 8)

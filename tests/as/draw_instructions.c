@@ -185,7 +185,7 @@ int main(int argc, char **argv) {
   code_size = strtoul(argv[3], NULL, 10) / 8;
   printf("%s\n.code%u\n", is_intel ? ".intel_syntax noprefix" : "", code_size * 8);
   for (const Form *form = forms; form < forms + form_count; form++) {
-    bool is_mpx = string_starts_with(instruction_names + form->name, "bnd"); // Never 16-bit.
+    bool is_mpx = form->map == MAP_0F && (form->opcode & ~1) == 0x1a; // It has no 16-bit forms.
     if (form->flags & (code_size == 8 ? FORM_NOT_64 : FORM_ONLY_64) || (is_mpx && code_size == 2))
       continue;
     if (form->flags & FORM_UNWRITTEN)
