@@ -52,8 +52,7 @@ Value build_unary(Builder *builder, Opcode opcode, Value operand) {
                      &(Instruction){opcode, type_of(builder, operand), .operands = {operand}});
 }
 
-// Whether an operation with this constant on its right gives its left operand.
-static bool is_identity(Opcode opcode, int64_t right) {
+bool is_identity(Opcode opcode, int64_t right) {
   switch (opcode) {
   case IR_ADD:
   case IR_SUBTRACT:
@@ -242,6 +241,8 @@ Value build_call(Builder *builder, const Signature *signature, Value callee, con
   instruction->list.capacity = instruction->list.count += signature->parameter_count;
 
   const Global *global = callee_of(function, instruction);
+  if (global && !global->is_noreturn)
+    instruction->effects = global->is_const ? EFFECTS_NONE : global->is_pure ? EFFECTS_READS : EFFECTS_ANY;
   if (global && global->returns_twice)
     instruction->flags |= FLAG_RETURNS_TWICE;
   function->calls_returns_twice |= (instruction->flags & FLAG_RETURNS_TWICE) != 0;
@@ -364,10 +365,8 @@ void build_switch(Builder *builder, Value value, const CaseTarget *cases, uint32
   SwitchCases *sorted = sorted_cases(type_of(builder, value), cases, count);
   int64_t known;
   if (is_integer_value(builder->function, value, &known)) {
-    for (const SwitchCase *item = sorted->items; item < sorted->items + sorted->count; item++)
-      if (item->least <= known && known <= item->greatest)
-        otherwise = item->successor;
-    build_jump(builder, otherwise);
+    BlockId target = switch_successor(sorted, known); // Here still a block.
+    build_jump(builder, target ? target : otherwise);
     return;
   }
   BlockId block =

@@ -38,6 +38,9 @@ Value build_instruction(Builder *builder, Instruction instruction);
 
 Value build_unary(Builder *builder, Opcode opcode, Value operand);
 
+// Whether an operation with this constant on its right gives its left operand.
+bool is_identity(Opcode opcode, int64_t right);
+
 // Also for IR_OFFSET, IR_PAIR and the overflow tests.
 Value build_binary(Builder *builder, Opcode opcode, Value left, Value right);
 Value build_flagged(Builder *builder, Opcode opcode, unsigned flags, Value left, Value right);

@@ -100,6 +100,19 @@ Value first_after_phis(const IrFunction *function, BlockId block) {
   return value;
 }
 
+Value first_action(const IrFunction *function, BlockId block) {
+  Value value = first_after_phis(function, block);
+  while (opcode_of(function, value) == IR_BIND)
+    value = instruction_at(function, value)->next;
+  return value;
+}
+
+void add_edge_like(IrFunction *function, BlockId from, BlockId to, BlockId model) {
+  each_phi (phi, function, to)
+    append_operand(function, phi, *phi_operand(function, phi, model));
+  add_edge(function, from, to);
+}
+
 void remove_predecessor(IrFunction *function, BlockId block, BlockId from) {
   remove_predecessor_at(function, block, predecessor_index(function, block, from));
 }
@@ -192,4 +205,17 @@ uint32_t *count_uses(const IrFunction *function) {
       each_operand (operand, function, instruction)
         uses[*operand]++;
   return uses;
+}
+
+bool phis_agree(IrFunction *function, BlockId block, BlockId a, BlockId b) {
+  each_phi (phi, function, block)
+    if (resolve(function, *phi_operand(function, phi, a)) != resolve(function, *phi_operand(function, phi, b)))
+      return false;
+  return true;
+}
+
+void detach_successors(IrFunction *function, BlockId block) {
+  each_successor (next, function, block)
+    remove_predecessor(function, *next, block);
+  block_at(function, block)->successors.count = 0;
 }

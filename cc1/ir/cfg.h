@@ -47,8 +47,20 @@ Value add_phi(IrFunction *function, BlockId block, IrType type);
 
 Value first_after_phis(const IrFunction *function, BlockId block);
 
+// The first instruction after the phis and bindings.
+Value first_action(const IrFunction *function, BlockId block);
+
+// Adds an edge on which the phis of `to` take what they take from `model`.
+void add_edge_like(IrFunction *function, BlockId from, BlockId to, BlockId model);
+
 // Drops `from` from the predecessors of `block`, and its operand from the phis.
 void remove_predecessor(IrFunction *function, BlockId block, BlockId from);
+
+// Removes every edge out of a block, and leaves its terminator to the caller.
+void detach_successors(IrFunction *function, BlockId block);
+
+// Whether each phi of `block` takes the same value from both predecessors.
+bool phis_agree(IrFunction *function, BlockId block, BlockId a, BlockId b);
 
 // Makes the block end in a jump to `target`, which is one of its successors.
 void keep_only_successor(IrFunction *function, BlockId block, BlockId target);

@@ -132,6 +132,7 @@ IrFunction *copy_function(Arena *arena, const IrFunction *function) {
   IrFunction *copy = new_ir_function(arena, function->global, function->signature);
   copy->end_position = function->end_position;
   copy->features = function->features;
+  copy->summary = function->summary;
   copy->is_unoptimized = function->is_unoptimized;
   copy->stack_protection = function->stack_protection;
   copy->scopes.items[0] = function->scopes.items[0];

@@ -77,10 +77,7 @@ static float weight_of_target(const Estimate *estimate, BlockId from, BlockId to
 
 // A block that only jumps stands for its target.
 static BlockId true_target(const IrFunction *function, BlockId block) {
-  Value value = block_at(function, block)->first;
-  while (opcode_of(function, value) == IR_BIND)
-    value = instruction_at(function, value)->next;
-  return opcode_of(function, value) == IR_JUMP ? successor_of(function, block, 0) : block;
+  return opcode_of(function, first_action(function, block)) == IR_JUMP ? successor_of(function, block, 0) : block;
 }
 
 static void guess_probabilities(Estimate *estimate, BlockId block) {

@@ -27,18 +27,42 @@ static bool asm_has_side_effects(const AsmStatement *statement) {
   return statement->is_volatile || statement->clobbers_memory;
 }
 
-bool has_side_effects(const IrFunction *function, const Instruction *instruction) {
+bool has_side_effects(const Instruction *instruction) {
   switch (instruction->opcode) {
   case IR_LOAD:
     return instruction->flags & FLAG_VOLATILE || instruction->order;
-  case IR_CALL: {
-    const Global *callee = callee_of(function, instruction);
-    return !callee || !(callee->is_const || callee->is_pure) || callee->is_noreturn;
-  }
+  case IR_CALL:
+    return !instruction->effects || instruction->flags & FLAG_MAY_NOT_RETURN;
   case IR_ASM:
     return asm_has_side_effects(instruction->assembly);
   default:
     return has_trait(instruction, TRAIT_WRITES | TRAIT_TERMINATES);
+  }
+}
+
+uint32_t instruction_size(const Instruction *instruction) {
+  switch (instruction->opcode) {
+  case IR_PARAMETER:
+  case IR_PHI:
+  case IR_RESULT:
+  case IR_TRUNCATE:
+  case IR_ZERO_EXTEND:
+  case IR_IS_CONSTANT:
+  case IR_BIND:
+  case IR_JUMP:
+  case IR_UNREACHABLE:
+    return 0;
+  case IR_CALL:
+  case IR_ASM:
+    return 1 + instruction->list.count;
+  case IR_SWITCH:
+    return 2 + instruction->cases->count;
+  case IR_SDIVIDE ... IR_UREMAINDER:
+  case IR_COPY_BYTES:
+  case IR_FILL_BYTES:
+    return 3;
+  default:
+    return 1;
   }
 }
 
@@ -253,4 +277,11 @@ Value new_slot(IrFunction *function, uint64_t size, unsigned align_log2) {
   Slot slot = {size, align_log2, .address = add_instruction(function, &address)};
   vector_push_in(function->arena, &function->slots, slot);
   return slot.address;
+}
+
+uint32_t switch_successor(const SwitchCases *cases, int64_t value) {
+  for (const SwitchCase *item = cases->items; item < cases->items + cases->count; item++)
+    if (item->least <= value && value <= item->greatest)
+      return item->successor;
+  return 0;
 }

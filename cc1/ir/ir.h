@@ -68,6 +68,14 @@ static inline Condition swap_condition(Condition condition) {
   return (condition & ~IF_NOT_EQUAL) | (condition & IF_LESS) << 2 | (condition & IF_GREATER) >> 2;
 }
 
+// The outcomes that a condition on integers allows when they are compared in the signed or the
+// unsigned order. The two orders agree on numbers of the same sign.
+static inline Condition outcomes_in_order(Condition known, bool is_unsigned, bool orders_agree) {
+  if (known == IF_EQUAL || orders_agree || is_unsigned == ((known & IF_UNSIGNED) != 0))
+    return known & IF_ORDERED;
+  return IF_NOT_EQUAL | (known & IF_EQUAL);
+}
+
 // x86 gives acquire and release for free, so the back end tells only the strongest order apart.
 typedef enum __attribute__((packed)) {
   ORDER_NONE,
@@ -75,6 +83,8 @@ typedef enum __attribute__((packed)) {
   ORDER_ACQUIRE_RELEASE,
   ORDER_SEQUENTIAL,
 } MemoryOrder;
+
+typedef enum __attribute__((packed)) { EFFECTS_ANY, EFFECTS_READS, EFFECTS_NONE } Effects;
 
 typedef enum __attribute__((packed)) { EXPECT_NOTHING, EXPECT_TRUE, EXPECT_FALSE } Expectation;
 
@@ -86,6 +96,7 @@ typedef enum __attribute__((packed)) {
   FLAG_FORWARDS_VARARGS = 16, // Of a call: __builtin_va_arg_pack() follows its arguments.
   FLAG_RETURNS_TWICE = 32,    // Of a call. The builder sets it from the callee.
   FLAG_TAIL_CALL = 64,
+  FLAG_MAY_NOT_RETURN = 128, // Of a call that writes nothing.
 } InstructionFlag;
 
 // Two accesses cannot overlap if they have different classes, or different fields, neither 0.
@@ -120,6 +131,7 @@ typedef struct {
     Condition condition;     // IR_COMPARE
     MemoryOrder order;       // Accesses to memory
     Expectation expectation; // IR_BRANCH
+    Effects effects; // IR_CALL: on memory
   };
   uint8_t align_log2;
   union {
@@ -193,6 +205,14 @@ typedef enum __attribute__((packed)) {
   PROTECT_ALWAYS
 } StackProtection;
 
+// What a caller may want to know of a body.
+typedef struct {
+  uint32_t size; // Roughly, in machine instructions.
+  uint64_t frame_size;
+  Effects effects;
+  bool has_loop, never_returns;
+} Summary;
+
 struct IrFunction {
   Global *global;
   const Signature *signature;
@@ -220,6 +240,7 @@ struct IrFunction {
   uint16_t scalar_types; // A bit for each, and bit 15 for any vector.
   bool calls_returns_twice;
   bool calls_always_inline;
+  Summary summary; // Of a function that has been optimised.
 };
 
 enum { ENTRY_BLOCK = 1 }; // It has no predecessors.
@@ -281,7 +302,13 @@ static inline Global *callee_of(const IrFunction *function, const Instruction *c
 }
 
 // Whether it must run even if nothing uses its value.
-bool has_side_effects(const IrFunction *function, const Instruction *instruction);
+bool has_side_effects(const Instruction *instruction);
+
+// The index of the successor that a switch takes.
+uint32_t switch_successor(const SwitchCases *cases, int64_t value);
+
+// Roughly how many machine instructions it becomes.
+uint32_t instruction_size(const Instruction *instruction);
 
 // The current instruction may be removed or moved; one added just after it is not visited.
 #define each_instruction(value, function, block)                              \

@@ -1,6 +1,8 @@
 // Gives functions, static objects and strings their symbols, and static objects their bytes.
 #include "cc1/lower/lower.h"
 #include "cc1/lower/lowering.h"
+
+#include "cc1/front/builtins.h"
 #include "cc1/options.h"
 #include "cc1/unit.h"
 
@@ -81,6 +83,7 @@ static void describe_function(Global *global, const Declaration *function) {
       has_attribute(function, ATTRIBUTE_NOINLINE) || global->is_opaque || global->is_naked;
   global->is_flattened = has_attribute(function, ATTRIBUTE_FLATTEN);
   describe_purity(global, function);
+  global->is_library_function = builtin_behind((Declaration *)function);
   global->is_malloc = has_attribute(function, ATTRIBUTE_MALLOC);
   global->is_noreturn = has_attribute(function, ATTRIBUTE_NORETURN);
   global->is_cold = has_attribute(function, ATTRIBUTE_COLD);

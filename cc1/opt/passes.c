@@ -7,31 +7,67 @@
 #include "cc1/x86/legalize/legalize.h"
 #include "common/base/message.h"
 
+typedef enum {
+  ALWAYS,
+  IF_FRUITFUL, // Only if a pass has changed something since this one last ran.
+  IF_LOOPS,
+} Occasion;
+
 typedef struct {
   const char *name;
-  void (*run)(IrFunction *function);
+  bool (*run)(IrFunction *function);
   int level; // The lowest -O that runs it. Those of level 0 cannot be switched off.
+  Occasion occasion;
 } Pass;
 
 // clang-format off
+
+// These follow each pass that changes anything.
+static const Pass cleaning_passes[] = {
+  {"simplify",        simplify,          1, ALWAYS},
+  {"dead-code",       remove_dead_code,  1, ALWAYS},
+  {"tidy",            tidy_blocks,       1, ALWAYS},
+};
+
 static const Pass early_passes[] = {
-  {"inline",          inline_calls,             0},
+  {"promote",         promote_slots,     1, ALWAYS},
+  {"inline",          inline_calls,      0, ALWAYS},
+  {"promote",         promote_slots,     1, IF_FRUITFUL},
+  {"loads",           remove_loads,      1, ALWAYS},
+  {"inline",          inline_calls,      1, IF_FRUITFUL},
+  {"promote",         promote_slots,     1, IF_FRUITFUL},
+  {"threading",       thread_jumps,      1, ALWAYS},
+  {"stores",          remove_stores,     1, ALWAYS},
+  {"summary",         record_summary,    0, ALWAYS},
 };
 
 static const Pass late_passes[] = {
-  {"switches",        lower_switches,           0},
-  {"stack-protector", protect_stack,            0},
-  {"legalize",        legalize,                 0},
+  {"questions",       answer_questions,  0, ALWAYS},
+  {"threading",       thread_jumps,      1, ALWAYS},
+  {"rotate",          rotate_loops,      1, IF_LOOPS},
+  {"hoist",           hoist_invariants,  1, IF_LOOPS},
+  {"loads",           remove_loads,      2, ALWAYS},
+  {"threading",       thread_jumps,      2, IF_FRUITFUL},
+  {"choices",         make_choices,      1, ALWAYS},
+  {"choices",         make_choices,      2, IF_FRUITFUL},
+  {"division",        expand_divisions,  1, ALWAYS},
+  {"switches",        lower_switches,    0, ALWAYS},
+  {"stack-protector", protect_stack,     0, ALWAYS},
+  {"legalize",        legalize,          0, ALWAYS},
+  {"sink",            sink_instructions, 1, ALWAYS},
+  {"exits",           shape_exits,       1, ALWAYS},
 };
 // clang-format on
 
+static bool is_in_list(const char *name, const Pass *passes, size_t count) {
+  while (count && !string_equal(name, passes[count - 1].name))
+    count--;
+  return count;
+}
+
 static bool is_pass_name(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(early_passes) + COUNT_OF(late_passes); i++)
-    if (string_equal(name, (i < COUNT_OF(early_passes) ? &early_passes[i]
-                                                       : &late_passes[i - COUNT_OF(early_passes)])
-                               ->name))
-      return true;
-  return false;
+  return is_in_list(name, cleaning_passes, COUNT_OF(cleaning_passes)) || is_in_list(name, early_passes, COUNT_OF(early_passes)) ||
+         is_in_list(name, late_passes, COUNT_OF(late_passes));
 }
 
 void check_pass_names(void) {
@@ -68,19 +104,50 @@ static bool is_switched_off(const IrFunction *function, const Pass *pass) {
   return passes_run > code_options.pass_limit;
 }
 
+static bool run_pass(IrFunction *function, const Pass *pass) {
+  if (pass->level > (is_optimized(function) ? code_options.level : 0) || (pass->level && is_switched_off(function, pass)))
+    return false;
+  bool has_changed = pass->run(function);
+  after_pass(function, pass->name);
+  return has_changed;
+}
+
+// A branch that folds away can uncover more, so the simplifier then gets another turn.
+static void clean(IrFunction *function) {
+  enum { MOST_ROUNDS = 3 };
+  bool has_more = true;
+  for (int round = 0; has_more && round < MOST_ROUNDS; round++) {
+    has_more = run_pass(function, &cleaning_passes[0]);
+    for (size_t i = 1; i < COUNT_OF(cleaning_passes); i++)
+      run_pass(function, &cleaning_passes[i]);
+  }
+}
+
+static bool is_due(const IrFunction *function, const Pass *pass, const Pass *first, const Pass *last_fruitful) {
+  if (pass->occasion != IF_FRUITFUL)
+    return pass->occasion == ALWAYS || function->summary.has_loop;
+  const Pass *earlier = pass - 1;
+  while (earlier > first && earlier->run != pass->run)
+    earlier--;
+  return last_fruitful && last_fruitful >= earlier;
+}
+
 static void run_passes(IrFunction *function, const Pass *passes, size_t count) {
-  int level = is_optimized(function) ? code_options.level : 0;
+  const Pass *last_fruitful = NULL;
   for (const Pass *pass = passes; pass < passes + count; pass++) {
-    if (pass->level > level || (pass->level && is_switched_off(function, pass)))
+    if (!is_due(function, pass, passes, last_fruitful))
       continue;
-    pass->run(function);
-    after_pass(function, pass->name);
+    bool has_changed = run_pass(function, pass);
+    if (has_changed || pass == early_passes)
+      clean(function);
+    last_fruitful = has_changed ? pass : last_fruitful;
   }
 }
 
 void optimize_function(IrFunction *function) {
   after_pass(function, "lower");
-  run_passes(function, early_passes, COUNT_OF(early_passes));
+  if (is_optimized(function) || function->calls_always_inline)
+    run_passes(function, early_passes, COUNT_OF(early_passes));
 }
 
 void prepare_for_selection(IrFunction *function) {

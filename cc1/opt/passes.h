@@ -18,4 +18,28 @@ void optimize_function(IrFunction *function);
 // The rest, which suits the function to the machine.
 void prepare_for_selection(IrFunction *function);
 
-void inline_calls(IrFunction *function);
+// Each pass returns whether it left anything for the simplifier to tidy up.
+bool answer_questions(IrFunction *function);
+bool expand_divisions(IrFunction *function);
+bool hoist_invariants(IrFunction *function);
+bool inline_calls(IrFunction *function);
+bool make_choices(IrFunction *function);
+bool promote_slots(IrFunction *function);
+bool record_summary(IrFunction *function);
+bool remove_dead_code(IrFunction *function);
+bool remove_loads(IrFunction *function);
+bool remove_stores(IrFunction *function);
+bool rotate_loops(IrFunction *function);
+bool shape_exits(IrFunction *function);
+bool simplify(IrFunction *function);
+bool sink_instructions(IrFunction *function);
+bool thread_jumps(IrFunction *function);
+bool tidy_blocks(IrFunction *function);
+
+// ---- What one pass lends to others ----
+
+// The part of a value that a load at that offset into it would give.
+Value extract_bytes(Builder *builder, Value whole, uint32_t offset, IrType type);
+
+// The answer to an IR_OBJECT_SIZE, or 0 if that is not known yet.
+Value known_object_size(IrFunction *function, const Instruction *question);

@@ -59,7 +59,7 @@ static void start_search(Global *global, void *file) {
   global->is_needed = false;
   global->call_count = 0;
   global->is_address_taken = global->is_written =
-      global->binding != BINDING_LOCAL || global->is_used;
+      global->binding != BINDING_LOCAL || global->is_used || global->section.length;
   if (is_root(global))
     need(file, global);
 }
@@ -69,20 +69,29 @@ static void need_address(WholeFile *file, Global *global) {
   global->is_address_taken = global->is_written = true;
 }
 
+static void note_use(WholeFile *file, const IrFunction *body, const Instruction *user, const Value *operand) {
+  enum { LONGEST_CHAIN = 8 };
+  const Instruction *pointer = instruction_at(body, *operand);
+  int steps = 0;
+  for (; pointer->opcode == IR_OFFSET && steps < LONGEST_CHAIN; steps++)
+    pointer = instruction_at(body, pointer->operands[0]);
+  if (pointer->opcode != IR_GLOBAL)
+    return;
+  Global *global = pointer->global;
+  Opcode use = operand == operands_of(body, user) && steps < LONGEST_CHAIN ? user->opcode : IR_DELETED;
+  bool only_reads = use == IR_LOAD || use == IR_OFFSET || (user->opcode == IR_COPY_BYTES && operand == user->operands + 1 && steps < LONGEST_CHAIN);
+  need(file, global);
+  global->call_count += use == IR_CALL;
+  global->is_written |= !only_reads || user->flags & FLAG_VOLATILE;
+  global->is_address_taken |= !only_reads && use != IR_CALL && (use < IR_STORE || use > IR_FILL_BYTES);
+}
+
 static void search_body(WholeFile *file, const IrFunction *body) {
   vector_each (instruction, &body->instructions) {
     if (instruction->opcode == IR_THREAD_LOCAL)
       need_address(file, instruction->global);
-    each_operand (operand, body, instruction) {
-      if (opcode_of(body, *operand) != IR_GLOBAL)
-        continue;
-      Global *global = instruction_at(body, *operand)->global;
-      Opcode use = operand == operands_of(body, instruction) ? instruction->opcode : IR_DELETED;
-      need(file, global);
-      global->call_count += use == IR_CALL;
-      global->is_written |= use != IR_LOAD;
-      global->is_address_taken |= use != IR_CALL && use != IR_LOAD && use != IR_STORE;
-    }
+    each_operand (operand, body, instruction)
+      note_use(file, body, instruction, operand);
   }
 }
 

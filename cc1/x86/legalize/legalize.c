@@ -251,13 +251,6 @@ static Value expand_alloca(Builder *builder, const Instruction *alloca) {
                             ~slack);
 }
 
-static Value expand_question(Builder *builder, const Instruction *question) {
-  if (question->opcode == IR_VARARGS_COUNT)
-    error_at(question->position, "invalid use of '__builtin_va_arg_pack_len ()'");
-  bool wants_maximum = question->opcode == IR_OBJECT_SIZE && question->index < 2;
-  return integer_value(builder->function, question->type, wants_maximum ? -1 : 0);
-}
-
 // Returns the replacement, or 0 for an instruction that is fine as it is.
 static Value expand(Builder *builder, Instruction *instruction) {
   IrFunction *function = builder->function;
@@ -308,8 +301,9 @@ static Value expand(Builder *builder, Instruction *instruction) {
     return expand_bytes(builder, instruction);
   case IR_ALLOCA:
     return expand_alloca(builder, instruction);
-  case IR_IS_CONSTANT ... IR_VARARGS_COUNT:
-    return expand_question(builder, instruction);
+  case IR_VARARGS_COUNT:
+    error_at(instruction->position, "invalid use of '__builtin_va_arg_pack_len ()'");
+    return zero_value(function, type);
   case IR_CALL:
     if (instruction->flags & FLAG_FORWARDS_VARARGS)
       error_at(instruction->position, "invalid use of '__builtin_va_arg_pack ()'");
@@ -323,7 +317,7 @@ static bool may_need_expanding(const IrFunction *function) {
   static const Opcode rare[] = {
       IR_COUNT_ONES,        IR_SIGNED_TO_FLOAT, IR_UNSIGNED_TO_FLOAT, IR_FLOAT_TO_SIGNED,
       IR_FLOAT_TO_UNSIGNED, IR_COPY_BYTES,      IR_FILL_BYTES,        IR_ALLOCA,
-      IR_IS_CONSTANT,       IR_OBJECT_SIZE,     IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
+           IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
       IR_UMULTIPLY_HIGH,    IR_SDIVIDE,         IR_UDIVIDE,           IR_SREMAINDER,
       IR_UREMAINDER};
   for (size_t i = 0; i < COUNT_OF(rare); i++)
@@ -343,9 +337,9 @@ static void refuse_missing_registers(const IrFunction *function) {
     }
 }
 
-void legalize(IrFunction *function) {
+bool legalize(IrFunction *function) {
   if (!may_need_expanding(function))
-    return;
+    return false;
   refuse_missing_registers(function);
   each_block (block, function) {
     for (Value value = block_at(function, block)->first, previous = 0; value;) {
@@ -365,4 +359,5 @@ void legalize(IrFunction *function) {
     }
   }
   resolve_all_operands(function);
+  return false;
 }

@@ -3,9 +3,9 @@
 
 #include "cc1/ir/cfg.h"
 
-void legalize(IrFunction *function);
-void lower_switches(IrFunction *function);
-void protect_stack(IrFunction *function);
+bool legalize(IrFunction *function);
+bool lower_switches(IrFunction *function);
+bool protect_stack(IrFunction *function);
 
 // Returns the value that replaces a vector operation that cannot be selected.
 Value expand_vector_operation(Builder *builder, const Instruction *instruction);

@@ -43,9 +43,9 @@ static void check_before_return(IrFunction *function, BlockId block, BlockId fai
   build_branch(&builder, is_intact, tail, failure, EXPECT_TRUE);
 }
 
-void protect_stack(IrFunction *function) {
+bool protect_stack(IrFunction *function) {
   if (!needs_guard(function))
-    return;
+    return false;
   function->guard = new_slot(function, 8, 3);
   Value first = block_at(function, ENTRY_BLOCK)->first;
   while (opcode_of(function, first) == IR_PARAMETER)
@@ -61,4 +61,5 @@ void protect_stack(IrFunction *function) {
   for (BlockId block = ENTRY_BLOCK; block < failure; block++)
     if (terminator_of(function, block)->opcode == IR_RETURN)
       check_before_return(function, block, failure);
+  return false;
 }

@@ -216,9 +216,7 @@ static void lower_switch(IrFunction *function, BlockId block) {
   Lowering lowering = {builder_before(function, terminator),
                        instruction_at(function, terminator)->operands[0], targets,
                        .table_indexes = SCRATCH(uint32_t, count)};
-  Value in_default = first_after_phis(function, successor_of(function, block, 0));
-  while (opcode_of(function, in_default) == IR_BIND)
-    in_default = instruction_at(function, in_default)->next;
+  Value in_default = first_action(function, successor_of(function, block, 0));
   lowering.has_no_default = opcode_of(function, in_default) == IR_UNREACHABLE;
 
   // A target may now be reached by several edges, and so must have no phis.
@@ -242,9 +240,10 @@ static void lower_switch(IrFunction *function, BlockId block) {
     build_jump(&lowering.builder, targets[0]);
 }
 
-void lower_switches(IrFunction *function) {
+bool lower_switches(IrFunction *function) {
   if (function->has_opcode[IR_SWITCH])
     each_block (block, function)
       if (terminator_of(function, block)->opcode == IR_SWITCH)
         lower_switch(function, block);
+  return function->has_opcode[IR_SWITCH];
 }

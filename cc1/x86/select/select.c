@@ -25,7 +25,7 @@ static void gather_facts(Selector *selector) {
       const Instruction *instruction = look(selector, value);
       selector->facts[value].epoch = epoch;
       epoch += has_trait(instruction, TRAIT_WRITES) ||
-               (instruction->opcode == IR_LOAD && has_side_effects(ir, instruction));
+               (instruction->opcode == IR_LOAD && has_side_effects(instruction));
       selector->machine->uses_wide_vectors |= instruction->type >= IR_VECTOR_32;
       note_operands(selector, instruction);
     }
@@ -244,7 +244,7 @@ static bool is_wanted(const Selector *selector, Value value) {
   // A call or asm may be wanted for a later result alone.
   return !has_trait(instruction, TRAIT_PURE) &&
          (instruction->opcode == IR_CALL || instruction->opcode == IR_ASM ||
-          has_side_effects(selector->ir, instruction));
+          has_side_effects(instruction));
 }
 
 static void select_block(Selector *selector, BlockId block) {

@@ -1,0 +1,24 @@
+// Removes every instruction that no side effect depends on, cycles of phis included.
+#include "cc1/opt/passes.h"
+
+bool remove_dead_code(IrFunction *function) {
+  bool *is_needed = PER_VALUE(bool, function), has_changed = false;
+  Value *pending = PER_VALUE(Value, function), *top = pending;
+  for (Value value = 1; value < function->instructions.count; value++) {
+    const Instruction *instruction = instruction_at(function, value);
+    if (instruction->block && !has_trait(instruction, TRAIT_PURE) && (instruction->opcode == IR_BIND || has_side_effects(instruction)))
+      is_needed[ *top++ = value] = true;
+  }
+  while (top > pending) {
+    const Instruction *user = instruction_at(function, *--top);
+    each_operand (operand, function, user)
+      if (!is_needed[*operand])
+        is_needed[ *top++ = *operand] = true;
+  }
+  for (Value value = 1; value < function->instructions.count; value++)
+    if (!is_needed[value] && instruction_at(function, value)->block) {
+      delete_instruction(function, value);
+      has_changed = true;
+    }
+  return has_changed;
+}

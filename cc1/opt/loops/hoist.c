@@ -1,0 +1,97 @@
+// Moves what is the same on every turn of a loop out in front of it.
+#include "cc1/opt/loops/shape.h"
+
+#include "cc1/opt/alias.h"
+
+enum { MOST_WRITES = 48 };
+
+typedef struct {
+  IrFunction *function;
+  LoopForest forest;
+  Aliases aliases;
+  const Loop *loop;
+  IndexVector writes;
+  BlockId before_exits; // This block and those that dominate it run before the loop can end.
+} Hoister;
+
+static void survey_loop(Hoister *hoister) {
+  const IrFunction *function = hoister->function;
+  const Loop *loop = hoister->loop;
+  hoister->writes.count = hoister->before_exits = 0;
+  vector_each (block, &loop->blocks) {
+    each_successor (next, function, *block)
+      if (*next == loop->header || !loop_contains(&hoister->forest, loop, *next))
+        hoister->before_exits = common_dominator(&hoister->forest.dominators, hoister->before_exits, *block);
+    each_instruction (value, function, *block)
+      if (hoister->writes.count <= MOST_WRITES && value != block_at(function, *block)->last && has_side_effects(instruction_at(function, value)))
+        scratch_push(&hoister->writes, value);
+  }
+}
+
+static bool is_unchanged(const Hoister *hoister, MemoryRange range) {
+  vector_each (write, &hoister->writes)
+    if (may_write(&hoister->aliases, instruction_at(hoister->function, *write), range))
+      return false;
+  return hoister->writes.count <= MOST_WRITES;
+}
+
+// Around a call, a hoisted value would need a saved register or a slot, which costs as much as this.
+static bool is_trivial(const IrFunction *function, const Instruction *instruction) {
+  Opcode opcode = instruction->opcode;
+  if (opcode == IR_ADD || opcode == IR_OFFSET)
+    return opcode_of(function, instruction->operands[1]) == IR_CONSTANT;
+  return opcode == IR_THREAD_LOCAL && code_options.pic != PIC_LIBRARY;
+}
+
+// A call in the loop might never return, so only without one is the rest sure to run.
+static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
+  const IrFunction *function = hoister->function;
+  bool is_sure_to_run = !hoister->loop->has_call && dominates(&hoister->forest.dominators, instruction->block, hoister->before_exits);
+  bool is_load = instruction->opcode == IR_LOAD && is_plain_access(instruction);
+  if (!is_load && !has_trait(instruction, TRAIT_PURE))
+    return false;
+  each_operand (operand, function, instruction)
+    if (!is_invariant(function, &hoister->forest, hoister->loop, *operand))
+      return false;
+  if (is_load) {
+    MemoryRange range = range_of_access(function, instruction);
+    return (is_sure_to_run || is_always_readable(function, range)) && is_unchanged(hoister, range);
+  }
+  if (has_trait(instruction, TRAIT_MAY_TRAP))
+    return is_sure_to_run;
+  return !hoister->loop->has_call || !is_trivial(function, instruction);
+}
+
+static bool hoist_from_loop(Hoister *hoister) {
+  IrFunction *function = hoister->function;
+  BlockId preheader = preheader_of(&hoister->forest, hoister->loop);
+  float least_frequency = block_at(function, preheader)->frequency * (hoister->loop->has_call ? 4.0f : 1.2f);
+  bool has_changed = false;
+  survey_loop(hoister);
+  vector_each (block, &hoister->loop->blocks) {
+    if (block_at(function, *block)->frequency < least_frequency)
+      continue;
+    each_instruction (value, function, *block) {
+      if (!can_hoist(hoister, instruction_at(function, value)))
+        continue;
+      unlink_instruction(function, value);
+      link_instruction(function, value, preheader, block_at(function, preheader)->last);
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+bool hoist_invariants(IrFunction *function) {
+  Hoister hoister = {function, find_prepared_loops(function)};
+  if (!hoister.forest.loops.count)
+    return false;
+  estimate_frequencies(function, &hoister.forest);
+  hoister.aliases = analyze_aliases(function, &hoister.forest.dominators.order);
+  bool has_changed = false;
+  vector_each (loop, &hoister.forest.loops) {
+    hoister.loop = *loop;
+    has_changed |= hoist_from_loop(&hoister);
+  }
+  return has_changed;
+}
