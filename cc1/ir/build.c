@@ -242,7 +242,9 @@ Value build_call(Builder *builder, const Signature *signature, Value callee, con
 
   const Global *global = callee_of(function, instruction);
   if (global && !global->is_noreturn)
-    instruction->effects = global->is_const ? EFFECTS_NONE : global->is_pure ? EFFECTS_READS : EFFECTS_ANY;
+    instruction->effects = global->is_const  ? EFFECTS_NONE
+                           : global->is_pure ? EFFECTS_READS
+                                             : EFFECTS_ANY;
   if (global && global->returns_twice)
     instruction->flags |= FLAG_RETURNS_TWICE;
   function->calls_returns_twice |= (instruction->flags & FLAG_RETURNS_TWICE) != 0;

@@ -209,7 +209,8 @@ uint32_t *count_uses(const IrFunction *function) {
 
 bool phis_agree(IrFunction *function, BlockId block, BlockId a, BlockId b) {
   each_phi (phi, function, block)
-    if (resolve(function, *phi_operand(function, phi, a)) != resolve(function, *phi_operand(function, phi, b)))
+    if (resolve(function, *phi_operand(function, phi, a)) !=
+        resolve(function, *phi_operand(function, phi, b)))
       return false;
   return true;
 }

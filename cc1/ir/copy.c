@@ -112,11 +112,11 @@ void copy_body(Copier *copier, BlockId entry) {
   IndexVector order = reverse_postorder(from);
   vector_each (block, &order) {
     IrBlock *copy = block_at(to, copier->blocks[*block]);
-    if (*block != ENTRY_BLOCK)
+    if (*block != ENTRY_BLOCK) {
       copy->predecessors = copy_edges(copier, &block_at(from, *block)->predecessors);
+      copy->label = block_at(from, *block)->label;
+    }
     copy->successors = copy_edges(copier, &block_at(from, *block)->successors);
-    copy->label = block_at(from, *block)->label;
-    copy->frequency = block_at(from, *block)->frequency;
     each_instruction (value, from, *block)
       if (!copier->values[value])
         copy_instruction(copier, value, copier->blocks[*block]);

@@ -44,7 +44,7 @@ static void put_value(Buffer *out, const IrFunction *function, Value value) {
 static void put_details(Buffer *out, const IrFunction *function, const Instruction *instruction) {
   static const char *const outcomes[] = {"never", "<", "==", "<=", ">", "!=", ">=", "ordered"};
   static const char *const flags[] = {"no-overflow", "exact",         "volatile", "restrict",
-                                      "varargs",     "returns-twice", "tail", "may-not-return"};
+                                      "varargs",     "returns-twice", "tail",     "may-not-return"};
   switch (instruction->opcode) {
   case IR_COMPARE:
     put_format(out, " %s%s%s", outcomes[instruction->condition & IF_ORDERED],

@@ -77,7 +77,9 @@ static float weight_of_target(const Estimate *estimate, BlockId from, BlockId to
 
 // A block that only jumps stands for its target.
 static BlockId true_target(const IrFunction *function, BlockId block) {
-  return opcode_of(function, first_action(function, block)) == IR_JUMP ? successor_of(function, block, 0) : block;
+  return opcode_of(function, first_action(function, block)) == IR_JUMP
+             ? successor_of(function, block, 0)
+             : block;
 }
 
 static void guess_probabilities(Estimate *estimate, BlockId block) {

@@ -73,10 +73,10 @@ struct Global {
   bool is_inline_only : 1; // The body is for inlining: the real definition is elsewhere.
   bool is_always_inline : 1;
   bool is_never_inline : 1;
-  bool is_flattened : 1; // Everything that it calls is inlined into it.
-  bool is_opaque : 1;    // Attribute `noipa`: callers learn nothing from the body.
-  bool is_const : 1;     // Neither reads nor writes memory.
-  bool is_pure : 1;      // Writes no memory.
+  bool is_flattened : 1;        // Everything that it calls is inlined into it.
+  bool is_opaque : 1;           // Attribute `noipa`: callers learn nothing from the body.
+  bool is_const : 1;            // Neither reads nor writes memory.
+  bool is_pure : 1;             // Writes no memory.
   bool is_library_function : 1; // The C library's of that name, so that calls may be folded.
   bool is_malloc : 1;
   bool is_noreturn : 1; // The front end also ends the block after each call.

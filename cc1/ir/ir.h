@@ -131,7 +131,7 @@ typedef struct {
     Condition condition;     // IR_COMPARE
     MemoryOrder order;       // Accesses to memory
     Expectation expectation; // IR_BRANCH
-    Effects effects; // IR_CALL: on memory
+    Effects effects;         // IR_CALL: on memory
   };
   uint8_t align_log2;
   union {

@@ -17,7 +17,7 @@ void add_member(Variables *variables, Value value, uint32_t variable) {
 
 typedef struct {
   IndexVector assigning_blocks;
-  BlockId top;            // Dominates every read and assignment.
+  BlockId top; // Dominates every read and assignment.
   bool is_read_across_blocks;
   bool is_top_assigned_first;
   Value current;
@@ -46,7 +46,8 @@ static void note_access(Renamer *renamer, Value member, BlockId block, bool is_a
   if (!membership)
     return;
   Tracking *tracking = &renamer->tracking[membership - 1];
-  bool is_assigned_here = tracking->assigning_blocks.count && vector_last(&tracking->assigning_blocks) == block;
+  bool is_assigned_here =
+      tracking->assigning_blocks.count && vector_last(&tracking->assigning_blocks) == block;
   BlockId top = common_dominator(&renamer->dominators, tracking->top, block);
   if (top != tracking->top)
     tracking->is_top_assigned_first = !tracking->top && is_assignment;
@@ -76,7 +77,10 @@ static void find_accesses(Renamer *renamer) {
     }
     each_successor (next, function, *block)
       each_phi (phi, function, *next)
-        note_access(renamer, operands_of(function, instruction_at(function, phi))[edge_index(renamer, *block, *next)], *block, false);
+        note_access(renamer,
+                    operands_of(function,
+                                instruction_at(function, phi))[edge_index(renamer, *block, *next)],
+                    *block, false);
   }
 }
 
@@ -109,7 +113,8 @@ static void place_phis(Renamer *renamer) {
       frontiers = frontiers ? frontiers : find_frontiers(renamer);
       const IndexVector *frontier = &frontiers[vector_pop(pending)];
       vector_each (join, frontier) {
-        bool is_below_top = *join != tracking->top && dominates(&renamer->dominators, tracking->top, *join);
+        bool is_below_top =
+            *join != tracking->top && dominates(&renamer->dominators, tracking->top, *join);
         if (has_phi_for[*join] == i + 1 || (stays_below_top && !is_below_top))
           continue;
         has_phi_for[*join] = i + 1;
@@ -124,7 +129,9 @@ static void place_phis(Renamer *renamer) {
 
 static Value current_value(Renamer *renamer, uint32_t variable) {
   Value current = renamer->tracking[variable].current;
-  return current ? current : undefined_value(renamer->function, renamer->variables.variables.items[variable].type);
+  return current ? current
+                 : undefined_value(renamer->function,
+                                   renamer->variables.variables.items[variable].type);
 }
 
 static Value renamed(Renamer *renamer, Value value) {
@@ -144,7 +151,8 @@ static void assign(Renamer *renamer, uint32_t variable, Value value, Value place
   renamer->tracking[variable].current = value;
   uint32_t described = renamer->variables.variables.items[variable].described;
   if (described) {
-    Builder builder = builder_before(function, opcode_of(function, place) == IR_PHI ? first_after_phis(function, block) : place);
+    Builder builder = builder_before(
+        function, opcode_of(function, place) == IR_PHI ? first_after_phis(function, block) : place);
     build_instruction(&builder, (Instruction){IR_BIND, .bound = {value, described}});
   }
 }
@@ -157,10 +165,12 @@ static void rename_instruction(Renamer *renamer, Value value) {
   Instruction *instruction = instruction_at(function, value);
   if (opcode == IR_BIND && value < renamer->first_new_phi) {
     // With no phis made for its sake, the variable's value is certain only within its block.
-    uint32_t membership = membership_of(&renamer->variables, resolve(function, instruction->bound.value));
+    uint32_t membership =
+        membership_of(&renamer->variables, resolve(function, instruction->bound.value));
     Value current = membership ? renamer->tracking[membership - 1].current : 0;
     if (membership)
-      instruction->bound.value = instruction_at(function, current)->block == instruction->block ? current : 0;
+      instruction->bound.value =
+          instruction_at(function, current)->block == instruction->block ? current : 0;
   }
   Value result = opcode == IR_COPY ? instruction->operands[0] : value;
   if (membership_of(&renamer->variables, value))
@@ -171,7 +181,8 @@ static void rename_instruction(Renamer *renamer, Value value) {
 
 static void rename_block(Renamer *renamer, BlockId block) {
   IrFunction *function = renamer->function;
-  while (renamer->shadows.count && !dominates(&renamer->dominators, vector_last(&renamer->shadows).block, block)) {
+  while (renamer->shadows.count &&
+         !dominates(&renamer->dominators, vector_last(&renamer->shadows).block, block)) {
     Shadow shadow = vector_pop(&renamer->shadows);
     renamer->tracking[shadow.variable].current = shadow.hidden;
   }
@@ -180,13 +191,20 @@ static void rename_block(Renamer *renamer, BlockId block) {
   each_successor (next, function, block) {
     uint32_t index = has_phis(function, *next) ? edge_index(renamer, block, *next) : 0;
     each_phi (phi, function, *next)
-      rename_operand(renamer, phi, index, phi >= renamer->first_new_phi ? phi : operands_of(function, instruction_at(function, phi))[index]);
+      rename_operand(renamer, phi, index,
+                     phi >= renamer->first_new_phi
+                         ? phi
+                         : operands_of(function, instruction_at(function, phi))[index]);
   }
 }
 
 void make_ssa(IrFunction *function, const Variables *variables) {
-  Renamer renamer = {function, *variables, find_dominators(function), SCRATCH(Tracking, variables->variables.count),
-                     function->instructions.count, PER_BLOCK(uint32_t, function)};
+  Renamer renamer = {function,
+                     *variables,
+                     find_dominators(function),
+                     SCRATCH(Tracking, variables->variables.count),
+                     function->instructions.count,
+                     PER_BLOCK(uint32_t, function)};
   find_accesses(&renamer);
   place_phis(&renamer);
   for (uint32_t i = 0; i < renamer.dominators.order.count; i++)
@@ -199,7 +217,8 @@ uint32_t duplication_cost(const IrFunction *function, BlockId block) {
   uint32_t cost = 0;
   each_instruction (value, function, block) {
     const Instruction *instruction = instruction_at(function, value);
-    if (instruction->opcode == IR_ASM || instruction->opcode == IR_RESULT || instruction->opcode == IR_INDIRECT_JUMP ||
+    if (instruction->opcode == IR_ASM || instruction->opcode == IR_RESULT ||
+        instruction->opcode == IR_INDIRECT_JUMP ||
         (instruction->opcode == IR_CALL && instruction->flags & FLAG_RETURNS_TWICE))
       return UINT32_MAX;
     cost += instruction_size(instruction);
@@ -207,11 +226,13 @@ uint32_t duplication_cost(const IrFunction *function, BlockId block) {
   return block_at(function, block)->label || block == ENTRY_BLOCK ? UINT32_MAX : cost;
 }
 
-Value duplicate_instruction(IrFunction *function, Variables *variables, Value value, BlockId block) {
+Value duplicate_instruction(IrFunction *function, Variables *variables, Value value,
+                            BlockId block) {
   Instruction original = *instruction_at(function, value);
   Value copy = add_instruction(function, &original);
   if (original.operand_count == OPERAND_LIST)
-    set_operand_list(function, copy, operands_of(function, &original), original.opcode == IR_PHI ? 0 : original.list.count);
+    set_operand_list(function, copy, operands_of(function, &original),
+                     original.opcode == IR_PHI ? 0 : original.list.count);
   link_instruction(function, copy, block, 0);
   if (original.type && !membership_of(variables, value))
     add_member(variables, value, add_variable(variables, (Variable){.type = original.type}));
@@ -220,8 +241,8 @@ Value duplicate_instruction(IrFunction *function, Variables *variables, Value va
   return copy;
 }
 
-BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block, const IndexVector *predecessors,
-                        BlockId only_successor) {
+BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block,
+                        const IndexVector *predecessors, BlockId only_successor) {
   BlockId copy = new_ir_block(function);
   place_block_after(function, copy, predecessors->items[0]);
   each_instruction (value, function, block) {

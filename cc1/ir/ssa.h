@@ -28,8 +28,8 @@ void make_ssa(IrFunction *function, const Variables *variables);
 
 // Gives some predecessors of a block their own copy of it. If `only_successor` is not 0, the copy
 // just jumps there. Each value and its copy become members of one variable, for make_ssa.
-BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block, const IndexVector *predecessors,
-                        BlockId only_successor);
+BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block,
+                        const IndexVector *predecessors, BlockId only_successor);
 
 // The same for one instruction, which is added at the end of `block`. A phi gets no operands.
 Value duplicate_instruction(IrFunction *function, Variables *variables, Value value, BlockId block);

@@ -36,6 +36,9 @@ static void verify_edges(Verifier *verifier, BlockId block, BlockId *last_seen_f
     require(verifier, last_seen_from[*to] != block, "a successor is listed twice");
     require(verifier, block_at(function, *to)->first, "a successor is empty");
     require(verifier, predecessor_index(function, *to, block) != UINT32_MAX, "a one-way edge");
+    require(verifier,
+            (terminator->opcode == IR_INDIRECT_JUMP) == (block_at(function, *to)->label != NULL),
+            "an indirect jump and a label must go together");
     last_seen_from[*to] = block;
   }
   each_predecessor (from, function, block)

@@ -14,7 +14,8 @@ static bool update_roots(Aliases *aliases, const IndexVector *order) {
       Value root = value, *known = &aliases->roots[value];
       if (instruction->opcode == IR_OFFSET) {
         root = aliases->roots[instruction->operands[0]];
-      } else if (instruction->opcode == IR_PHI && instruction->type == IR_POINTER && *known != value) {
+      } else if (instruction->opcode == IR_PHI && instruction->type == IR_POINTER &&
+                 *known != value) {
         root = 0;
         each_operand (operand, function, instruction) {
           Value other = aliases->roots[*operand];
@@ -73,20 +74,23 @@ Value root_of(const Aliases *aliases, Value pointer) {
       pointer = instruction->replacement;
     else if (pointer >= aliases->value_count && instruction->opcode == IR_OFFSET)
       pointer = instruction->operands[0];
-    else if (pointer < aliases->value_count && aliases->roots[pointer] != pointer && aliases->roots[pointer])
+    else if (pointer < aliases->value_count && aliases->roots[pointer] != pointer &&
+             aliases->roots[pointer])
       pointer = aliases->roots[pointer];
     else
       return pointer;
   }
 }
 
-MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, uint64_t size, AliasTag tag) {
+MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, uint64_t size,
+                     AliasTag tag) {
   for (;;) {
     const Instruction *step = instruction_at(function, pointer);
     int64_t constant;
     if (step->opcode == IR_REPLACED) {
       pointer = step->replacement;
-    } else if (step->opcode == IR_OFFSET && is_integer_value(function, step->operands[1], &constant) && fits_int32(constant)) {
+    } else if (step->opcode == IR_OFFSET &&
+               is_integer_value(function, step->operands[1], &constant) && fits_int32(constant)) {
       offset += constant;
       pointer = step->operands[0];
     } else {
@@ -97,19 +101,26 @@ MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, 
 
 static uint64_t length_of(const IrFunction *function, const Instruction *access) {
   int64_t length;
-  return is_integer_value(function, access->operands[2], &length) ? MIN((uint64_t)length, UNKNOWN_SIZE) : UNKNOWN_SIZE;
+  return is_integer_value(function, access->operands[2], &length)
+             ? MIN((uint64_t)length, UNKNOWN_SIZE)
+             : UNKNOWN_SIZE;
 }
 
 MemoryRange range_of_access(const IrFunction *function, const Instruction *access) {
-  IrType type = access->opcode == IR_LOAD ? access->type : type_of_value(function, access->operands[1]);
-  uint64_t size = access->opcode >= IR_COPY_BYTES ? length_of(function, access) : type == IR_F80 ? 10 : ir_size(type);
+  IrType type =
+      access->opcode == IR_LOAD ? access->type : type_of_value(function, access->operands[1]);
+  uint64_t size = access->opcode >= IR_COPY_BYTES ? length_of(function, access)
+                  : type == IR_F80                ? 10
+                                                  : ir_size(type);
   return range_at(function, access->operands[0], access->access.offset, size, access->access.tag);
 }
 
 // An object that no pointer with another root can reach.
 static bool is_private(const Aliases *aliases, Value root) {
   const Instruction *instruction = instruction_at(aliases->function, root);
-  bool is_owned = instruction->opcode == IR_SLOT || (instruction->opcode == IR_GLOBAL && !instruction->global->is_address_taken) || (instruction->opcode == IR_PARAMETER && instruction->flags & FLAG_RESTRICT);
+  bool is_owned = instruction->opcode == IR_SLOT ||
+                  (instruction->opcode == IR_GLOBAL && !instruction->global->is_address_taken) ||
+                  (instruction->opcode == IR_PARAMETER && instruction->flags & FLAG_RESTRICT);
   return is_owned && root < aliases->value_count && !aliases->has_escaped[root];
 }
 
@@ -118,12 +129,14 @@ typedef enum { ORIGIN_UNKNOWN, ORIGIN_CALLER, ORIGIN_GLOBAL, ORIGIN_HERE } Origi
 static Origin origin_of(const IrFunction *function, Value root) {
   const Instruction *instruction = instruction_at(function, root);
   const Global *callee = instruction->opcode == IR_CALL ? callee_of(function, instruction) : NULL;
-  if (instruction->opcode == IR_SLOT || instruction->opcode == IR_ALLOCA || (callee && callee->is_malloc))
+  if (instruction->opcode == IR_SLOT || instruction->opcode == IR_ALLOCA ||
+      (callee && callee->is_malloc))
     return ORIGIN_HERE;
   if (instruction->opcode == IR_PARAMETER)
     return instruction->flags & FLAG_RESTRICT ? ORIGIN_HERE : ORIGIN_CALLER;
   // An alias, or a name that the linker may make into one, is another name for some object.
-  bool is_distinct = instruction->opcode == IR_GLOBAL && !instruction->global->alias_target && instruction->global->binding != BINDING_WEAK;
+  bool is_distinct = instruction->opcode == IR_GLOBAL && !instruction->global->alias_target &&
+                     instruction->global->binding != BINDING_WEAK;
   return is_distinct ? ORIGIN_GLOBAL : ORIGIN_UNKNOWN;
 }
 
@@ -135,28 +148,32 @@ static bool is_constant_object(const IrFunction *function, Value root) {
 bool may_overlap(const Aliases *aliases, MemoryRange a, MemoryRange b) {
   if (a.base == b.base)
     return a.offset < b.offset + (int64_t)b.size && b.offset < a.offset + (int64_t)a.size;
-  if ((a.tag.class && b.tag.class && a.tag.class != b.tag.class) || (a.tag.field && b.tag.field && a.tag.field != b.tag.field))
+  if ((a.tag.class && b.tag.class && a.tag.class != b.tag.class) ||
+      (a.tag.field && b.tag.field && a.tag.field != b.tag.field))
     return false;
   Value root_a = root_of(aliases, a.base), root_b = root_of(aliases, b.base);
   if (root_a == root_b)
     return true;
   if (is_private(aliases, root_a) || is_private(aliases, root_b))
     return false;
-  Origin origin_a = origin_of(aliases->function, root_a), origin_b = origin_of(aliases->function, root_b);
+  Origin origin_a = origin_of(aliases->function, root_a),
+         origin_b = origin_of(aliases->function, root_b);
   if (!origin_a || !origin_b)
     return true;
   return MAX(origin_a, origin_b) != ORIGIN_HERE && MIN(origin_a, origin_b) == ORIGIN_CALLER;
 }
 
-// Whether other functions and other threads may reach it.
+// Whether other functions and other threads may reach it, or a longjmp come back to it.
 static bool is_shared(const Aliases *aliases, MemoryRange range) {
   Value root = root_of(aliases, range.base);
-  return opcode_of(aliases->function, root) != IR_SLOT || !is_private(aliases, root);
+  return aliases->function->calls_returns_twice || opcode_of(aliases->function, root) != IR_SLOT ||
+         !is_private(aliases, root);
 }
 
 bool may_write(const Aliases *aliases, const Instruction *instruction, MemoryRange range) {
   bool writes;
-  if (instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES && !instruction->order)
+  if (instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES &&
+      !instruction->order)
     writes = may_overlap(aliases, range_of_access(aliases->function, instruction), range);
   else if (instruction->opcode == IR_LOAD) // After an acquire, what other threads wrote shows.
     writes = instruction->order > ORDER_RELAXED && is_shared(aliases, range);
@@ -171,18 +188,27 @@ bool may_write(const Aliases *aliases, const Instruction *instruction, MemoryRan
 bool may_read(const Aliases *aliases, const Instruction *instruction, MemoryRange range) {
   const IrFunction *function = aliases->function;
   if (instruction->opcode == IR_LOAD)
-    return may_overlap(aliases, range_of_access(function, instruction), range) || instruction->order;
+    return may_overlap(aliases, range_of_access(function, instruction), range) ||
+           instruction->order;
   if (instruction->opcode == IR_COPY_BYTES)
-    return may_overlap(aliases, range_at(function, instruction->operands[1], 0, length_of(function, instruction), (AliasTag){0}), range);
-  if (instruction->opcode == IR_CALL && instruction->effects == EFFECTS_NONE && !has_side_effects(instruction))
+    return may_overlap(aliases,
+                       range_at(function, instruction->operands[1], 0,
+                                length_of(function, instruction), (AliasTag){0}),
+                       range);
+  if (instruction->opcode == IR_CALL && instruction->effects == EFFECTS_NONE &&
+      !has_side_effects(instruction))
     return false;
-  return (has_trait(instruction, TRAIT_READS) || (instruction->opcode == IR_STORE && instruction->order)) && is_shared(aliases, range);
+  return (has_trait(instruction, TRAIT_READS) ||
+          (instruction->opcode == IR_STORE && instruction->order)) &&
+         is_shared(aliases, range);
 }
 
 bool is_always_readable(const IrFunction *function, MemoryRange range) {
   const Instruction *base = instruction_at(function, range.base);
   uint64_t size = base->opcode == IR_SLOT ? function->slots.items[base->index].size
-                  : base->opcode == IR_GLOBAL && base->global->binding != BINDING_WEAK ? base->global->size : 0;
+                  : base->opcode == IR_GLOBAL && base->global->binding != BINDING_WEAK
+                      ? base->global->size
+                      : 0;
   return range.offset >= 0 && range.offset + range.size <= size;
 }
 
@@ -191,6 +217,7 @@ bool is_never_null(const IrFunction *function, Value value) {
   if (pointer->opcode == IR_OFFSET)
     pointer = instruction_at(function, pointer->operands[0]);
   if (pointer->opcode == IR_GLOBAL)
-    return pointer->global->binding != BINDING_WEAK && !pointer->global->is_weak_reference && !code_options.keeps_null_checks;
+    return pointer->global->binding != BINDING_WEAK && !pointer->global->is_weak_reference &&
+           !code_options.keeps_null_checks;
   return pointer->opcode == IR_SLOT || pointer->opcode == IR_ALLOCA;
 }

@@ -25,7 +25,8 @@ Aliases analyze_aliases(const IrFunction *function, const IndexVector *order);
 Value root_of(const Aliases *aliases, Value pointer);
 
 // Moves constant offsets out of the base.
-MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, uint64_t size, AliasTag tag);
+MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, uint64_t size,
+                     AliasTag tag);
 
 // What a load reads, or a store, copy or fill writes.
 MemoryRange range_of_access(const IrFunction *function, const Instruction *access);

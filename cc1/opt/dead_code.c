@@ -6,7 +6,8 @@ bool remove_dead_code(IrFunction *function) {
   Value *pending = PER_VALUE(Value, function), *top = pending;
   for (Value value = 1; value < function->instructions.count; value++) {
     const Instruction *instruction = instruction_at(function, value);
-    if (instruction->block && !has_trait(instruction, TRAIT_PURE) && (instruction->opcode == IR_BIND || has_side_effects(instruction)))
+    if (instruction->block && !has_trait(instruction, TRAIT_PURE) &&
+        (instruction->opcode == IR_BIND || has_side_effects(instruction)))
       is_needed[ *top++ = value] = true;
   }
   while (top > pending) {

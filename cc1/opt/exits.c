@@ -9,9 +9,11 @@ static bool only_returns(const IrFunction *function, BlockId block) {
 }
 
 // What a return gives when it is reached from `from`.
-static Value returned_value(const IrFunction *function, BlockId block, BlockId from, uint32_t index) {
+static Value returned_value(const IrFunction *function, BlockId block, BlockId from,
+                            uint32_t index) {
   Value value = operands_of(function, terminator_of(function, block))[index];
-  bool is_phi_here = opcode_of(function, value) == IR_PHI && instruction_at(function, value)->block == block && from != block;
+  bool is_phi_here = opcode_of(function, value) == IR_PHI &&
+                     instruction_at(function, value)->block == block && from != block;
   return is_phi_here ? *phi_operand(function, value, from) : value;
 }
 
@@ -31,10 +33,12 @@ static void return_directly(IrFunction *function, BlockId block) {
 
 // The frame is gone when the callee runs, so nothing may still point into it.
 static bool can_give_up_frame(const IrFunction *function, const IndexVector *order) {
-  if (!code_options.makes_tail_calls || code_options.level < 2 || function->has_opcode[IR_ALLOCA] || function->calls_returns_twice ||
-      function->has_opcode[IR_SAVED_ARGUMENTS] || function->has_opcode[IR_FRAME_ADDRESS] || !function->has_opcode[IR_CALL])
+  if (!code_options.makes_tail_calls || code_options.level < 2 || function->has_opcode[IR_ALLOCA] ||
+      function->calls_returns_twice || function->has_opcode[IR_SAVED_ARGUMENTS] ||
+      function->has_opcode[IR_FRAME_ADDRESS] || !function->has_opcode[IR_CALL])
     return false;
-  const bool *has_escaped = function->slots.count ? analyze_aliases(function, order).has_escaped : NULL;
+  const bool *has_escaped =
+      function->slots.count ? analyze_aliases(function, order).has_escaped : NULL;
   vector_each (slot, &function->slots)
     if (has_escaped[slot->address])
       return false;
@@ -44,7 +48,8 @@ static bool can_give_up_frame(const IrFunction *function, const IndexVector *ord
 static bool returns_results_of(const IrFunction *function, Value call, BlockId exit) {
   const Instruction *instruction = instruction_at(function, call);
   const Signature *ours = function->signature, *theirs = instruction->signature;
-  if (theirs->stack_size || (theirs->result_count > ours->result_count && theirs->results[0].type == IR_F80))
+  if (theirs->stack_size ||
+      (theirs->result_count > ours->result_count && theirs->results[0].type == IR_F80))
     return false;
   for (uint32_t i = 0; i < ours->result_count; i++) {
     Value value = returned_value(function, exit, instruction->block, i);
@@ -60,7 +65,8 @@ static void make_tail_call(IrFunction *function, BlockId block) {
   Value call = terminator->previous;
   while (opcode_of(function, call) == IR_BIND || opcode_of(function, call) == IR_RESULT)
     call = instruction_at(function, call)->previous;
-  if (opcode_of(function, call) != IR_CALL || (exit == block ? terminator->opcode != IR_RETURN : !only_returns(function, exit)) ||
+  if (opcode_of(function, call) != IR_CALL ||
+      (exit == block ? terminator->opcode != IR_RETURN : !only_returns(function, exit)) ||
       !returns_results_of(function, call, exit))
     return;
   instruction_at(function, call)->flags |= FLAG_TAIL_CALL;
@@ -86,7 +92,8 @@ static void share_return(IrFunction *function, const IndexVector *blocks) {
   build_return(&builder, results);
   vector_each (block, blocks) {
     for (uint32_t i = 0; i < signature->result_count; i++)
-      append_operand(function, results[i], operands_of(function, terminator_of(function, *block))[i]);
+      append_operand(function, results[i],
+                     operands_of(function, terminator_of(function, *block))[i]);
     terminator_of(function, *block)->opcode = IR_JUMP;
     terminator_of(function, *block)->operand_count = 0;
     add_edge(function, *block, shared);
@@ -103,7 +110,8 @@ static void arrange_returns(IrFunction *function) {
     BlockId next = terminator->opcode == IR_JUMP ? successor_of(function, *block, 0) : 0;
     if (next && !is_framed[*block] && is_framed[next] && only_returns(function, next))
       return_directly(function, *block);
-    else if (terminator->opcode == IR_RETURN && is_framed[*block] && !ends_in_tail_call(function, *block))
+    else if (terminator->opcode == IR_RETURN && is_framed[*block] &&
+             !ends_in_tail_call(function, *block))
       scratch_push(&framed, *block);
   }
   if (framed.count > 1)

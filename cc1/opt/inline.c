@@ -18,9 +18,7 @@ enum {
 };
 
 // By level: how much one call may add, without and with `inline`.
-static const struct {
-  int plain, hinted;
-} growth_limits[] = {{0, 0}, {4, 30}, {18, 90}, {60, 250}};
+static const struct { int plain, hinted; } growth_limits[] = {{0, 0}, {4, 30}, {18, 90}, {60, 250}};
 
 typedef struct {
   IrFunction *function;
@@ -37,15 +35,19 @@ static Summary summarize(const IrFunction *function) {
     summary.size += instruction_size(instruction);
     summary.never_returns &= instruction->opcode != IR_RETURN;
     each_operand (operand, function, instruction)
-      if (opcode_of(function, *operand) == IR_SLOT && !is_counted[instruction_at(function, *operand)->index]) {
+      if (opcode_of(function, *operand) == IR_SLOT &&
+          !is_counted[instruction_at(function, *operand)->index]) {
         is_counted[instruction_at(function, *operand)->index] = true;
         summary.frame_size += slot_at(function, *operand)->size;
       }
     bool is_call = instruction->opcode == IR_CALL;
     summary.has_loop |= is_call && instruction->flags & FLAG_MAY_NOT_RETURN;
-    Effects effects = is_call ? instruction->effects
-                      : instruction->opcode == IR_TRAP || (has_side_effects(instruction) && instruction->next) ? EFFECTS_ANY
-                      : has_trait(instruction, TRAIT_READS) ? EFFECTS_READS : EFFECTS_NONE;
+    Effects effects =
+        is_call ? instruction->effects
+        : instruction->opcode == IR_TRAP || (has_side_effects(instruction) && instruction->next)
+            ? EFFECTS_ANY
+        : has_trait(instruction, TRAIT_READS) ? EFFECTS_READS
+                                              : EFFECTS_NONE;
     summary.effects = MIN(summary.effects, effects);
   }
   return summary;
@@ -65,7 +67,8 @@ bool record_summary(IrFunction *function) {
 }
 
 // Whether the call already sits inside a copy of its callee, or too many copies of others.
-static bool is_recursive(const IrFunction *function, const Instruction *call, const Global *callee) {
+static bool is_recursive(const IrFunction *function, const Instruction *call,
+                         const Global *callee) {
   unsigned depth = 0;
   for (uint32_t scope = call->scope; scope; scope = function->scopes.items[scope].parent) {
     const Global *inlined = function->scopes.items[scope].inlined;
@@ -80,43 +83,52 @@ static bool has_one_call(const Global *global) {
 }
 
 // Whether inlining here leaves the callee with no other use.
-static bool is_only_call(const IrFunction *function, const Instruction *call, const Global *callee) {
+static bool is_only_call(const IrFunction *function, const Instruction *call,
+                         const Global *callee) {
   for (uint32_t scope = call->scope; scope; scope = function->scopes.items[scope].parent)
-    if (function->scopes.items[scope].inlined && !has_one_call(function->scopes.items[scope].inlined))
+    if (function->scopes.items[scope].inlined &&
+        !has_one_call(function->scopes.items[scope].inlined))
       return false;
   return has_one_call(callee) && !function->global->is_always_inline;
 }
 
 static int limit_for(const Global *callee) {
   int level = code_options.for_size ? 0 : code_options.level;
-  return callee->is_inline || callee->is_hot ? growth_limits[level].hinted : growth_limits[level].plain;
+  return callee->is_inline || callee->is_hot ? growth_limits[level].hinted
+                                             : growth_limits[level].plain;
 }
 
 static int argument_bonus(const IrFunction *function, const Instruction *call) {
   int bonus = 0;
   for (uint32_t i = 1; i < call->list.count; i++) {
     Opcode opcode = opcode_of(function, operands_of(function, call)[i]);
-    bonus += opcode == IR_CONSTANT ? CONSTANT_ARGUMENT_BONUS : opcode == IR_SLOT ? SLOT_ARGUMENT_BONUS : 0;
+    bonus += opcode == IR_CONSTANT ? CONSTANT_ARGUMENT_BONUS
+             : opcode == IR_SLOT   ? SLOT_ARGUMENT_BONUS
+                                   : 0;
   }
   return MIN(bonus, 2 * CONSTANT_ARGUMENT_BONUS);
 }
 
-static bool is_worth_inlining(const Inliner *inliner, const Instruction *call, const IrFunction *body) {
+static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
+                              const IrFunction *body) {
   const IrFunction *function = inliner->function;
   const Global *callee = body->global, *caller = function->global;
-  if (!code_options.inlines || callee->is_never_inline || body->is_unoptimized || body->has_opcode[IR_ALLOCA] ||
-      body->has_opcode[IR_FRAME_ADDRESS] || body->stack_protection == PROTECT_ALWAYS)
+  if (!code_options.inlines || callee->is_never_inline || body->is_unoptimized ||
+      body->has_opcode[IR_ALLOCA] || body->has_opcode[IR_FRAME_ADDRESS] ||
+      body->stack_protection == PROTECT_ALWAYS)
     return false;
   int growth = (int)body->summary.size - (int)instruction_size(call) - 1;
   if (caller->is_flattened || (growth <= 1 && body->summary.frame_size <= LARGEST_FREE_FRAME))
     return true;
   float frequency = block_at(function, call->block)->frequency;
-  bool is_rare = frequency < RARE_CALL || callee->is_cold || caller->is_cold || body->summary.never_returns;
+  bool is_rare =
+      frequency < RARE_CALL || callee->is_cold || caller->is_cold || body->summary.never_returns;
   if (inliner->summary.size + growth > MAX(LARGEST_CALLER, inliner->first_size * 3 / 2) ||
       body->summary.frame_size > MAX(LARGEST_FREE_FRAME, 4 * inliner->summary.frame_size))
     return false;
   // A small caller is worth more if it stays small enough to be inlined itself.
-  bool is_small_caller = caller->call_count > 1 && (int)inliner->summary.size <= 3 * limit_for(caller);
+  bool is_small_caller =
+      caller->call_count > 1 && (int)inliner->summary.size <= 3 * limit_for(caller);
   if (is_only_call(function, call, callee) && (growth < 20 || !(is_rare || is_small_caller)))
     return true;
   int limit = limit_for(callee);
@@ -129,15 +141,16 @@ static bool is_worth_inlining(const Inliner *inliner, const Instruction *call, c
 
 static bool apply_summary(IrFunction *function, Value value, const IrFunction *body) {
   Instruction *call = instruction_at(function, value);
-  if (body->summary.never_returns && !body->global->is_naked && !body->has_opcode[IR_ASM] && !call->type &&
-      opcode_of(function, call->next) != IR_UNREACHABLE) {
+  if (body->summary.never_returns && !body->global->is_naked && !body->has_opcode[IR_ASM] &&
+      !call->type && opcode_of(function, call->next) != IR_UNREACHABLE) {
     Builder builder = builder_before(function, value);
     split_block_before(function, call->next);
     builder.before = 0;
     build_stop(&builder, IR_UNREACHABLE);
     return true;
   }
-  if (body->summary.effects <= call->effects || body->summary.never_returns || body->global->is_naked || call->signature->stack_size)
+  if (body->summary.effects <= call->effects || body->summary.never_returns ||
+      body->global->is_naked || call->signature->stack_size)
     return false;
   call->effects = body->summary.effects;
   call->flags |= body->summary.has_loop ? FLAG_MAY_NOT_RETURN : 0;
@@ -153,12 +166,14 @@ static bool consider_call(Inliner *inliner, Value value) {
   const IrFunction *body = finished_body(function, callee);
   if (callee->is_always_inline && !body)
     body = callee->body;
-  else if (!callee->is_always_inline && (!body || !is_optimized(function) || !has_final_definition(callee) || callee->is_opaque))
+  else if (!callee->is_always_inline &&
+           (!body || !is_optimized(function) || !has_final_definition(callee) || callee->is_opaque))
     return false;
   const char *obstacle = inlining_obstacle(function, call, body);
   if (obstacle && callee->is_always_inline) {
     if (!call->scope)
-      error_at(call->position, "inlining failed in call to 'always_inline' '%.*s': %s", TEXT_ARGUMENTS(callee->name), obstacle);
+      error_at(call->position, "inlining failed in call to 'always_inline' '%.*s': %s",
+               TEXT_ARGUMENTS(callee->name), obstacle);
     return false;
   }
   if (!callee->is_always_inline && (obstacle || !is_worth_inlining(inliner, call, body)))
@@ -176,7 +191,9 @@ static bool consider_calls(Inliner *inliner, Value start, Value end, bool only_r
   each_block (block, function)
     each_instruction_backward (value, function, block) {
       const Instruction *call = instruction_at(function, value);
-      const Global *callee = call->opcode == IR_CALL && value >= start && value < end ? callee_of(function, call) : NULL;
+      const Global *callee = call->opcode == IR_CALL && value >= start && value < end
+                                 ? callee_of(function, call)
+                                 : NULL;
       if (callee && (callee->is_always_inline || !only_required))
         scratch_push(&calls, value);
     }

@@ -29,7 +29,8 @@ typedef struct {
 static bool can_take_from(IrType whole, IrType part, int64_t offset) {
   if (whole == IR_F80 || part == IR_F80)
     return whole == part;
-  return ir_size(whole) == ir_size(part) || (ir_size(part) <= 8 && (!ir_is_vector(whole) || offset % ir_size(part) == 0));
+  return ir_size(whole) == ir_size(part) ||
+         (ir_size(part) <= 8 && (!ir_is_vector(whole) || offset % ir_size(part) == 0));
 }
 
 static bool provides(const Finder *finder, const Instruction *access, MemoryRange wanted) {
@@ -40,8 +41,10 @@ static bool provides(const Finder *finder, const Instruction *access, MemoryRang
   if (access->opcode == IR_LOAD)
     return range.size == wanted.size && can_take_from(access->type, finder->type, 0);
   if (access->opcode == IR_STORE)
-    return can_take_from(type_of_value(function, access->operands[1]), finder->type, wanted.offset - range.offset);
-  return access->opcode == IR_COPY_BYTES ? range.size <= INT32_MAX : opcode_of(function, access->operands[1]) == IR_CONSTANT;
+    return can_take_from(type_of_value(function, access->operands[1]), finder->type,
+                         wanted.offset - range.offset);
+  return access->opcode == IR_COPY_BYTES ? range.size <= INT32_MAX
+                                         : opcode_of(function, access->operands[1]) == IR_CONSTANT;
 }
 
 // Searches upward from `value`. Returns the source, BLOCKED, or 0 at the top of the block.
@@ -55,7 +58,8 @@ static Value scan(Finder *finder, Value value, MemoryRange range) {
       return BLOCKED;
     if (!has_trait(instruction, TRAIT_READS | TRAIT_WRITES))
       continue;
-    if (instruction->opcode >= IR_LOAD && instruction->opcode <= IR_FILL_BYTES && provides(finder, instruction, range))
+    if (instruction->opcode >= IR_LOAD && instruction->opcode <= IR_FILL_BYTES &&
+        provides(finder, instruction, range))
       return value;
     if (may_write(&finder->aliases, instruction, range))
       return BLOCKED;
@@ -64,11 +68,13 @@ static Value scan(Finder *finder, Value value, MemoryRange range) {
   return 0;
 }
 
-static MemoryRange range_from(const Finder *finder, BlockId block, uint32_t index, MemoryRange range) {
+static MemoryRange range_from(const Finder *finder, BlockId block, uint32_t index,
+                              MemoryRange range) {
   const Instruction *base = instruction_at(finder->function, range.base);
   if (base->block != block)
     return range;
-  return range_at(finder->function, operands_of(finder->function, base)[index], range.offset, range.size, range.tag);
+  return range_at(finder->function, operands_of(finder->function, base)[index], range.offset,
+                  range.size, range.tag);
 }
 
 // A block that is met again is taken to have it: either that is so, or the whole search fails.
@@ -77,11 +83,13 @@ static bool is_available_at_end(Finder *finder, BlockId block, MemoryRange range
   BlockState *state = &finder->states[block];
   if (state->search == finder->search)
     return state->range.base == range.base && state->range.offset == range.offset;
-  *state = (BlockState){finder->search, range, scan(finder, block_at(function, block)->last, range)};
+  *state =
+      (BlockState){finder->search, range, scan(finder, block_at(function, block)->last, range)};
   if (state->source)
     return state->source != BLOCKED;
   for (uint32_t i = 0; i < predecessor_count(function, block); i++)
-    if (!is_available_at_end(finder, predecessor_of(function, block, i), range_from(finder, block, i, range)))
+    if (!is_available_at_end(finder, predecessor_of(function, block, i),
+                             range_from(finder, block, i, range)))
       return false;
   return block != ENTRY_BLOCK;
 }
@@ -95,9 +103,12 @@ static Value take_from(Finder *finder, Value source, MemoryRange range) {
   if (access.opcode == IR_COPY_BYTES)
     return build_load(&builder, finder->type, access.operands[1], (Access){.offset = offset});
   if (access.opcode != IR_FILL_BYTES)
-    return extract_bytes(&builder, access.opcode == IR_LOAD ? source : access.operands[1], offset, finder->type);
+    return extract_bytes(&builder, access.opcode == IR_LOAD ? source : access.operands[1], offset,
+                         finder->type);
   uint8_t pattern[64];
-  return bytes_value(function, finder->type, memset(pattern, (uint8_t)instruction_at(function, access.operands[1])->integer, sizeof pattern));
+  return bytes_value(function, finder->type,
+                     memset(pattern, (uint8_t)instruction_at(function, access.operands[1])->integer,
+                            sizeof pattern));
 }
 
 static Value value_at_end(Finder *finder, BlockId block);
@@ -122,7 +133,8 @@ static Value value_at_start(Finder *finder, BlockId block, Value *known) {
 static Value value_at_end(Finder *finder, BlockId block) {
   BlockState *state = &finder->states[block];
   if (!state->at_end)
-    state->at_end = state->source ? take_from(finder, state->source, state->range) : value_at_start(finder, block, &state->at_end);
+    state->at_end = state->source ? take_from(finder, state->source, state->range)
+                                  : value_at_start(finder, block, &state->at_end);
   return state->at_end;
 }
 
@@ -131,9 +143,11 @@ static uint32_t find_gap(Finder *finder, BlockId block, MemoryRange range, uint3
   const IrFunction *function = finder->function;
   finder->search++;
   if (supplied != BLOCKED)
-    finder->states[predecessor_of(function, block, supplied)] = (BlockState){finder->search, range_from(finder, block, supplied, range), BLOCKED};
+    finder->states[predecessor_of(function, block, supplied)] =
+        (BlockState){finder->search, range_from(finder, block, supplied, range), BLOCKED};
   for (uint32_t i = 0; i < predecessor_count(function, block); i++)
-    if (i != supplied && !is_available_at_end(finder, predecessor_of(function, block, i), range_from(finder, block, i, range)))
+    if (i != supplied && !is_available_at_end(finder, predecessor_of(function, block, i),
+                                              range_from(finder, block, i, range)))
       return i;
   return BLOCKED;
 }
@@ -147,17 +161,20 @@ static void supply(Finder *finder, const Instruction *load, BlockId block) {
   state->at_end = build_load(&builder, load->type, state->range.base, access);
 }
 
-static Value find_across_blocks(Finder *finder, const Dominators *dominators, const Instruction *load, MemoryRange range) {
+static Value find_across_blocks(Finder *finder, const Dominators *dominators,
+                                const Instruction *load, MemoryRange range) {
   IrFunction *function = finder->function;
   BlockId block = load->block;
   uint32_t count = predecessor_count(function, block);
-  bool can_move = count > 1 && !code_options.for_size && (!finder->has_passed_call || is_always_readable(function, range));
+  bool can_move = count > 1 && !code_options.for_size &&
+                  (!finder->has_passed_call || is_always_readable(function, range));
   if (count == 0 || count > MOST_PREDECESSORS)
     return 0;
   uint32_t gap = find_gap(finder, block, range, BLOCKED);
   if (gap != BLOCKED) {
     BlockId lacking = predecessor_of(function, block, gap);
-    if (!can_move || dominates(dominators, block, lacking) || find_gap(finder, block, range, gap) != BLOCKED ||
+    if (!can_move || dominates(dominators, block, lacking) ||
+        find_gap(finder, block, range, gap) != BLOCKED ||
         !fits_int32(finder->states[lacking].range.offset))
       return 0;
     supply(finder, load, lacking);
@@ -175,7 +192,8 @@ static bool remove_load(Finder *finder, const Dominators *dominators, Value valu
   Value source = scan(finder, load.previous, range);
   if (source == BLOCKED)
     return false;
-  Value known = source ? take_from(finder, source, range) : find_across_blocks(finder, dominators, &load, range);
+  Value known = source ? take_from(finder, source, range)
+                       : find_across_blocks(finder, dominators, &load, range);
   if (known)
     replace_value(finder->function, value, known);
   return known;
@@ -186,7 +204,8 @@ bool remove_loads(IrFunction *function) {
     return false;
   split_critical_edges(function, false);
   Dominators dominators = find_dominators(function);
-  Finder finder = {function, analyze_aliases(function, &dominators.order), PER_BLOCK(BlockState, function)};
+  Finder finder = {function, analyze_aliases(function, &dominators.order),
+                   PER_BLOCK(BlockState, function)};
   bool has_changed = false;
   vector_each (block, &dominators.order)
     each_instruction (value, function, *block)

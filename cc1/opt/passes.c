@@ -66,7 +66,8 @@ static bool is_in_list(const char *name, const Pass *passes, size_t count) {
 }
 
 static bool is_pass_name(const char *name) {
-  return is_in_list(name, cleaning_passes, COUNT_OF(cleaning_passes)) || is_in_list(name, early_passes, COUNT_OF(early_passes)) ||
+  return is_in_list(name, cleaning_passes, COUNT_OF(cleaning_passes)) ||
+         is_in_list(name, early_passes, COUNT_OF(early_passes)) ||
          is_in_list(name, late_passes, COUNT_OF(late_passes));
 }
 
@@ -105,7 +106,8 @@ static bool is_switched_off(const IrFunction *function, const Pass *pass) {
 }
 
 static bool run_pass(IrFunction *function, const Pass *pass) {
-  if (pass->level > (is_optimized(function) ? code_options.level : 0) || (pass->level && is_switched_off(function, pass)))
+  if (pass->level > (is_optimized(function) ? code_options.level : 0) ||
+      (pass->level && is_switched_off(function, pass)))
     return false;
   bool has_changed = pass->run(function);
   after_pass(function, pass->name);
@@ -123,7 +125,8 @@ static void clean(IrFunction *function) {
   }
 }
 
-static bool is_due(const IrFunction *function, const Pass *pass, const Pass *first, const Pass *last_fruitful) {
+static bool is_due(const IrFunction *function, const Pass *pass, const Pass *first,
+                   const Pass *last_fruitful) {
   if (pass->occasion != IF_FRUITFUL)
     return pass->occasion == ALWAYS || function->summary.has_loop;
   const Pass *earlier = pass - 1;

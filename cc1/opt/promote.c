@@ -14,7 +14,7 @@ typedef struct {
 } Part;
 
 typedef struct {
-  bool is_pinned; // It has to stay in memory.
+  bool is_pinned;       // It has to stay in memory.
   IndexVector accesses; // Loads and stores.
   Vector(Part) parts;
 } Candidate;
@@ -28,7 +28,9 @@ typedef struct {
 
 static Candidate *candidate_at(const Promoter *promoter, Value base) {
   const Instruction *slot = instruction_at(promoter->function, base);
-  return slot->opcode == IR_SLOT && !promoter->candidates[slot->index].is_pinned ? &promoter->candidates[slot->index] : NULL;
+  return slot->opcode == IR_SLOT && !promoter->candidates[slot->index].is_pinned
+             ? &promoter->candidates[slot->index]
+             : NULL;
 }
 
 static MemoryRange range_of(const Promoter *promoter, Value access) {
@@ -37,7 +39,8 @@ static MemoryRange range_of(const Promoter *promoter, Value access) {
 
 static IrType accessed_type(const IrFunction *function, Value access) {
   const Instruction *instruction = instruction_at(function, access);
-  return instruction->opcode == IR_LOAD ? instruction->type : type_of_value(function, instruction->operands[1]);
+  return instruction->opcode == IR_LOAD ? instruction->type
+                                        : type_of_value(function, instruction->operands[1]);
 }
 
 // ---- Finding the candidates ----
@@ -47,17 +50,22 @@ static void note_use(Promoter *promoter, Value user, const Value *operand) {
   const Instruction *instruction = instruction_at(function, user);
   MemoryRange pointer = range_at(function, *operand, 0, 0, (AliasTag){0});
   Candidate *candidate = candidate_at(promoter, pointer.base);
-  if (!candidate || (instruction->opcode == IR_OFFSET && range_at(function, user, 0, 0, (AliasTag){0}).base == pointer.base))
+  if (!candidate || (instruction->opcode == IR_OFFSET &&
+                     range_at(function, user, 0, 0, (AliasTag){0}).base == pointer.base))
     return;
-  bool is_address = operand == instruction->operands || (instruction->opcode == IR_COPY_BYTES && operand == instruction->operands + 1);
-  if (instruction->opcode < IR_LOAD || instruction->opcode > IR_FILL_BYTES || !is_address || !is_plain_access(instruction)) {
+  bool is_address = operand == instruction->operands ||
+                    (instruction->opcode == IR_COPY_BYTES && operand == instruction->operands + 1);
+  if (instruction->opcode < IR_LOAD || instruction->opcode > IR_FILL_BYTES || !is_address ||
+      !is_plain_access(instruction)) {
     candidate->is_pinned = true;
     return;
   }
   pointer.offset += instruction->access.offset;
   pointer.size = range_of(promoter, user).size;
-  candidate->is_pinned = !is_always_readable(function, pointer) || pointer.size > LARGEST_SPLIT_COPY ||
-                         (instruction->opcode == IR_FILL_BYTES && opcode_of(function, instruction->operands[1]) != IR_CONSTANT);
+  candidate->is_pinned = !is_always_readable(function, pointer) ||
+                         pointer.size > LARGEST_SPLIT_COPY ||
+                         (instruction->opcode == IR_FILL_BYTES &&
+                          opcode_of(function, instruction->operands[1]) != IR_CONSTANT);
   if (instruction->opcode <= IR_STORE)
     scratch_push(&candidate->accesses, user);
   else if (!promoter->copies.count || vector_last(&promoter->copies) != user)
@@ -93,7 +101,8 @@ static bool add_shape(const Promoter *promoter, MemoryRange side, IrType *shape)
   return has_any;
 }
 
-static IrType gap_type(const IrFunction *function, const IrType *shape, uint32_t offset, uint32_t size) {
+static IrType gap_type(const IrFunction *function, const IrType *shape, uint32_t offset,
+                       uint32_t size) {
   uint32_t length = 1;
   while (offset + length < size && !shape[offset + length])
     length++;
@@ -113,19 +122,22 @@ static void split_copy(Promoter *promoter, Value copy, bool needs_shape) {
   IrFunction *function = promoter->function;
   Instruction instruction = *instruction_at(function, copy);
   bool is_fill = instruction.opcode == IR_FILL_BYTES;
-  MemoryRange to = range_of(promoter, copy), from = range_at(function, instruction.operands[1], 0, to.size, to.tag);
+  MemoryRange to = range_of(promoter, copy),
+              from = range_at(function, instruction.operands[1], 0, to.size, to.tag);
   IrType shape[LARGEST_SPLIT_COPY] = {0};
   if (!candidate_at(promoter, to.base) && !candidate_at(promoter, from.base))
     return;
   if (!(add_shape(promoter, to, shape) | add_shape(promoter, from, shape)) && needs_shape)
     return;
   uint8_t pattern[64];
-  memset(pattern, (uint8_t)instruction_at(function, instruction.operands[1])->integer, sizeof pattern);
+  memset(pattern, (uint8_t)instruction_at(function, instruction.operands[1])->integer,
+         sizeof pattern);
   Builder builder = builder_before(function, copy);
   for (uint32_t offset = 0; offset < to.size;) {
     IrType type = shape[offset] ? shape[offset] : gap_type(function, shape, offset, to.size);
     Access access = {.offset = (int32_t)offset};
-    Value value = is_fill ? bytes_value(function, type, pattern) : build_load(&builder, type, instruction.operands[1], access);
+    Value value = is_fill ? bytes_value(function, type, pattern)
+                          : build_load(&builder, type, instruction.operands[1], access);
     if (!is_fill)
       note_new_access(promoter, copy);
     build_store(&builder, instruction.operands[0], value, access);
@@ -174,14 +186,18 @@ static bool cut_group(const IrFunction *function, Candidate *candidate, Group gr
   bool are_lanes = true, has_x87 = false, has_other = false;
   for (const uint64_t *key = group.first; key < group.end; key++) {
     IrType type = accessed_type(function, (Value)*key);
-    if (key_size(*key) == size && (!whole || (type > whole && opcode_of(function, (Value)*key) == IR_STORE)))
+    if (key_size(*key) == size &&
+        (!whole || (type > whole && opcode_of(function, (Value)*key) == IR_STORE)))
       whole = type;
     if (opcode_of(function, (Value)*key) == IR_STORE)
       balance += key_size(*key) == size ? -1 : 1;
-    are_lanes &= key_size(*key) == size || (key_size(*key) <= 8 && (key_offset(*key) - group.from) % key_size(*key) == 0);
+    are_lanes &= key_size(*key) == size ||
+                 (key_size(*key) <= 8 && (key_offset(*key) - group.from) % key_size(*key) == 0);
     *(type == IR_F80 ? &has_x87 : &has_other) = true;
   }
-  if (has_x87 ? has_other || size != 10 : size > 8 && (!whole || !are_lanes || !has_feature(function->features, FEATURE_SSE2)))
+  if (has_x87
+          ? has_other || size != 10
+          : size > 8 && (!whole || !are_lanes || !has_feature(function->features, FEATURE_SSE2)))
     return false;
   if (size <= 8 && (balance > 0 || !whole))
     cut_finely(candidate, group);
@@ -223,24 +239,33 @@ Value extract_bytes(Builder *builder, Value whole, uint32_t offset, IrType type)
   if (size == ir_size(type))
     return reinterpret(builder, type, whole);
   if (ir_is_vector(type_of_value(builder->function, whole)))
-    return build_extract(builder, reinterpret(builder, ir_vector_of(type, size), whole), offset / ir_size(type));
-  Value shifted = build_with_integer(builder, IR_USHIFT_RIGHT, as_integer(builder, whole), 8 * offset);
+    return build_extract(builder, reinterpret(builder, ir_vector_of(type, size), whole),
+                         offset / ir_size(type));
+  Value shifted =
+      build_with_integer(builder, IR_USHIFT_RIGHT, as_integer(builder, whole), 8 * offset);
   return reinterpret(builder, type, build_resize(builder, ir_as_integer(type), shifted, false));
 }
 
 static Value shifted_bytes(Builder *builder, IrType type, Value piece, uint32_t offset) {
-  return build_with_integer(builder, IR_SHIFT_LEFT, build_resize(builder, type, as_integer(builder, piece), false), 8 * offset);
+  return build_with_integer(builder, IR_SHIFT_LEFT,
+                            build_resize(builder, type, as_integer(builder, piece), false),
+                            8 * offset);
 }
 
 static Value insert_bytes(Builder *builder, Value whole, uint32_t offset, Value piece) {
-  IrType type = type_of_value(builder->function, whole), piece_type = type_of_value(builder->function, piece);
+  IrType type = type_of_value(builder->function, whole),
+         piece_type = type_of_value(builder->function, piece);
   if (ir_is_vector(type)) {
     Value lanes = reinterpret(builder, ir_vector_of(piece_type, ir_size(type)), whole);
-    return reinterpret(builder, type, build_insert(builder, lanes, piece, offset / ir_size(piece_type)));
+    return reinterpret(builder, type,
+                       build_insert(builder, lanes, piece, offset / ir_size(piece_type)));
   }
   Uint128 kept = ~((((Uint128)1 << ir_bits(piece_type)) - 1) << 8 * offset);
-  Value rest = build_binary(builder, IR_AND, as_integer(builder, whole), bytes_value(builder->function, ir_as_integer(type), &kept));
-  return reinterpret(builder, type, build_binary(builder, IR_OR, rest, shifted_bytes(builder, ir_as_integer(type), piece, offset)));
+  Value rest = build_binary(builder, IR_AND, as_integer(builder, whole),
+                            bytes_value(builder->function, ir_as_integer(type), &kept));
+  return reinterpret(builder, type,
+                     build_binary(builder, IR_OR, rest,
+                                  shifted_bytes(builder, ir_as_integer(type), piece, offset)));
 }
 
 static Value read_part(Builder *builder, const Part *part) {
@@ -251,20 +276,26 @@ static void rewrite_load(Builder *builder, Value load, MemoryRange range, const 
   IrType type = type_of_value(builder->function, load);
   Value value = 0;
   for (uint32_t done = 0; done < range.size; done += part++->size) {
-    Value piece = part->size >= range.size ? extract_bytes(builder, read_part(builder, part), range.offset - part->offset, type)
-                                           : shifted_bytes(builder, ir_as_integer(type), read_part(builder, part), done);
+    Value piece =
+        part->size >= range.size
+            ? extract_bytes(builder, read_part(builder, part), range.offset - part->offset, type)
+            : shifted_bytes(builder, ir_as_integer(type), read_part(builder, part), done);
     value = value ? build_binary(builder, IR_OR, value, piece) : piece;
   }
   replace_value(builder->function, load, reinterpret(builder, type, value));
 }
 
-static void rewrite_store(Promoter *promoter, Builder *builder, Value store, MemoryRange range, const Part *part) {
+static void rewrite_store(Promoter *promoter, Builder *builder, Value store, MemoryRange range,
+                          const Part *part) {
   Value stored = resolve(builder->function, instruction_at(builder->function, store)->operands[1]);
   for (uint32_t done = 0; done < range.size; done += part++->size) {
     Value value = part->size <= range.size ? extract_bytes(builder, stored, done, part->type)
-                                           : insert_bytes(builder, read_part(builder, part), range.offset - part->offset, stored);
-    Value assignment = build_instruction(builder, (Instruction){IR_COPY, part->type, .operands = {value}});
-    add_member(&promoter->variables, assignment, membership_of(&promoter->variables, part->reader) - 1);
+                                           : insert_bytes(builder, read_part(builder, part),
+                                                          range.offset - part->offset, stored);
+    Value assignment =
+        build_instruction(builder, (Instruction){IR_COPY, part->type, .operands = {value}});
+    add_member(&promoter->variables, assignment,
+               membership_of(&promoter->variables, part->reader) - 1);
   }
   delete_instruction(builder->function, store);
 }
@@ -301,7 +332,8 @@ static void promote_slot(Promoter *promoter, Candidate *candidate, const Slot *s
 
 bool promote_slots(IrFunction *function) {
   enum { SHAPING_ROUNDS = 3 };
-  if (!function->slots.count)
+  // C lets a longjmp lose changes to variables that are not volatile, but programs rely on them.
+  if (!function->slots.count || function->calls_returns_twice)
     return false;
   remove_unreachable_blocks(function);
   Promoter promoter = {function, SCRATCH(Candidate, function->slots.count)};

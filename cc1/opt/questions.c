@@ -17,7 +17,9 @@ static int64_t allocated_size(const IrFunction *function, Value pointer) {
   if (!callee || !callee->size_arguments[0])
     return -1;
   for (int i = 0; i < 2 && callee->size_arguments[i]; i++)
-    if (callee->size_arguments[i] >= origin->list.count || !is_integer_value(function, operands_of(function, origin)[callee->size_arguments[i]], &factor) ||
+    if (callee->size_arguments[i] >= origin->list.count ||
+        !is_integer_value(function, operands_of(function, origin)[callee->size_arguments[i]],
+                          &factor) ||
         __builtin_mul_overflow(size, factor, &size))
       return -1;
   return size;
@@ -45,11 +47,13 @@ static int64_t last_answer(const IrFunction *function, const Instruction *questi
 
 static bool answer_all(IrFunction *function, Opcode opcode) {
   bool has_changed = false;
-  for (Value value = 1; function->has_opcode[opcode] && value < function->instructions.count; value++) {
+  for (Value value = 1; function->has_opcode[opcode] && value < function->instructions.count;
+       value++) {
     const Instruction *question = instruction_at(function, value);
     if (question->opcode != opcode)
       continue;
-    replace_value(function, value, integer_value(function, question->type, last_answer(function, question)));
+    replace_value(function, value,
+                  integer_value(function, question->type, last_answer(function, question)));
     has_changed = true;
   }
   if (has_changed)

@@ -15,7 +15,8 @@ typedef struct {
 
 static void note_need(Sinker *sinker, Value value, BlockId block) {
   if (instruction_at(sinker->function, value)->block)
-    sinker->needed_in[value] = common_dominator(&sinker->loops.dominators, sinker->needed_in[value], block);
+    sinker->needed_in[value] =
+        common_dominator(&sinker->loops.dominators, sinker->needed_in[value], block);
 }
 
 // The rarest block on the way down to the uses.
@@ -29,7 +30,9 @@ static BlockId best_block(const Sinker *sinker, const Instruction *instruction, 
   for (int steps = 0; block != instruction->block && steps < FARTHEST_SINK; steps++) {
     const Loop *loop = loop_of(&sinker->loops, block);
     bool enters_loop = loop && !loop_contains(&sinker->loops, loop, instruction->block);
-    bool is_reachable = instruction->opcode != IR_LOAD || (predecessor_count(function, block) == 1 && predecessor_of(function, block, 0) == instruction->block);
+    bool is_reachable = instruction->opcode != IR_LOAD ||
+                        (predecessor_count(function, block) == 1 &&
+                         predecessor_of(function, block, 0) == instruction->block);
     if (block_at(function, block)->frequency < rarest && !enters_loop && is_reachable) {
       best = block;
       rarest = 0.99f * block_at(function, block)->frequency;
@@ -46,9 +49,13 @@ static void sink_block(Sinker *sinker, BlockId block) {
     const Instruction *instruction = instruction_at(function, value);
     if (instruction->opcode == IR_PHI)
       break;
-    bool can_move = has_trait(instruction, TRAIT_PURE) || (instruction->opcode == IR_LOAD && is_plain_access(instruction) && !has_later_write);
+    bool can_move =
+        has_trait(instruction, TRAIT_PURE) ||
+        (instruction->opcode == IR_LOAD && is_plain_access(instruction) && !has_later_write);
     has_later_write |= has_side_effects(instruction) && !has_trait(instruction, TRAIT_TERMINATES);
-    BlockId target = can_move && sinker->needed_in[value] ? best_block(sinker, instruction, sinker->needed_in[value]) : block;
+    BlockId target = can_move && sinker->needed_in[value]
+                         ? best_block(sinker, instruction, sinker->needed_in[value])
+                         : block;
     if (target != block) {
       unlink_instruction(function, value);
       link_instruction(function, value, target, first_after_phis(function, target));
@@ -65,8 +72,8 @@ static void sink_block(Sinker *sinker, BlockId block) {
 static bool is_step(const Sinker *sinker, Value value, int64_t *amount) {
   const Instruction *step = instruction_at(sinker->function, value);
   return (step->opcode == IR_ADD || step->opcode == IR_OFFSET) && sinker->feeds_phi[value] &&
-         instruction_at(sinker->function, step->operands[0])->block && is_integer_value(sinker->function, step->operands[1], amount) &&
-         fits_int32(*amount);
+         instruction_at(sinker->function, step->operands[0])->block &&
+         is_integer_value(sinker->function, step->operands[1], amount) && fits_int32(*amount);
 }
 
 static bool uses_value(const IrFunction *function, const Instruction *user, Value value) {
@@ -77,7 +84,8 @@ static bool uses_value(const IrFunction *function, const Instruction *user, Valu
 }
 
 static void slide_down(IrFunction *function, Value step) {
-  Value old = instruction_at(function, step)->operands[0], before = 0, value = instruction_at(function, step)->next;
+  Value old = instruction_at(function, step)->operands[0], before = 0,
+        value = instruction_at(function, step)->next;
   for (int steps = 0; steps < LONGEST_SLIDE; value = instruction_at(function, value)->next) {
     const Instruction *later = instruction_at(function, value);
     if (!later->next || uses_value(function, later, step))
@@ -86,7 +94,8 @@ static void slide_down(IrFunction *function, Value step) {
     // An extension may be folded into its users, which then use the old value.
     bool is_use = uses_value(function, later, old);
     each_operand (operand, function, later)
-      is_use |= has_trait(instruction_at(function, *operand), TRAIT_PURE) && uses_value(function, instruction_at(function, *operand), old);
+      is_use |= has_trait(instruction_at(function, *operand), TRAIT_PURE) &&
+                uses_value(function, instruction_at(function, *operand), old);
     before = is_use || before ? later->next : 0;
   }
   if (before) {
@@ -105,16 +114,22 @@ static void use_stepped(Sinker *sinker, Value user, const Value *steps) {
   Instruction *changed = instruction_at(function, test);
   int64_t amount, bound;
   bool is_equality = instruction->opcode == IR_BRANCH && changed->opcode == IR_COMPARE &&
-                     (changed->condition == IF_EQUAL || changed->condition == IF_NOT_EQUAL) && is_integer_value(function, changed->operands[1], &bound);
+                     (changed->condition == IF_EQUAL || changed->condition == IF_NOT_EQUAL) &&
+                     is_integer_value(function, changed->operands[1], &bound);
   Value step = is_access || is_equality ? steps[changed->operands[0]] : 0;
-  if (!step || !dominates(&sinker->loops.dominators, instruction_at(function, step)->block, instruction->block) || !is_step(sinker, step, &amount))
+  if (!step ||
+      !dominates(&sinker->loops.dominators, instruction_at(function, step)->block,
+                 instruction->block) ||
+      !is_step(sinker, step, &amount))
     return;
   if (is_access && fits_int32(2 * (changed->access.offset - amount))) {
     changed->operands[0] = step;
     changed->access.offset -= (int32_t)amount;
   } else if (is_equality) {
     Builder builder = builder_before(function, user);
-    test = build_compare(&builder, changed->condition, step, integer_value(function, type_of_value(function, step), (int64_t)((uint64_t)bound + amount)));
+    test = build_compare(&builder, changed->condition, step,
+                         integer_value(function, type_of_value(function, step),
+                                       (int64_t)((uint64_t)bound + amount)));
     instruction_at(function, user)->operands[0] = test;
   }
 }
@@ -136,7 +151,8 @@ static void settle_counters(Sinker *sinker) {
 
 bool sink_instructions(IrFunction *function) {
   split_critical_edges(function, false);
-  Sinker sinker = {function, find_loops(function), PER_VALUE(BlockId, function), PER_VALUE(bool, function)};
+  Sinker sinker = {function, find_loops(function), PER_VALUE(BlockId, function),
+                   PER_VALUE(bool, function)};
   estimate_frequencies(function, &sinker.loops);
   const IndexVector *order = &sinker.loops.dominators.order;
   vector_each (block, order)
@@ -145,7 +161,8 @@ bool sink_instructions(IrFunction *function) {
         Value operand = operands_of(function, instruction_at(function, phi))[i];
         BlockId from = predecessor_of(function, *block, i);
         // A back edge of its own would cost the loop a jump.
-        bool is_back_edge = dominates(&sinker.loops.dominators, *block, from) && predecessor_count(function, from) == 1 &&
+        bool is_back_edge = dominates(&sinker.loops.dominators, *block, from) &&
+                            predecessor_count(function, from) == 1 &&
                             opcode_of(function, first_action(function, from)) == IR_JUMP;
         note_need(&sinker, operand, is_back_edge ? predecessor_of(function, from, 0) : from);
         sinker.feeds_phi[operand] = true;

@@ -7,7 +7,8 @@
 enum { STEPS_PER_STORE = 60 };
 
 static bool is_write(const Instruction *instruction) {
-  return instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES && is_plain_access(instruction);
+  return instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES &&
+         is_plain_access(instruction);
 }
 
 // Whether, on every path from `value`, the bytes die before anything can read them.
@@ -24,7 +25,8 @@ static bool dies_unread(const Aliases *aliases, Value value, MemoryRange range, 
       break;
   }
   if (instruction->opcode >= IR_RETURN)
-    return instruction->opcode == IR_RETURN && opcode_of(function, root_of(aliases, range.base)) == IR_SLOT;
+    return instruction->opcode == IR_RETURN &&
+           opcode_of(function, root_of(aliases, range.base)) == IR_SLOT;
   each_successor (next, function, instruction->block)
     if (!dies_unread(aliases, block_at(function, *next)->first, range, steps_left))
       return false;
@@ -35,10 +37,11 @@ static bool dies_unread(const Aliases *aliases, Value value, MemoryRange range, 
 static bool changes_nothing(const Aliases *aliases, const Instruction *store, MemoryRange range) {
   const IrFunction *function = aliases->function;
   const Instruction *load = instruction_at(function, store->operands[1]), *between = store;
-  if (store->opcode != IR_STORE || load->opcode != IR_LOAD || load->block != store->block || !is_plain_access(load) ||
-      !range_covers(range_of_access(function, load), range))
+  if (store->opcode != IR_STORE || load->opcode != IR_LOAD || load->block != store->block ||
+      !is_plain_access(load) || !range_covers(range_of_access(function, load), range))
     return false;
-  for (int steps = 0; (between = instruction_at(function, between->previous)) != load; steps += between->opcode != IR_BIND)
+  for (int steps = 0; (between = instruction_at(function, between->previous)) != load;
+       steps += between->opcode != IR_BIND)
     if (steps == STEPS_PER_STORE || may_write(aliases, between, range))
       return false;
   return true;
@@ -66,7 +69,8 @@ bool remove_stores(IrFunction *function) {
       Value root = root_of(&aliases, range.base);
       int steps_left = function->calls_returns_twice ? 0 : STEPS_PER_STORE;
       if ((opcode_of(function, root) == IR_SLOT && !aliases.has_escaped[root] && !is_read[root]) ||
-          changes_nothing(&aliases, store, range) || dies_unread(&aliases, store->next, range, &steps_left)) {
+          changes_nothing(&aliases, store, range) ||
+          dies_unread(&aliases, store->next, range, &steps_left)) {
         delete_instruction(function, value);
         has_changed = true;
       }

@@ -33,8 +33,10 @@ static Guard guard_of_edge(const IrFunction *function, BlockId from, BlockId to)
 }
 
 // How `left` can compare with `right`, going by one guard.
-static Condition outcomes_given(const IrFunction *function, Guard guard, Value left, Value right, bool is_unsigned) {
-  const Instruction *test = instruction_at(function, guard.test), *bound = instruction_at(function, right);
+static Condition outcomes_given(const IrFunction *function, Guard guard, Value left, Value right,
+                                bool is_unsigned) {
+  const Instruction *test = instruction_at(function, guard.test),
+                    *bound = instruction_at(function, right);
   if (test->opcode != IR_COMPARE || type_of_value(function, test->operands[0]) > IR_I64)
     return IF_ORDERED;
   Condition known = guard.holds ? test->condition : negate_condition(test->condition, IR_I64);
@@ -48,18 +50,22 @@ static Condition outcomes_given(const IrFunction *function, Guard guard, Value l
     return outcomes;
   if (bound->opcode != IR_CONSTANT || known_bound->opcode != IR_CONSTANT)
     return IF_ORDERED;
-  bool is_less = is_unsigned ? (uint64_t)known_bound->integer < (uint64_t)bound->integer : known_bound->integer < bound->integer;
+  bool is_less = is_unsigned ? (uint64_t)known_bound->integer < (uint64_t)bound->integer
+                             : known_bound->integer < bound->integer;
   Condition between_bounds = is_less ? IF_LESS : IF_GREATER;
   return outcomes & swap_condition(between_bounds) ? IF_ORDERED : between_bounds;
 }
 
-static Condition guarded_outcomes(const Threader *threader, Value left, Value right, bool is_unsigned) {
+static Condition guarded_outcomes(const Threader *threader, Value left, Value right,
+                                  bool is_unsigned) {
   const IrFunction *function = threader->function;
   BlockId block = predecessor_of(function, threader->block, threader->index);
   if (block >= threader->block_count)
     return IF_ORDERED;
-  Condition outcomes = outcomes_given(function, guard_of_edge(function, block, threader->block), left, right, is_unsigned);
-  for (int steps = 0; block && steps < FARTHEST_GUARD; block = threader->dominators.nodes[block].parent, steps++)
+  Condition outcomes = outcomes_given(function, guard_of_edge(function, block, threader->block),
+                                      left, right, is_unsigned);
+  for (int steps = 0; block && steps < FARTHEST_GUARD;
+       block = threader->dominators.nodes[block].parent, steps++)
     if (threader->guards[block].test)
       outcomes &= outcomes_given(function, threader->guards[block], left, right, is_unsigned);
   return outcomes;
@@ -71,7 +77,8 @@ static Value decide(const Threader *threader, const Instruction *comparison) {
   Condition condition = comparison->condition, outcomes = left == right ? IF_EQUAL : IF_ORDERED;
   if (type_of_value(function, left) > IR_I64)
     return 0;
-  if (opcode_of(function, right) == IR_CONSTANT && !instruction_at(function, right)->integer && is_never_null(function, left))
+  if (opcode_of(function, right) == IR_CONSTANT && !instruction_at(function, right)->integer &&
+      is_never_null(function, left))
     outcomes = IF_NOT_EQUAL;
   // Equality can be learnt in either order.
   bool is_equality = condition == IF_EQUAL || condition == IF_NOT_EQUAL;
@@ -104,8 +111,10 @@ static Value evaluate(const Threader *threader, Value value, int depth) {
 static bool retests_comparison(const Threader *threader, const Instruction *branch) {
   const IrFunction *function = threader->function;
   const Instruction *test = instruction_at(function, branch->operands[0]);
-  if (branch->opcode != IR_BRANCH || test->opcode != IR_COMPARE || first_action(function, threader->block) != branch->operands[0] ||
-      instruction_at(function, test->operands[0])->block != threader->block || opcode_of(function, test->operands[1]) != IR_CONSTANT)
+  if (branch->opcode != IR_BRANCH || test->opcode != IR_COMPARE ||
+      first_action(function, threader->block) != branch->operands[0] ||
+      instruction_at(function, test->operands[0])->block != threader->block ||
+      opcode_of(function, test->operands[1]) != IR_CONSTANT)
     return false;
   const Instruction *carried = instruction_at(function, evaluate(threader, test->operands[0], 1));
   if (carried->opcode == IR_TRUNCATE)
@@ -120,16 +129,20 @@ static BlockId destination(const Threader *threader) {
   int64_t known;
   if (!is_integer_value(function, evaluate(threader, terminator.operands[0], 0), &known))
     return retests_comparison(threader, &terminator) ? threader->block : 0;
-  return successor_of(function, threader->block, terminator.opcode == IR_BRANCH ? !known : switch_successor(terminator.cases, known));
+  return successor_of(function, threader->block,
+                      terminator.opcode == IR_BRANCH ? !known
+                                                     : switch_successor(terminator.cases, known));
 }
 
 static bool is_candidate(const Threader *threader, BlockId block) {
   const IrFunction *function = threader->function;
   Opcode terminator = terminator_of(function, block)->opcode;
   uint32_t count = predecessor_count(function, block);
-  if ((terminator != IR_BRANCH && terminator != IR_SWITCH) || count < 2 || count > MOST_PREDECESSORS)
+  if ((terminator != IR_BRANCH && terminator != IR_SWITCH) || count < 2 ||
+      count > MOST_PREDECESSORS)
     return false;
-  uint32_t limit = (code_options.for_size ? 1 : LARGEST_BLOCK) + instruction_size(terminator_of(function, block));
+  uint32_t limit = (code_options.for_size ? 1 : LARGEST_BLOCK) +
+                   instruction_size(terminator_of(function, block));
   return duplication_cost(function, block) <= limit;
 }
 
@@ -138,7 +151,8 @@ static bool thread_block(Threader *threader) {
   BlockId block = threader->block;
   uint64_t keys[MOST_PREDECESSORS];
   uint32_t count = 0;
-  for (threader->index = 0; threader->index < predecessor_count(function, block); threader->index++) {
+  for (threader->index = 0; threader->index < predecessor_count(function, block);
+       threader->index++) {
     BlockId target = destination(threader);
     if (target)
       keys[count++] = (uint64_t)target << 32 | predecessor_of(function, block, threader->index);
@@ -156,14 +170,17 @@ static bool thread_block(Threader *threader) {
 }
 
 bool thread_jumps(IrFunction *function) {
-  Threader threader = {function, find_dominators(function), PER_BLOCK(Guard, function), function->blocks.count};
+  Threader threader = {function, find_dominators(function), PER_BLOCK(Guard, function),
+                       function->blocks.count};
   // Threading through the top of a loop would give it a second way in.
   bool *is_loop_top = PER_BLOCK(bool, function), has_changed = false;
   vector_each (block, &threader.dominators.order) {
     each_predecessor (from, function, *block)
-      is_loop_top[*block] |= threader.dominators.nodes[*from].order >= threader.dominators.nodes[*block].order;
+      is_loop_top[*block] |=
+          threader.dominators.nodes[*from].order >= threader.dominators.nodes[*block].order;
     if (predecessor_count(function, *block) == 1)
-      threader.guards[*block] = guard_of_edge(function, predecessor_of(function, *block, 0), *block);
+      threader.guards[*block] =
+          guard_of_edge(function, predecessor_of(function, *block, 0), *block);
   }
   vector_each (block, &threader.dominators.order) {
     threader.block = *block;

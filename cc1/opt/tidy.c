@@ -29,17 +29,21 @@ static bool merge_chain(IrFunction *function, BlockId block) {
 }
 
 // A block's phis can go with it if only the phis of its successor use them.
-static bool has_only_passing_phis(IrFunction *function, BlockId block, BlockId target, const uint32_t *uses) {
+static bool has_only_passing_phis(IrFunction *function, BlockId block, BlockId target,
+                                  const uint32_t *uses) {
   uint32_t unexplained = 0;
   each_phi (phi, function, block)
     unexplained += uses[phi];
   if (unexplained)
     each_phi (phi, function, target)
-      unexplained -= instruction_at(function, resolve(function, *phi_operand(function, phi, block)))->block == block;
+      unexplained -=
+          instruction_at(function, resolve(function, *phi_operand(function, phi, block)))->block ==
+          block;
   return !unexplained;
 }
 
-static void bypass(IrFunction *function, BlockId from, BlockId block, BlockId target, uint32_t *uses) {
+static void bypass(IrFunction *function, BlockId from, BlockId block, BlockId target,
+                   uint32_t *uses) {
   uint32_t index = has_phis(function, target) ? predecessor_index(function, target, block) : 0;
   each_phi (phi, function, target) {
     Value operand = resolve(function, operands_of(function, instruction_at(function, phi))[index]);
@@ -64,7 +68,8 @@ static void keep_bindings(IrFunction *function, BlockId block, BlockId target) {
 }
 
 static bool skip_empty_block(IrFunction *function, BlockId block, uint32_t *uses) {
-  if (opcode_of(function, first_action(function, block)) != IR_JUMP || block_at(function, block)->label)
+  if (opcode_of(function, first_action(function, block)) != IR_JUMP ||
+      block_at(function, block)->label)
     return false;
   BlockId target = successor_of(function, block, 0);
   if (target == block || !has_only_passing_phis(function, block, target, uses))
@@ -74,7 +79,8 @@ static bool skip_empty_block(IrFunction *function, BlockId block, uint32_t *uses
     BlockId from = predecessor_of(function, block, i);
     if (!has_edge(function, from, target))
       bypass(function, from, block, target, uses);
-    else if (terminator_of(function, from)->opcode == IR_BRANCH && !has_phis(function, block) && phis_agree(function, target, from, block))
+    else if (terminator_of(function, from)->opcode == IR_BRANCH && !has_phis(function, block) &&
+             phis_agree(function, target, from, block))
       keep_only_successor(function, from, target);
     else
       continue;

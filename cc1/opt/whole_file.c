@@ -69,7 +69,8 @@ static void need_address(WholeFile *file, Global *global) {
   global->is_address_taken = global->is_written = true;
 }
 
-static void note_use(WholeFile *file, const IrFunction *body, const Instruction *user, const Value *operand) {
+static void note_use(WholeFile *file, const IrFunction *body, const Instruction *user,
+                     const Value *operand) {
   enum { LONGEST_CHAIN = 8 };
   const Instruction *pointer = instruction_at(body, *operand);
   int steps = 0;
@@ -78,12 +79,16 @@ static void note_use(WholeFile *file, const IrFunction *body, const Instruction 
   if (pointer->opcode != IR_GLOBAL)
     return;
   Global *global = pointer->global;
-  Opcode use = operand == operands_of(body, user) && steps < LONGEST_CHAIN ? user->opcode : IR_DELETED;
-  bool only_reads = use == IR_LOAD || use == IR_OFFSET || (user->opcode == IR_COPY_BYTES && operand == user->operands + 1 && steps < LONGEST_CHAIN);
+  Opcode use =
+      operand == operands_of(body, user) && steps < LONGEST_CHAIN ? user->opcode : IR_DELETED;
+  bool only_reads =
+      use == IR_LOAD || use == IR_OFFSET ||
+      (user->opcode == IR_COPY_BYTES && operand == user->operands + 1 && steps < LONGEST_CHAIN);
   need(file, global);
   global->call_count += use == IR_CALL;
   global->is_written |= !only_reads || user->flags & FLAG_VOLATILE;
-  global->is_address_taken |= !only_reads && use != IR_CALL && (use < IR_STORE || use > IR_FILL_BYTES);
+  global->is_address_taken |=
+      !only_reads && use != IR_CALL && (use < IR_STORE || use > IR_FILL_BYTES);
 }
 
 static void search_body(WholeFile *file, const IrFunction *body) {

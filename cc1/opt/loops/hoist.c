@@ -21,9 +21,11 @@ static void survey_loop(Hoister *hoister) {
   vector_each (block, &loop->blocks) {
     each_successor (next, function, *block)
       if (*next == loop->header || !loop_contains(&hoister->forest, loop, *next))
-        hoister->before_exits = common_dominator(&hoister->forest.dominators, hoister->before_exits, *block);
+        hoister->before_exits =
+            common_dominator(&hoister->forest.dominators, hoister->before_exits, *block);
     each_instruction (value, function, *block)
-      if (hoister->writes.count <= MOST_WRITES && value != block_at(function, *block)->last && has_side_effects(instruction_at(function, value)))
+      if (hoister->writes.count <= MOST_WRITES && value != block_at(function, *block)->last &&
+          has_side_effects(instruction_at(function, value)))
         scratch_push(&hoister->writes, value);
   }
 }
@@ -35,7 +37,8 @@ static bool is_unchanged(const Hoister *hoister, MemoryRange range) {
   return hoister->writes.count <= MOST_WRITES;
 }
 
-// Around a call, a hoisted value would need a saved register or a slot, which costs as much as this.
+// Around a call, a hoisted value would need a saved register or a slot, which costs as much as
+// this.
 static bool is_trivial(const IrFunction *function, const Instruction *instruction) {
   Opcode opcode = instruction->opcode;
   if (opcode == IR_ADD || opcode == IR_OFFSET)
@@ -46,7 +49,9 @@ static bool is_trivial(const IrFunction *function, const Instruction *instructio
 // A call in the loop might never return, so only without one is the rest sure to run.
 static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
   const IrFunction *function = hoister->function;
-  bool is_sure_to_run = !hoister->loop->has_call && dominates(&hoister->forest.dominators, instruction->block, hoister->before_exits);
+  bool is_sure_to_run =
+      !hoister->loop->has_call &&
+      dominates(&hoister->forest.dominators, instruction->block, hoister->before_exits);
   bool is_load = instruction->opcode == IR_LOAD && is_plain_access(instruction);
   if (!is_load && !has_trait(instruction, TRAIT_PURE))
     return false;
@@ -65,7 +70,8 @@ static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
 static bool hoist_from_loop(Hoister *hoister) {
   IrFunction *function = hoister->function;
   BlockId preheader = preheader_of(&hoister->forest, hoister->loop);
-  float least_frequency = block_at(function, preheader)->frequency * (hoister->loop->has_call ? 4.0f : 1.2f);
+  float least_frequency =
+      block_at(function, preheader)->frequency * (hoister->loop->has_call ? 4.0f : 1.2f);
   bool has_changed = false;
   survey_loop(hoister);
   vector_each (block, &hoister->loop->blocks) {

@@ -5,7 +5,8 @@
 
 enum { LARGEST_ROTATED_HEADER = 16 };
 
-static IndexVector entries_of(const IrFunction *function, const LoopForest *forest, const Loop *loop) {
+static IndexVector entries_of(const IrFunction *function, const LoopForest *forest,
+                              const Loop *loop) {
   IndexVector entries = {0};
   each_predecessor (from, function, loop->header)
     if (!loop_contains(forest, loop, *from))
@@ -39,31 +40,39 @@ LoopForest find_prepared_loops(IrFunction *function) {
   return function->blocks.count == forest.block_count ? forest : find_loops(function);
 }
 
-
-bool find_counter(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value phi, Counter *counter) {
+bool find_counter(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value phi,
+                  Counter *counter) {
   const Instruction *instruction = instruction_at(function, phi);
-  if (instruction->opcode != IR_PHI || instruction->block != loop->header || !loop->latch || instruction->type > IR_I64)
+  if (instruction->opcode != IR_PHI || instruction->block != loop->header || !loop->latch ||
+      instruction->type > IR_I64)
     return false;
   Value stepped = *phi_operand(function, phi, loop->latch);
   const Instruction *sum = instruction_at(function, stepped);
   bool is_backward = sum->opcode == IR_ADD && sum->operands[1] == phi;
   if ((sum->opcode != IR_ADD && sum->opcode != IR_OFFSET) || sum->operands[is_backward] != phi)
     return false;
-  *counter = (Counter){phi, operands_of(function, instruction)[predecessor_of(function, loop->header, 0) == loop->latch], stepped, sum->operands[!is_backward]};
+  *counter = (Counter){
+      phi,
+      operands_of(function, instruction)[predecessor_of(function, loop->header, 0) == loop->latch],
+      stepped, sum->operands[!is_backward]};
   return is_invariant(function, forest, loop, counter->step);
 }
 
-static bool find_tested_counter(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value tested, ExitTest *test) {
+static bool find_tested_counter(const IrFunction *function, const LoopForest *forest,
+                                const Loop *loop, Value tested, ExitTest *test) {
   const Instruction *sum = instruction_at(function, tested);
   test->tests_stepped = sum->opcode == IR_ADD || sum->opcode == IR_OFFSET;
-  return find_counter(function, forest, loop, test->tests_stepped ? sum->operands[0] : tested, &test->counter) &&
+  return find_counter(function, forest, loop, test->tests_stepped ? sum->operands[0] : tested,
+                      &test->counter) &&
          (!test->tests_stepped || test->counter.stepped == tested);
 }
 
-bool find_exit_test(const IrFunction *function, const LoopForest *forest, const Loop *loop, ExitTest *test) {
+bool find_exit_test(const IrFunction *function, const LoopForest *forest, const Loop *loop,
+                    ExitTest *test) {
   if (!loop->latch || terminator_of(function, loop->latch)->opcode != IR_BRANCH)
     return false;
-  const Instruction *comparison = instruction_at(function, terminator_of(function, loop->latch)->operands[0]);
+  const Instruction *comparison =
+      instruction_at(function, terminator_of(function, loop->latch)->operands[0]);
   bool repeats_if_true = successor_of(function, loop->latch, 0) == loop->header;
   test->exit = successor_of(function, loop->latch, repeats_if_true);
   if (comparison->opcode != IR_COMPARE || loop_contains(forest, loop, test->exit))
@@ -73,7 +82,8 @@ bool find_exit_test(const IrFunction *function, const LoopForest *forest, const 
     test->condition = side ? swap_condition(comparison->condition) : comparison->condition;
     if (!repeats_if_true)
       test->condition = negate_condition(test->condition, IR_I64);
-    if (is_invariant(function, forest, loop, test->bound) && find_tested_counter(function, forest, loop, comparison->operands[side], test))
+    if (is_invariant(function, forest, loop, test->bound) &&
+        find_tested_counter(function, forest, loop, comparison->operands[side], test))
       return true;
   }
   return false;
@@ -86,18 +96,23 @@ uint32_t loop_size(const IrFunction *function, const Loop *loop) {
   return (uint32_t)MIN(size, UINT32_MAX);
 }
 
-static bool leaves_loop(const IrFunction *function, const LoopForest *forest, const Loop *loop, BlockId block) {
+static bool leaves_loop(const IrFunction *function, const LoopForest *forest, const Loop *loop,
+                        BlockId block) {
   return terminator_of(function, block)->opcode == IR_BRANCH &&
-         (!loop_contains(forest, loop, successor_of(function, block, 0)) || !loop_contains(forest, loop, successor_of(function, block, 1)));
+         (!loop_contains(forest, loop, successor_of(function, block, 0)) ||
+          !loop_contains(forest, loop, successor_of(function, block, 1)));
 }
 
-static bool is_worth_rotating(const IrFunction *function, const LoopForest *forest, const Loop *loop) {
-  if (!leaves_loop(function, forest, loop, loop->header) || terminator_of(function, loop->header)->expectation)
+static bool is_worth_rotating(const IrFunction *function, const LoopForest *forest,
+                              const Loop *loop) {
+  if (!leaves_loop(function, forest, loop, loop->header) ||
+      terminator_of(function, loop->header)->expectation)
     return false;
   each_predecessor (from, function, loop->header)
     if (loop_contains(forest, loop, *from) && leaves_loop(function, forest, loop, *from))
       return false;
-  return duplication_cost(function, loop->header) <= (code_options.for_size ? 2 : LARGEST_ROTATED_HEADER);
+  return duplication_cost(function, loop->header) <=
+         (code_options.for_size ? 2 : LARGEST_ROTATED_HEADER);
 }
 
 // The way into the loop gets its own copy of the test, which leaves the original at the bottom: one

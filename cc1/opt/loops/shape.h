@@ -10,7 +10,8 @@ static inline BlockId preheader_of(const LoopForest *forest, const Loop *loop) {
   return forest->dominators.nodes[loop->header].parent;
 }
 
-static inline bool is_invariant(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value value) {
+static inline bool is_invariant(const IrFunction *function, const LoopForest *forest,
+                                const Loop *loop, Value value) {
   return !loop_contains(forest, loop, instruction_at(function, value)->block);
 }
 
@@ -19,7 +20,8 @@ typedef struct {
   Value phi, start, stepped, step;
 } Counter;
 
-bool find_counter(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value phi, Counter *counter);
+bool find_counter(const IrFunction *function, const LoopForest *forest, const Loop *loop, Value phi,
+                  Counter *counter);
 
 // A latch that goes round again while `counter condition bound` holds.
 typedef struct {
@@ -30,7 +32,8 @@ typedef struct {
   BlockId exit;
 } ExitTest;
 
-bool find_exit_test(const IrFunction *function, const LoopForest *forest, const Loop *loop, ExitTest *test);
+bool find_exit_test(const IrFunction *function, const LoopForest *forest, const Loop *loop,
+                    ExitTest *test);
 
 // UINT32_MAX if it must not be copied.
 uint32_t loop_size(const IrFunction *function, const Loop *loop);

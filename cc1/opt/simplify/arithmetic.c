@@ -6,11 +6,13 @@ static Value binary(Simplifier *simplifier, Opcode opcode, Value left, Value rig
 }
 
 // (x + a) + b. The sum cannot overflow if neither step did.
-static Value add_constants(Simplifier *simplifier, const Instruction *outer, Value x, int64_t a, int64_t b) {
+static Value add_constants(Simplifier *simplifier, const Instruction *outer, Value x, int64_t a,
+                           int64_t b) {
   Int128 sum = (Int128)a + b;
   bool fits = sum <= greatest_of(outer->type) && sum >= ~greatest_of(outer->type);
   unsigned flags = fits ? outer->flags & peek(simplifier, outer->operands[0])->flags : 0;
-  return build_flagged(&simplifier->builder, outer->opcode, flags, x, constant(simplifier, outer->type, (uint64_t)sum));
+  return build_flagged(&simplifier->builder, outer->opcode, flags, x,
+                       constant(simplifier, outer->type, (uint64_t)sum));
 }
 
 static bool is_private_sum(Simplifier *simplifier, Value value, Value *term, int64_t *addend) {
@@ -25,11 +27,15 @@ static Value simplify_add(Simplifier *simplifier, const Instruction *sum) {
     if (matches(simplifier, sum->operands[0], IR_ADD, &x, &a))
       return add_constants(simplifier, sum, x, a, b);
     if (left->opcode == IR_SUBTRACT && is_integer(simplifier, left->operands[0], &a))
-      return binary(simplifier, IR_SUBTRACT, constant(simplifier, sum->type, (uint64_t)a + b), left->operands[1]);
-    return left->opcode == IR_NOT && b == 1 ? build_unary(&simplifier->builder, IR_NEGATE, left->operands[0]) : 0;
+      return binary(simplifier, IR_SUBTRACT, constant(simplifier, sum->type, (uint64_t)a + b),
+                    left->operands[1]);
+    return left->opcode == IR_NOT && b == 1
+               ? build_unary(&simplifier->builder, IR_NEGATE, left->operands[0])
+               : 0;
   }
   if (sum->operands[0] == sum->operands[1])
-    return build_flagged(&simplifier->builder, IR_SHIFT_LEFT, sum->flags, sum->operands[0], constant(simplifier, IR_I32, 1));
+    return build_flagged(&simplifier->builder, IR_SHIFT_LEFT, sum->flags, sum->operands[0],
+                         constant(simplifier, IR_I32, 1));
   for (int side = 0; side < 2; side++) {
     Value one = sum->operands[side], other = sum->operands[!side];
     const Instruction *term = peek(simplifier, one);
@@ -52,7 +58,8 @@ static Value simplify_subtract(Simplifier *simplifier, const Instruction *differ
   if (left == right)
     return constant(simplifier, difference->type, 0);
   if (is_integer(simplifier, right, &a))
-    return build_flagged(&simplifier->builder, IR_ADD, a == ~greatest_of(difference->type) ? 0 : difference->flags, left,
+    return build_flagged(&simplifier->builder, IR_ADD,
+                         a == ~greatest_of(difference->type) ? 0 : difference->flags, left,
                          constant(simplifier, difference->type, -(uint64_t)a));
   if (equals(simplifier, left, 0))
     return build_unary(&simplifier->builder, IR_NEGATE, right);
@@ -61,7 +68,8 @@ static Value simplify_subtract(Simplifier *simplifier, const Instruction *differ
   bool is_sum = minuend->opcode == IR_ADD || minuend->opcode == IR_OFFSET;
   if (is_sum && (minuend->operands[0] == right || minuend->operands[1] == right))
     return minuend->operands[minuend->operands[0] == right];
-  if (is_sum && subtrahend->opcode == minuend->opcode && minuend->operands[0] == subtrahend->operands[0])
+  if (is_sum && subtrahend->opcode == minuend->opcode &&
+      minuend->operands[0] == subtrahend->operands[0])
     return binary(simplifier, IR_SUBTRACT, minuend->operands[1], subtrahend->operands[1]);
   if (subtrahend->opcode == IR_SUBTRACT && subtrahend->operands[0] == left)
     return subtrahend->operands[1];
@@ -72,7 +80,8 @@ static Value simplify_subtract(Simplifier *simplifier, const Instruction *differ
   if (is_private_sum(simplifier, left, &x, &a))
     return with_constant(simplifier, IR_ADD, binary(simplifier, IR_SUBTRACT, x, right), a);
   if (is_private_sum(simplifier, right, &x, &a))
-    return with_constant(simplifier, IR_ADD, binary(simplifier, IR_SUBTRACT, left, x), -(uint64_t)a);
+    return with_constant(simplifier, IR_ADD, binary(simplifier, IR_SUBTRACT, left, x),
+                         -(uint64_t)a);
   return 0;
 }
 
@@ -85,10 +94,13 @@ static Value simplify_offset(Simplifier *simplifier, const Instruction *offset) 
     if (has_one_use(simplifier, pointer) || !peek(simplifier, x)->block)
       return with_constant(simplifier, IR_OFFSET, binary(simplifier, IR_OFFSET, x, bytes), a);
   }
-  if (matches(simplifier, bytes, IR_ADD, &x, &a) && fits_int32(a) && (has_one_use(simplifier, bytes) || peek(simplifier, x)->opcode == IR_SHIFT_LEFT))
+  if (matches(simplifier, bytes, IR_ADD, &x, &a) && fits_int32(a) &&
+      (has_one_use(simplifier, bytes) || peek(simplifier, x)->opcode == IR_SHIFT_LEFT))
     return with_constant(simplifier, IR_OFFSET, binary(simplifier, IR_OFFSET, pointer, x), a);
   // Arithmetic on a null or other constant pointer is really on integers.
-  return peek(simplifier, pointer)->opcode == IR_CONSTANT ? binary(simplifier, IR_ADD, bytes, pointer) : 0;
+  return peek(simplifier, pointer)->opcode == IR_CONSTANT
+             ? binary(simplifier, IR_ADD, bytes, pointer)
+             : 0;
 }
 
 static Value simplify_multiply(Simplifier *simplifier, const Instruction *product) {
@@ -101,12 +113,15 @@ static Value simplify_multiply(Simplifier *simplifier, const Instruction *produc
     return build_unary(&simplifier->builder, IR_NEGATE, left);
   if (matches(simplifier, left, IR_MULTIPLY, &x, &a))
     return with_constant(simplifier, IR_MULTIPLY, x, bits * a);
-  if (matches(simplifier, left, IR_SDIVIDE, &x, &a) && a == factor && peek(simplifier, left)->flags & FLAG_EXACT)
+  if (matches(simplifier, left, IR_SDIVIDE, &x, &a) && a == factor &&
+      peek(simplifier, left)->flags & FLAG_EXACT)
     return x;
   if (is_power_of_two(bits))
-    return build_flagged(&simplifier->builder, IR_SHIFT_LEFT, factor > 0 ? product->flags : 0, left, constant(simplifier, IR_I32, floor_log2(bits)));
+    return build_flagged(&simplifier->builder, IR_SHIFT_LEFT, factor > 0 ? product->flags : 0, left,
+                         constant(simplifier, IR_I32, floor_log2(bits)));
   if (product->type == IR_I64 && is_private_sum(simplifier, left, &x, &a))
-    return with_constant(simplifier, IR_ADD, with_constant(simplifier, IR_MULTIPLY, x, bits), bits * a);
+    return with_constant(simplifier, IR_ADD, with_constant(simplifier, IR_MULTIPLY, x, bits),
+                         bits * a);
   return 0;
 }
 
@@ -115,34 +130,46 @@ static Value simplify_division(Simplifier *simplifier, const Instruction *divisi
   bool is_signed = division->opcode == IR_SDIVIDE || division->opcode == IR_SREMAINDER;
   bool is_remainder = division->opcode >= IR_SREMAINDER;
   Knowledge dividend = knowledge_of(simplifier, left), divisor = knowledge_of(simplifier, right);
-  bool is_constant = divisor.least == divisor.greatest, is_positive = dividend.least >= 0 && divisor.least >= 0;
+  bool is_constant = divisor.least == divisor.greatest,
+       is_positive = dividend.least >= 0 && divisor.least >= 0;
   int64_t a;
-  if (is_constant && is_power_of_two(divisor.ones) && division->flags & FLAG_EXACT && is_signed && divisor.least > 0)
-    return build_flagged(&simplifier->builder, IR_SSHIFT_RIGHT, FLAG_EXACT, left, constant(simplifier, IR_I32, floor_log2(divisor.ones)));
-  if (is_constant && division->opcode == IR_SDIVIDE && matches(simplifier, left, IR_MULTIPLY, &x, &a) && a == divisor.least &&
+  if (is_constant && is_power_of_two(divisor.ones) && division->flags & FLAG_EXACT && is_signed &&
+      divisor.least > 0)
+    return build_flagged(&simplifier->builder, IR_SSHIFT_RIGHT, FLAG_EXACT, left,
+                         constant(simplifier, IR_I32, floor_log2(divisor.ones)));
+  if (is_constant && division->opcode == IR_SDIVIDE &&
+      matches(simplifier, left, IR_MULTIPLY, &x, &a) && a == divisor.least &&
       peek(simplifier, left)->flags & FLAG_NO_OVERFLOW && a)
     return x;
   if (is_constant && is_signed && divisor.least == -1)
-    return is_remainder ? constant(simplifier, division->type, 0) : build_unary(&simplifier->builder, IR_NEGATE, left);
+    return is_remainder ? constant(simplifier, division->type, 0)
+                        : build_unary(&simplifier->builder, IR_NEGATE, left);
   if (is_positive && dividend.greatest < divisor.least)
     return is_remainder ? left : constant(simplifier, division->type, 0);
   if (is_signed)
-    return is_positive && !(division->flags & FLAG_EXACT) ? binary(simplifier, division->opcode + 1, left, right) : 0;
+    return is_positive && !(division->flags & FLAG_EXACT)
+               ? binary(simplifier, division->opcode + 1, left, right)
+               : 0;
   if (is_constant && is_power_of_two(divisor.ones))
-    return is_remainder ? with_constant(simplifier, IR_AND, left, divisor.ones - 1) : with_constant(simplifier, IR_USHIFT_RIGHT, left, floor_log2(divisor.ones));
+    return is_remainder
+               ? with_constant(simplifier, IR_AND, left, divisor.ones - 1)
+               : with_constant(simplifier, IR_USHIFT_RIGHT, left, floor_log2(divisor.ones));
   if (equals(simplifier, operand_if(simplifier, right, IR_SHIFT_LEFT), 1))
-    return is_remainder ? binary(simplifier, IR_AND, left, with_constant(simplifier, IR_ADD, right, -1))
-                        : binary(simplifier, IR_USHIFT_RIGHT, left, peek(simplifier, right)->operands[1]);
+    return is_remainder
+               ? binary(simplifier, IR_AND, left, with_constant(simplifier, IR_ADD, right, -1))
+               : binary(simplifier, IR_USHIFT_RIGHT, left, peek(simplifier, right)->operands[1]);
   if (division->type != IR_I64 || (dividend.ones | divisor.ones) > UINT32_MAX)
     return 0;
   Value low = build_resize(&simplifier->builder, IR_I32, left, false);
-  Value narrow = binary(simplifier, division->opcode, low, build_resize(&simplifier->builder, IR_I32, right, false));
+  Value narrow = binary(simplifier, division->opcode, low,
+                        build_resize(&simplifier->builder, IR_I32, right, false));
   return build_resize(&simplifier->builder, IR_I64, narrow, false);
 }
 
 static Value simplify_extreme(Simplifier *simplifier, const Instruction *extreme) {
   bool is_minimum = extreme->opcode == IR_SMINIMUM || extreme->opcode == IR_UMINIMUM;
-  Condition outcomes = possible_outcomes(simplifier, extreme->operands[0], extreme->operands[1], extreme->opcode >= IR_UMINIMUM);
+  Condition outcomes = possible_outcomes(simplifier, extreme->operands[0], extreme->operands[1],
+                                         extreme->opcode >= IR_UMINIMUM);
   if (!(outcomes & IF_GREATER))
     return extreme->operands[!is_minimum];
   return outcomes & IF_LESS ? 0 : extreme->operands[is_minimum];

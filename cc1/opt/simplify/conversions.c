@@ -25,18 +25,22 @@ static Value simplify_truncation(Simplifier *simplifier, IrType type, Value oper
   if (is_extension(source) || source->opcode == IR_TRUNCATE || source->opcode == IR_PAIR)
     return build_resize(builder, type, left, source->opcode == IR_SIGN_EXTEND);
   if (source->type == IR_I128) {
-    bool takes_high = matches(simplifier, operand, IR_USHIFT_RIGHT, &x, &count) && count == 64 && peek(simplifier, x)->opcode == IR_PAIR;
+    bool takes_high = matches(simplifier, operand, IR_USHIFT_RIGHT, &x, &count) && count == 64 &&
+                      peek(simplifier, x)->opcode == IR_PAIR;
     return takes_high ? build_resize(builder, type, peek(simplifier, x)->operands[1], false) : 0;
   }
   if ((x = with_demanded_bits(simplifier, operand, mask_of(type))) != operand)
     return convert(simplifier, IR_TRUNCATE, type, x);
   // The low bits of these depend only on the low bits of their operands.
-  bool is_modular = source->opcode == IR_ADD || source->opcode == IR_SUBTRACT || (source->opcode == IR_MULTIPLY && type >= IR_I32) ||
+  bool is_modular = source->opcode == IR_ADD || source->opcode == IR_SUBTRACT ||
+                    (source->opcode == IR_MULTIPLY && type >= IR_I32) ||
                     (source->opcode >= IR_AND && source->opcode <= IR_XOR);
-  if (!is_modular || !has_one_use(simplifier, operand) || (!is_widened(simplifier, left, type) && !is_widened(simplifier, right, type)))
+  if (!is_modular || !has_one_use(simplifier, operand) ||
+      (!is_widened(simplifier, left, type) && !is_widened(simplifier, right, type)))
     return 0;
   Value narrow = convert(simplifier, IR_TRUNCATE, type, left);
-  return build_binary(builder, source->opcode, narrow, convert(simplifier, IR_TRUNCATE, type, right));
+  return build_binary(builder, source->opcode, narrow,
+                      convert(simplifier, IR_TRUNCATE, type, right));
 }
 
 static Value simplify_extension(Simplifier *simplifier, const Instruction *extension) {
@@ -47,18 +51,26 @@ static Value simplify_extension(Simplifier *simplifier, const Instruction *exten
   int64_t addend;
   if (source->opcode == extension->opcode || source->opcode == IR_ZERO_EXTEND)
     return convert(simplifier, source->opcode, type, source->operands[0]);
-  if (source->opcode == IR_TRUNCATE && type <= IR_I64 && peek(simplifier, source->operands[0])->type <= IR_I64) {
+  if (source->opcode == IR_TRUNCATE && type <= IR_I64 &&
+      peek(simplifier, source->operands[0])->type <= IR_I64) {
     Knowledge whole = knowledge_of(simplifier, source->operands[0]);
-    if (is_signed ? whole.least >= ~greatest_of(source->type) && whole.greatest <= greatest_of(source->type) : whole.ones <= mask_of(source->type))
+    if (is_signed ? whole.least >= ~greatest_of(source->type) &&
+                        whole.greatest <= greatest_of(source->type)
+                  : whole.ones <= mask_of(source->type))
       return build_resize(&simplifier->builder, type, source->operands[0], is_signed);
     if (!is_signed && peek(simplifier, source->operands[0])->type == type && source->type < IR_I32)
       return with_constant(simplifier, IR_AND, source->operands[0], mask_of(source->type));
   }
   // With the constant outside, a[i + 1] and a[i] share their index.
-  if (type == IR_I64 && source->type == IR_I32 && matches(simplifier, operand, IR_ADD, &x, &addend) && source->flags & FLAG_NO_OVERFLOW &&
-      has_one_use(simplifier, operand) && (is_signed || (is_not_negative(simplifier, x) && is_not_negative(simplifier, operand))))
-    return with_constant(simplifier, IR_ADD, convert(simplifier, extension->opcode, type, x), addend);
-  return is_signed && is_not_negative(simplifier, operand) ? convert(simplifier, IR_ZERO_EXTEND, type, operand) : 0;
+  if (type == IR_I64 && source->type == IR_I32 &&
+      matches(simplifier, operand, IR_ADD, &x, &addend) && source->flags & FLAG_NO_OVERFLOW &&
+      has_one_use(simplifier, operand) &&
+      (is_signed || (is_not_negative(simplifier, x) && is_not_negative(simplifier, operand))))
+    return with_constant(simplifier, IR_ADD, convert(simplifier, extension->opcode, type, x),
+                         addend);
+  return is_signed && is_not_negative(simplifier, operand)
+             ? convert(simplifier, IR_ZERO_EXTEND, type, operand)
+             : 0;
 }
 
 // The float that a double was made from, or that equals it; otherwise 0.
@@ -90,13 +102,17 @@ static Value simplify_float_conversion(Simplifier *simplifier, IrType type, Valu
     return convert(simplifier, IR_FLOAT_TO_FLOAT, type, x);
   // A double has enough bits that rounding twice does no harm to these.
   bool is_basic = source->opcode >= IR_FADD && source->opcode <= IR_FSQUARE_ROOT;
-  return type == IR_F32 && is_basic && has_one_use(simplifier, operand) ? with_floats(simplifier, *source) : 0;
+  return type == IR_F32 && is_basic && has_one_use(simplifier, operand)
+             ? with_floats(simplifier, *source)
+             : 0;
 }
 
 static Value simplify_extract(Simplifier *simplifier, const Instruction *extract) {
   const Instruction *source = peek(simplifier, extract->operands[0]);
   if (source->opcode == IR_INSERT)
-    return source->index == extract->index ? source->operands[1] : build_extract(&simplifier->builder, source->operands[0], extract->index);
+    return source->index == extract->index
+               ? source->operands[1]
+               : build_extract(&simplifier->builder, source->operands[0], extract->index);
   return operand_if(simplifier, extract->operands[0], IR_SPLAT);
 }
 
@@ -105,9 +121,12 @@ Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion)
   const Instruction *source = peek(simplifier, operand);
   IrType type = conversion->type;
   if (source->opcode == IR_UNDEFINED && conversion->operand_count == 1)
-    return is_extension(conversion) ? zero_value(simplifier->function, type) : undefined_value(simplifier->function, type);
+    return is_extension(conversion) ? zero_value(simplifier->function, type)
+                                    : undefined_value(simplifier->function, type);
   if (conversion->opcode == IR_BITCAST)
-    return (x = operand_if(simplifier, operand, IR_BITCAST)) ? convert(simplifier, IR_BITCAST, type, x) : 0;
+    return (x = operand_if(simplifier, operand, IR_BITCAST))
+               ? convert(simplifier, IR_BITCAST, type, x)
+               : 0;
   if (conversion->opcode == IR_EXTRACT)
     return simplify_extract(simplifier, conversion);
   if (ir_is_vector(type))
@@ -119,7 +138,9 @@ Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion)
   case IR_SIGN_EXTEND:
     return simplify_extension(simplifier, conversion);
   case IR_UNSIGNED_TO_FLOAT:
-    return source->type <= IR_I64 && is_not_negative(simplifier, operand) ? convert(simplifier, IR_SIGNED_TO_FLOAT, type, operand) : 0;
+    return source->type <= IR_I64 && is_not_negative(simplifier, operand)
+               ? convert(simplifier, IR_SIGNED_TO_FLOAT, type, operand)
+               : 0;
   case IR_FLOAT_TO_FLOAT:
     return simplify_float_conversion(simplifier, type, operand);
   default:
@@ -151,5 +172,8 @@ Value simplify_float(Simplifier *simplifier, const Instruction *instruction) {
   if (opcode != IR_FDIVIDE || !is_power)
     return 0;
   Constant inverse = real_constant(instruction->type, 1 / right.real);
-  return inverse.real * right.real == 1 ? build_binary(builder, IR_FMULTIPLY, left, constant_value(simplifier->function, instruction->type, inverse)) : 0;
+  return inverse.real * right.real == 1
+             ? build_binary(builder, IR_FMULTIPLY, left,
+                            constant_value(simplifier->function, instruction->type, inverse))
+             : 0;
 }

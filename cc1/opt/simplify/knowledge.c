@@ -24,7 +24,8 @@ static Knowledge sharpened(IrType type, Knowledge known) {
 static Knowledge as_defined(Simplifier *simplifier, Value value) {
   const Instruction *instruction = peek(simplifier, value);
   if (instruction->opcode == IR_CONSTANT)
-    return (Knowledge){instruction->integer, instruction->integer, instruction->integer & mask_of(instruction->type)};
+    return (Knowledge){instruction->integer, instruction->integer,
+                       instruction->integer & mask_of(instruction->type)};
   const ValueNotes *notes = notes_of(simplifier, value);
   return notes->is_seen ? notes->knowledge : anything(instruction->type);
 }
@@ -89,8 +90,8 @@ static Knowledge bounded(Instruction *instruction, Int128 least, Int128 greatest
 }
 
 static Knowledge product(Instruction *instruction, Knowledge a, Knowledge b, uint64_t ones) {
-  Int128 corners[] = {(Int128)a.least * b.least, (Int128)a.least * b.greatest, (Int128)a.greatest * b.least,
-                      (Int128)a.greatest * b.greatest};
+  Int128 corners[] = {(Int128)a.least * b.least, (Int128)a.least * b.greatest,
+                      (Int128)a.greatest * b.least, (Int128)a.greatest * b.greatest};
   return bounded(instruction, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
                  MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])), ones);
 }
@@ -101,7 +102,9 @@ static Knowledge shifted(Instruction *shift, Knowledge a, Knowledge count) {
   int64_t by = count.least;
   if (shift->opcode == IR_SHIFT_LEFT) {
     known.ones = is_fixed ? a.ones << by : from_lowest(a.ones);
-    return is_fixed && by < 63 ? product(shift, a, (Knowledge){(int64_t)1 << by, (int64_t)1 << by}, known.ones) : known;
+    return is_fixed && by < 63
+               ? product(shift, a, (Knowledge){(int64_t)1 << by, (int64_t)1 << by}, known.ones)
+               : known;
   }
   if (!is_fixed)
     return a.least >= 0 ? (Knowledge){0, a.greatest, known.ones} : known;
@@ -115,12 +118,15 @@ static Knowledge shifted(Instruction *shift, Knowledge a, Knowledge count) {
 static Knowledge divided(const Instruction *division, Knowledge a, Knowledge b) {
   Knowledge known = anything(division->type);
   Opcode opcode = division->opcode;
+  if (!b.ones) // It is left to trap.
+    return known;
   if (opcode == IR_UREMAINDER && b.least >= 0)
     return (Knowledge){0, b.greatest - 1, known.ones};
   if (opcode == IR_SREMAINDER && b.least >= 0)
     return (Knowledge){a.least < 0 ? 1 - b.greatest : 0, b.greatest - 1, known.ones};
   if (a.least >= 0 && (opcode != IR_SDIVIDE || b.least >= 0))
-    return (Knowledge){0, opcode <= IR_UDIVIDE ? a.greatest / MAX(b.least, 1) : a.greatest, known.ones};
+    return (Knowledge){0, opcode <= IR_UDIVIDE ? a.greatest / MAX(b.least, 1) : a.greatest,
+                       known.ones};
   if (opcode == IR_UDIVIDE && b.least > 1)
     return (Knowledge){0, (int64_t)(known.ones / b.least), known.ones};
   return known;
@@ -133,14 +139,16 @@ static Knowledge of_binary(Instruction *instruction, Knowledge a, Knowledge b) {
     return bounded(instruction, (Int128)a.least + b.least, (Int128)a.greatest + b.greatest,
                    a.ones & b.ones ? from_lowest(a.ones | b.ones) : a.ones | b.ones);
   case IR_SUBTRACT:
-    return bounded(instruction, (Int128)a.least - b.greatest, (Int128)a.greatest - b.least, from_lowest(a.ones | b.ones));
+    return bounded(instruction, (Int128)a.least - b.greatest, (Int128)a.greatest - b.least,
+                   from_lowest(a.ones | b.ones));
   case IR_MULTIPLY:
     return product(instruction, a, b, from_lowest((a.ones & -a.ones) * (b.ones & -b.ones)));
   case IR_SDIVIDE ... IR_UREMAINDER:
     return divided(instruction, a, b);
   case IR_AND:
     known.ones = a.ones & b.ones;
-    known.greatest = MIN(a.least >= 0 ? a.greatest : known.greatest, b.least >= 0 ? b.greatest : known.greatest);
+    known.greatest =
+        MIN(a.least >= 0 ? a.greatest : known.greatest, b.least >= 0 ? b.greatest : known.greatest);
     return known;
   case IR_OR:
   case IR_XOR:
@@ -166,12 +174,15 @@ static Knowledge of_phi(Simplifier *simplifier, Value phi) {
   each_operand (operand, simplifier->function, instruction) {
     Value from;
     int64_t step;
-    if (matches(simplifier, *operand, IR_ADD, &from, &step) && from == phi && peek(simplifier, *operand)->flags & FLAG_NO_OVERFLOW)
-      known = either(known, (Knowledge){step < 0 ? all.least : INT64_MAX, step > 0 ? all.greatest : INT64_MIN, from_lowest(step)});
+    if (matches(simplifier, *operand, IR_ADD, &from, &step) && from == phi &&
+        peek(simplifier, *operand)->flags & FLAG_NO_OVERFLOW)
+      known = either(known, (Knowledge){step < 0 ? all.least : INT64_MAX,
+                                        step > 0 ? all.greatest : INT64_MIN, from_lowest(step)});
     else if (*operand != phi)
       known = either(known, as_defined(simplifier, *operand));
   }
-  each_operand (operand, simplifier->function, instruction) // Steps carry from the start's bits too.
+  each_operand (operand, simplifier->function,
+                instruction) // Steps carry from the start's bits too.
     if (!notes_of(simplifier, *operand)->is_seen && peek(simplifier, *operand)->block)
       known.ones = from_lowest(known.ones);
   return known;
@@ -185,7 +196,8 @@ static Knowledge of_instruction(Simplifier *simplifier, Value value) {
   case IR_PHI:
     return of_phi(simplifier, value);
   case IR_ADD ... IR_UMAXIMUM:
-    return of_binary(instruction, knowledge_of(simplifier, operands[0]), knowledge_of(simplifier, operands[1]));
+    return of_binary(instruction, knowledge_of(simplifier, operands[0]),
+                     knowledge_of(simplifier, operands[1]));
   case IR_LEADING_ZEROS ... IR_COUNT_ONES:
     return (Knowledge){0, ir_bits(instruction->type), known.ones};
   case IR_COMPARE ... IR_UMUL_OVERFLOWS:
@@ -231,7 +243,8 @@ static void learn_truth(Simplifier *simplifier, Value value, bool is_true, int d
   Instruction test = *peek(simplifier, value);
   if (test.type > IR_I64)
     return;
-  add_fact(simplifier, value, is_true ? IF_NOT_EQUAL : IF_EQUAL, constant(simplifier, test.type, 0));
+  add_fact(simplifier, value, is_true ? IF_NOT_EQUAL : IF_EQUAL,
+           constant(simplifier, test.type, 0));
   if (depth < DEEPEST_CONDITION && test.opcode == (is_true ? IR_AND : IR_OR)) {
     learn_truth(simplifier, test.operands[0], is_true, depth + 1);
     learn_truth(simplifier, test.operands[1], is_true, depth + 1);
@@ -240,7 +253,8 @@ static void learn_truth(Simplifier *simplifier, Value value, bool is_true, int d
     return;
   IrType type = peek(simplifier, test.operands[0])->type;
   Condition condition = is_true ? test.condition : negate_condition(test.condition, type);
-  if (equals(simplifier, test.operands[1], 0) && (condition == IF_EQUAL || condition == IF_NOT_EQUAL)) {
+  if (equals(simplifier, test.operands[1], 0) &&
+      (condition == IF_EQUAL || condition == IF_NOT_EQUAL)) {
     learn_truth(simplifier, test.operands[0], condition == IF_NOT_EQUAL, depth + 1);
   } else if (type <= IR_I64) {
     add_fact(simplifier, test.operands[0], condition, test.operands[1]);
@@ -253,7 +267,8 @@ static void learn_case(Simplifier *simplifier, const Instruction *choice, BlockI
   enum { MOST_CASES = 400 };
   const SwitchCases *cases = choice->cases;
   int64_t least = INT64_MAX, greatest = INT64_MIN;
-  for (const SwitchCase *item = cases->items; cases->count <= MOST_CASES && item < cases->items + cases->count; item++)
+  for (const SwitchCase *item = cases->items;
+       cases->count <= MOST_CASES && item < cases->items + cases->count; item++)
     if (successor_of(simplifier->function, choice->block, item->successor) == block) {
       least = MIN(least, item->least);
       greatest = item->greatest;
@@ -286,13 +301,15 @@ Condition possible_outcomes(Simplifier *simplifier, Value left, Value right, boo
   bool orders_agree = (a.least >= 0 && b.least >= 0) || (a.greatest < 0 && b.greatest < 0);
   Condition outcomes = IF_ORDERED;
   if (!is_unsigned || orders_agree)
-    outcomes = (a.least < b.greatest ? IF_LESS : 0) | (a.greatest > b.least ? IF_GREATER : 0) | IF_EQUAL;
+    outcomes =
+        (a.least < b.greatest ? IF_LESS : 0) | (a.greatest > b.least ? IF_GREATER : 0) | IF_EQUAL;
   else if (a_is_whole && b_is_whole)
     outcomes = a.least < 0 ? IF_GREATER : IF_LESS;
   bool is_point = b.least == b.greatest;
   if (is_unsigned && is_point)
     outcomes &= b.least == 0 ? ~IF_LESS : b.least == -1 ? ~IF_GREATER : IF_ORDERED;
-  if (a.least > b.greatest || a.greatest < b.least || (is_point && b.least & mask_of(peek(simplifier, left)->type) & ~a.ones) ||
+  if (a.least > b.greatest || a.greatest < b.least ||
+      (is_point && b.least & mask_of(peek(simplifier, left)->type) & ~a.ones) ||
       (is_point && !b.least && is_never_null(simplifier->function, left)))
     outcomes &= ~IF_EQUAL;
 

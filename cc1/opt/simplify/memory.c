@@ -7,10 +7,12 @@
 // The global that a range lies in, if its contents can never change; otherwise null.
 static const Global *constant_object(const IrFunction *function, MemoryRange range) {
   const Instruction *base = instruction_at(function, range.base);
-  if (base->opcode != IR_GLOBAL || base->global->kind == GLOBAL_FUNCTION || !is_always_readable(function, range))
+  if (base->opcode != IR_GLOBAL || base->global->kind == GLOBAL_FUNCTION ||
+      !is_always_readable(function, range))
     return NULL;
   const Global *global = base->global;
-  return (global->is_read_only || !global->is_written) && has_final_definition(global) ? global : NULL;
+  return (global->is_read_only || !global->is_written) && has_final_definition(global) ? global
+                                                                                       : NULL;
 }
 
 static uint32_t first_address_after(const InitialData *data, int64_t offset) {
@@ -35,7 +37,8 @@ static Value load_constant(Simplifier *simplifier, IrType type, MemoryRange rang
     const DataAddress *address = &data->addresses[next];
     if ((int64_t)address->offset != range.offset || type != IR_POINTER || address->subtracted)
       return 0;
-    return build_offset(&simplifier->builder, global_value(simplifier->function, address->target), address->addend);
+    return build_offset(&simplifier->builder, global_value(simplifier->function, address->target),
+                        address->addend);
   }
   uint8_t bytes[64] = {0};
   if ((uint64_t)range.offset < data->length)
@@ -48,13 +51,15 @@ static void simplify_bytes(Simplifier *simplifier, Value value, const Instructio
   Builder *builder = &simplifier->builder;
   int64_t size, byte;
   bool is_fill = instruction->opcode == IR_FILL_BYTES;
-  if (!is_integer(simplifier, instruction->operands[2], &size) || (uint64_t)size > 8 || (size && !is_power_of_two(size)) ||
+  if (!is_integer(simplifier, instruction->operands[2], &size) || (uint64_t)size > 8 ||
+      (size && !is_power_of_two(size)) ||
       (is_fill && !is_integer(simplifier, instruction->operands[1], &byte)))
     return;
   if (size) {
     IrType type = ir_integer_of_size(size);
     Access access = {.align_log2 = instruction->align_log2};
-    Value bits = is_fill ? constant(simplifier, type, (uint8_t)byte * (UINT64_MAX / 255)) : build_load(builder, type, instruction->operands[1], access);
+    Value bits = is_fill ? constant(simplifier, type, (uint8_t)byte * (UINT64_MAX / 255))
+                         : build_load(builder, type, instruction->operands[1], access);
     build_store(builder, instruction->operands[0], bits, access);
   }
   delete_instruction(simplifier->function, value);
@@ -89,7 +94,8 @@ static int64_t string_length(const IrFunction *function, Value pointer) {
   const Global *global = constant_object(function, range);
   if (!global || global->data.address_count || (uint64_t)range.offset >= global->data.length)
     return -1;
-  size_t length = strnlen((const char *)global->data.bytes + range.offset, global->data.length - range.offset);
+  size_t length =
+      strnlen((const char *)global->data.bytes + range.offset, global->data.length - range.offset);
   return range.offset + length < global->size ? (int64_t)length : -1;
 }
 
@@ -105,13 +111,15 @@ static Value fold_strlen(LibraryCall call) {
 }
 
 static Value fold_memcpy(LibraryCall call) {
-  build_copy(&call.simplifier->builder, call.arguments[0], call.arguments[1], call.arguments[2], (Access){0});
+  build_copy(&call.simplifier->builder, call.arguments[0], call.arguments[1], call.arguments[2],
+             (Access){0});
   return call.arguments[0];
 }
 
 static Value fold_memset(LibraryCall call) {
   Builder *builder = &call.simplifier->builder;
-  build_fill(builder, call.arguments[0], build_resize(builder, IR_I8, call.arguments[1], false), call.arguments[2], (Access){0});
+  build_fill(builder, call.arguments[0], build_resize(builder, IR_I8, call.arguments[1], false),
+             call.arguments[2], (Access){0});
   return call.arguments[0];
 }
 
@@ -138,7 +146,8 @@ static Value fold_memcmp(LibraryCall call) {
     sides[i] = call.size > 1 ? build_unary(builder, IR_BYTE_SWAP, sides[i]) : sides[i];
   }
   Value above = build_compare(builder, IF_ABOVE, sides[0], sides[1]);
-  return build_binary(builder, IR_SUBTRACT, above, build_compare(builder, IF_BELOW, sides[0], sides[1]));
+  return build_binary(builder, IR_SUBTRACT, above,
+                      build_compare(builder, IF_BELOW, sides[0], sides[1]));
 }
 
 // A checked form, which _FORTIFY_SOURCE calls, has the room at the target as a fourth argument.
@@ -148,8 +157,8 @@ static const struct {
   IrType result;
   Value (*fold)(LibraryCall call);
 } library_folds[] = {
-    {"strlen", 1, IR_I64, fold_strlen},          {"memcmp", 3, IR_I32, fold_memcmp},
-    {"memmove", 3, IR_POINTER, fold_memmove},    {"__memcpy_chk", 4, IR_POINTER, fold_memcpy},
+    {"strlen", 1, IR_I64, fold_strlen},           {"memcmp", 3, IR_I32, fold_memcmp},
+    {"memmove", 3, IR_POINTER, fold_memmove},     {"__memcpy_chk", 4, IR_POINTER, fold_memcpy},
     {"__memset_chk", 4, IR_POINTER, fold_memset}, {"__memmove_chk", 4, IR_POINTER, checked_memmove},
 };
 
@@ -163,11 +172,13 @@ Value simplify_call(Simplifier *simplifier, Value value) {
   if (!callee || !callee->is_library_function || callee->is_defined)
     return 0;
   for (size_t i = 0; i < COUNT_OF(library_folds); i++) {
-    if (library_folds[i].argument_count != instruction->signature->parameter_count || library_folds[i].result != instruction->type ||
+    if (library_folds[i].argument_count != instruction->signature->parameter_count ||
+        library_folds[i].result != instruction->type ||
         !text_equal(callee->name, text_of(library_folds[i].name)))
       continue;
     Value arguments[4] = {0};
-    memcpy(arguments, operands_of(simplifier->function, instruction) + 1, library_folds[i].argument_count * sizeof(Value));
+    memcpy(arguments, operands_of(simplifier->function, instruction) + 1,
+           library_folds[i].argument_count * sizeof(Value));
     LibraryCall call = {simplifier, arguments, -1};
     if (!is_integer(simplifier, arguments[2], &call.size))
       call.size = -1;

@@ -1,8 +1,8 @@
 // What the parts of the simplifier share.
 //
 // The simplifier walks down the dominator tree, so it has seen an instruction's operands before the
-// instruction. A rule returns a simpler value for it, or 0; whatever the rule builds is simplified in
-// turn. Constants go on the right, and constant terms move outward, where addresses absorb them.
+// instruction. A rule returns a simpler value for it, or 0; whatever the rule builds is simplified
+// in turn. Constants go on the right, and constant terms move outward, where addresses absorb them.
 #pragma once
 
 #include "cc1/ir/dominators.h"
@@ -64,7 +64,8 @@ static inline bool equals(const Simplifier *simplifier, Value value, int64_t wan
 }
 
 // Whether `value` is `*left opcode *right`, with a constant on the right.
-static inline bool matches(const Simplifier *simplifier, Value value, Opcode opcode, Value *left, int64_t *right) {
+static inline bool matches(const Simplifier *simplifier, Value value, Opcode opcode, Value *left,
+                           int64_t *right) {
   const Instruction *instruction = peek(simplifier, value);
   *left = instruction->operands[0];
   return instruction->opcode == opcode && is_integer(simplifier, instruction->operands[1], right);
@@ -87,7 +88,8 @@ static inline Value constant(Simplifier *simplifier, IrType type, uint64_t bits)
   return integer_value(simplifier->function, type, (int64_t)bits);
 }
 
-static inline Value with_constant(Simplifier *simplifier, Opcode opcode, Value left, uint64_t right) {
+static inline Value with_constant(Simplifier *simplifier, Opcode opcode, Value left,
+                                  uint64_t right) {
   return build_with_integer(&simplifier->builder, opcode, left, (int64_t)right);
 }
 

@@ -20,12 +20,14 @@ static uint32_t hash_computation(const IrFunction *function, const Instruction *
   uint64_t sum = 0; // The same in either order.
   each_operand (operand, function, instruction)
     sum += (uint64_t)*operand * (*operand + 0x9e3779b9);
-  return (uint32_t)hash_mix(sum, instruction->opcode | instruction->type << 8 | instruction->condition << 16);
+  return (uint32_t)hash_mix(sum, instruction->opcode | instruction->type << 8 |
+                                     instruction->condition << 16);
 }
 
-static bool is_same_computation(const IrFunction *function, const Instruction *a, const Instruction *b) {
-  if (a->opcode != b->opcode || a->type != b->type || a->condition != b->condition || count_operands(a) != count_operands(b) ||
-      (a->opcode != IR_CALL && a->integer != b->integer))
+static bool is_same_computation(const IrFunction *function, const Instruction *a,
+                                const Instruction *b) {
+  if (a->opcode != b->opcode || a->type != b->type || a->condition != b->condition ||
+      count_operands(a) != count_operands(b) || (a->opcode != IR_CALL && a->integer != b->integer))
     return false;
   const Value *left = operands_of(function, a), *right = operands_of(function, b);
   if (has_trait(a, TRAIT_COMMUTES) && left[0] == right[1] && left[1] == right[0])
@@ -41,15 +43,16 @@ static Value *table_entry(const Simplifier *simplifier, const Instruction *instr
   }
 }
 
-// An earlier value that is the same; otherwise 0, and this one is remembered. An entry that does not
-// dominate this place will dominate no later one.
+// An earlier value that is the same; otherwise 0, and this one is remembered. An entry that does
+// not dominate this place will dominate no later one.
 static Value find_twin(Simplifier *simplifier, Value value) {
   const Instruction *instruction = peek(simplifier, value);
   if (simplifier->numbered_count >= simplifier->numbered_capacity * 3 / 4)
     return 0;
   Value *entry = table_entry(simplifier, instruction);
   Instruction *twin = instruction_at(simplifier->function, *entry);
-  if (!*entry || *entry == value || !dominates(&simplifier->dominators, twin->block, instruction->block)) {
+  if (!*entry || *entry == value ||
+      !dominates(&simplifier->dominators, twin->block, instruction->block)) {
     simplifier->numbered_count += !*entry;
     *entry = value;
     return 0;
@@ -85,10 +88,12 @@ static Value simplify_phi(Simplifier *simplifier, Value phi) {
   if (!only)
     return undefined_value(simplifier->function, instruction->type);
   BlockId home = peek(simplifier, only)->block;
-  if (!has_several && (!home || (home != instruction->block && dominates(&simplifier->dominators, home, instruction->block))))
+  if (!has_several && (!home || (home != instruction->block &&
+                                 dominates(&simplifier->dominators, home, instruction->block))))
     return only;
   Value other = instruction->previous;
-  for (int count = 0; other && count < MOST_COMPARED; other = peek(simplifier, other)->previous, count++)
+  for (int count = 0; other && count < MOST_COMPARED;
+       other = peek(simplifier, other)->previous, count++)
     if (are_same_phis(simplifier->function, phi, other))
       return other;
   return 0;
@@ -98,9 +103,12 @@ static Value simplify_phi(Simplifier *simplifier, Value phi) {
 
 static BlockId only_case(Simplifier *simplifier, const Instruction *choice) {
   Knowledge known = knowledge_of(simplifier, choice->operands[0]);
-  for (const SwitchCase *item = choice->cases->items; item < choice->cases->items + choice->cases->count; item++)
+  for (const SwitchCase *item = choice->cases->items;
+       item < choice->cases->items + choice->cases->count; item++)
     if (item->least <= known.greatest && item->greatest >= known.least)
-      return item->least <= known.least && item->greatest >= known.greatest ? successor_of(simplifier->function, choice->block, item->successor) : 0;
+      return item->least <= known.least && item->greatest >= known.greatest
+                 ? successor_of(simplifier->function, choice->block, item->successor)
+                 : 0;
   return successor_of(simplifier->function, choice->block, 0);
 }
 
@@ -111,7 +119,8 @@ static bool is_never_reached(const IrFunction *function, BlockId block) {
 static BlockId only_branch(Simplifier *simplifier, const Instruction *branch) {
   const IrFunction *function = simplifier->function;
   const Instruction *condition = peek(simplifier, branch->operands[0]);
-  BlockId if_true = successor_of(function, branch->block, 0), if_false = successor_of(function, branch->block, 1);
+  BlockId if_true = successor_of(function, branch->block, 0),
+          if_false = successor_of(function, branch->block, 1);
   if (condition->opcode == IR_UNDEFINED || is_never_reached(function, if_true))
     return if_false;
   if (is_never_reached(function, if_false))
@@ -123,17 +132,20 @@ static BlockId only_branch(Simplifier *simplifier, const Instruction *branch) {
 static bool simplify_terminator(Simplifier *simplifier, Value value) {
   const Instruction *terminator = peek(simplifier, value);
   BlockId block = terminator->block;
-  BlockId target = terminator->opcode == IR_BRANCH ? only_branch(simplifier, terminator)
-                   : terminator->opcode == IR_SWITCH ? only_case(simplifier, terminator) : 0;
+  BlockId target = terminator->opcode == IR_BRANCH   ? only_branch(simplifier, terminator)
+                   : terminator->opcode == IR_SWITCH ? only_case(simplifier, terminator)
+                                                     : 0;
   if (target) {
     keep_only_successor(simplifier->function, block, target);
     simplifier->has_changed_edges = true;
   }
   Value condition = terminator->operands[0];
   Opcode tested = peek(simplifier, condition)->opcode;
-  if (target || terminator->opcode != IR_BRANCH || (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS))
+  if (target || terminator->opcode != IR_BRANCH ||
+      (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS))
     return false;
-  Value test = build_compare(&simplifier->builder, IF_NOT_EQUAL, condition, zero_value(simplifier->function, peek(simplifier, condition)->type));
+  Value test = build_compare(&simplifier->builder, IF_NOT_EQUAL, condition,
+                             zero_value(simplifier->function, peek(simplifier, condition)->type));
   instruction_at(simplifier->function, value)->operands[0] = test;
   return true;
 }
@@ -161,13 +173,15 @@ static void prepare_operands(Simplifier *simplifier, Value value) {
 // The builder's own folding puts constants on the right and drops those that change nothing.
 static Value rebuild(Simplifier *simplifier, const Instruction *instruction) {
   Value left = instruction->operands[0], right = instruction->operands[1];
-  bool is_backward = peek(simplifier, left)->opcode == IR_CONSTANT && peek(simplifier, right)->opcode != IR_CONSTANT;
+  bool is_backward = peek(simplifier, left)->opcode == IR_CONSTANT &&
+                     peek(simplifier, right)->opcode != IR_CONSTANT;
   int64_t integer;
   if (instruction->opcode == IR_COMPARE && is_backward)
     return build_compare(&simplifier->builder, instruction->condition, left, right);
   if ((is_backward && has_trait(instruction, TRAIT_COMMUTES)) ||
       (is_integer(simplifier, right, &integer) && is_identity(instruction->opcode, integer)))
-    return build_flagged(&simplifier->builder, instruction->opcode, instruction->flags, left, right);
+    return build_flagged(&simplifier->builder, instruction->opcode, instruction->flags, left,
+                         right);
   return 0;
 }
 
@@ -190,7 +204,9 @@ static Value apply_rules(Simplifier *simplifier, const Instruction *instruction)
     return 0;
   if (instruction->opcode == IR_COMPARE)
     return simplify_comparison(simplifier, instruction);
-  return (simpler = simplify_bits(simplifier, instruction)) ? simpler : simplify_arithmetic(simplifier, instruction);
+  return (simpler = simplify_bits(simplifier, instruction))
+             ? simpler
+             : simplify_arithmetic(simplifier, instruction);
 }
 
 static Value simplify_instruction(Simplifier *simplifier, Value value) {
@@ -235,10 +251,12 @@ static void simplify_block(Simplifier *simplifier, BlockId block) {
   simplifier->builder.block = block;
   learn_from_edge(simplifier, block);
   int rewrites = 0;
-  for (Value settled = 0, value; (value = settled ? peek(simplifier, settled)->next : block_at(function, block)->first);) {
+  for (Value settled = 0, value;
+       (value = settled ? peek(simplifier, settled)->next : block_at(function, block)->first);) {
     bool is_original = value < simplifier->original_count;
     rewrites = is_original ? 0 : rewrites + 1;
-    if ((rewrites > MOST_REWRITES_IN_A_ROW && has_trait(peek(simplifier, value), TRAIT_PURE)) || visit(simplifier, value))
+    if ((rewrites > MOST_REWRITES_IN_A_ROW && has_trait(peek(simplifier, value), TRAIT_PURE)) ||
+        visit(simplifier, value))
       settled = value;
   }
 }
@@ -257,7 +275,9 @@ static bool drop_if_unreachable(Simplifier *simplifier, BlockId block, bool *is_
 }
 
 bool simplify(IrFunction *function) {
-  Simplifier simplifier = {.function = function, .dominators = find_dominators(function), .original_count = function->instructions.count};
+  Simplifier simplifier = {.function = function,
+                           .dominators = find_dominators(function),
+                           .original_count = function->instructions.count};
   const uint32_t *uses = count_uses(function);
   vector_reserve_in(&scratch_arena, &simplifier.notes, simplifier.original_count * 3 / 2 + 80);
   simplifier.notes.count = simplifier.notes.capacity;

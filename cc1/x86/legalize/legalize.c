@@ -317,9 +317,8 @@ static bool may_need_expanding(const IrFunction *function) {
   static const Opcode rare[] = {
       IR_COUNT_ONES,        IR_SIGNED_TO_FLOAT, IR_UNSIGNED_TO_FLOAT, IR_FLOAT_TO_SIGNED,
       IR_FLOAT_TO_UNSIGNED, IR_COPY_BYTES,      IR_FILL_BYTES,        IR_ALLOCA,
-           IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,
-      IR_UMULTIPLY_HIGH,    IR_SDIVIDE,         IR_UDIVIDE,           IR_SREMAINDER,
-      IR_UREMAINDER};
+      IR_VARARGS_COUNT,     IR_SMULTIPLY_HIGH,  IR_UMULTIPLY_HIGH,    IR_SDIVIDE,
+      IR_UDIVIDE,           IR_SREMAINDER,      IR_UREMAINDER};
   for (size_t i = 0; i < COUNT_OF(rare); i++)
     if (function->has_opcode[rare[i]])
       return true;
