@@ -4,6 +4,8 @@
 
 #include "common/base/threads.h"
 #include "objdump/disassemble_lines.h"
+#include "objdump/names.h"
+#include "objdump/options.h"
 
 #include <pthread.h>
 
@@ -57,7 +59,7 @@ typedef Vector(Stretch) StretchVector;
 static StretchVector cut_at_labels(const Listing *listing, uint64_t start, uint64_t stop) {
   const CodeSection *section = &listing->section;
   LabelList list =
-      listing->labels->file ? listing->labels->by_section[section->index] : (LabelList){0};
+      listing->labels->dump ? listing->labels->by_section[section->index] : (LabelList){0};
   uint32_t position = list.count ? find_in_list(list, section->address + start) : 0;
   StretchVector stretches = {0};
   while (start < stop) {
@@ -176,18 +178,18 @@ static void list_section(Output *output, Listing *listing) {
   stop = MIN(stop, section->bytes.length);
   if (start >= stop)
     return;
-  bool is_narrow = !listing->labels->file && options->dialect.code_size != 8;
+  bool is_narrow = !listing->labels->dump && options->dialect.code_size != 8;
   listing->address_width =
       address_width(section->address + section->bytes.length, is_narrow ? 8 : 16);
   if (!options->instead_of_text) {
     put_string(&output->buffer, "\nDisassembly of section ");
-    put_string(&output->buffer, section->name);
+    put_visible(&output->buffer, section->name);
     put_string(&output->buffer, ":\n");
   }
   StretchVector stretches = cut_at_labels(listing, start, stop);
   if (options->only_symbol)
     keep_named(&stretches, text_of(options->only_symbol));
-  bool has_hook = options->before_line || options->instead_of_text || options->demangle;
+  bool has_hook = options->before_line || options->instead_of_text;
   if (stop - start >= SMALLEST_SHARED_SECTION && stretches.count > 1 && !has_hook) {
     list_in_parallel(output, listing, &stretches);
   } else {
@@ -199,21 +201,10 @@ static void list_section(Output *output, Listing *listing) {
   vector_free(&stretches);
 }
 
-// Symbol, string and relocation tables are the file's own bookkeeping, unless they are loaded.
-static bool is_bookkeeping(const ElfSection *section) {
-  uint32_t type = section->sh_type;
-  return !(section->sh_flags & SHF_ALLOC) &&
-         (type == SHT_SYMTAB || type == SHT_STRTAB || type == SHT_RELA || type == SHT_SYMTAB_SHNDX);
-}
-
-static bool is_wanted(const DisassemblyOptions *options, const ElfSection *section,
-                      const char *name) {
-  vector_each (wanted, &options->only_sections)
-    if (string_equal(*wanted, name))
-      return true;
-  return !options->only_sections.count &&
-         (section->sh_flags & SHF_EXECINSTR ||
-          (options->takes_all_sections && !is_bookkeeping(section)));
+static bool is_wanted(const DisassemblyOptions *options, const Section *section) {
+  return is_chosen_section(section->name) &&
+         ((section->flags & SECTION_CODE) || options->takes_all_sections ||
+          options->only_sections.count);
 }
 
 typedef Vector(SortEntry) SortVector;
@@ -231,26 +222,18 @@ static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfS
     sort_by_key(sorted->items, sorted->items + sorted->count, sorted->count);
 }
 
-ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyOptions *options) {
-  Labels labels;
-  ElfError error = read_labels(&labels, file, options);
-  Vector(const ElfSection *) tables = {0}; // Each section's relocations.
-  vector_resize(&tables, file->section_count);
-  for (const ElfSection *table = file->sections; table < file->sections + file->section_count;
-       table++)
-    if (options->shows_relocations && table->sh_type == SHT_RELA && is_bookkeeping(table) &&
-        table->sh_info < file->section_count)
-      tables.items[table->sh_info] = table;
+void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptions *options) {
+  const Object *object = dump->object;
+  Labels labels = read_labels(dump, options);
   SortVector sorted = {0};
-  for (uint32_t i = 1; !error && i < file->section_count; i++) {
-    const ElfSection *header = &file->sections[i];
-    CodeSection section = {elf_section_name(file, header), i,
-                           header->sh_addr + options->address_shift,
-                           elf_section_bytes(file, header)};
-    if (!is_wanted(options, header, section.name))
+  vector_each (each, &object->sections) {
+    const Section *own = *each;
+    if (!is_wanted(options, own))
       continue;
-    sort_relocations(&sorted, file, tables.items[i],
-                     file->header->e_type == ET_REL ? header->sh_addr : 0);
+    CodeSection section = {own->name, own->index, own->address + options->address_shift,
+                           section_bytes(object, own)};
+    sort_relocations(&sorted, &object->elf, options->shows_relocations ? own->relocations : NULL,
+                     object_is_linked(object) ? 0 : own->address);
     Listing listing = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
     if (options->shows_dynamic_relocations) {
       listing.relocations = labels.slots.items;
@@ -259,9 +242,7 @@ ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyO
     list_section(output, &listing);
   }
   vector_free(&sorted);
-  vector_free(&tables);
   free_labels(&labels);
-  return error;
 }
 
 void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options) {

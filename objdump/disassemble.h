@@ -3,20 +3,21 @@
 
 #include "common/base/output.h"
 #include "common/base/vector.h"
-#include "libelf-lite/reader.h"
+#include "objdump/dump.h"
 #include "objdump/x86/print.h"
 
 typedef enum { COLOR_OFF, COLOR_BASIC, COLOR_EXTENDED } ColorMode;
 
 // One listed instruction, for those who want more than the text.
 typedef struct {
-  const ElfSection *section; // Null in a raw binary.
+  const Section *section; // Null in a raw binary.
   uint64_t address;
   Text bytes, text;  // The text is empty before the instruction has been printed.
   const char *label; // Of the symbol that it is listed under; may be null.
 } ListedInstruction;
 
-typedef void InstructionHook(void *context, Buffer *out, const ListedInstruction *instruction);
+// `dump` is null for a raw binary.
+typedef void InstructionHook(const Dump *dump, Buffer *out, const ListedInstruction *instruction);
 
 typedef struct {
   X86Dialect dialect;
@@ -36,10 +37,8 @@ typedef struct {
   StringVector only_sections; // -j
 
   // Each may be null. With a hook, the work stays on one thread.
-  const char *(*demangle)(const char *name);
   InstructionHook *before_line;     // Adds lines above an instruction's, as -l and -S do.
   InstructionHook *instead_of_text; // Takes the place of all the usual output, as --json does.
-  void *hook_context;
 } DisassemblyOptions;
 
 #define DEFAULT_DISASSEMBLY_OPTIONS \
@@ -49,7 +48,7 @@ typedef struct {
 bool set_disassembler_options(DisassemblyOptions *options, const char *words);
 bool set_disassembler_machine(DisassemblyOptions *options, const char *name);
 
-ElfError disassemble_elf(Output *output, const ElfFile *file, const DisassemblyOptions *options);
+void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptions *options);
 
 // -b binary: the whole file is one section, .data.
 void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/base/sort.h"
-#include "libelf-lite/versions.h"
 #include "objdump/disassemble.h"
 
 typedef struct {
@@ -21,11 +20,8 @@ typedef struct {
 } LabelList;
 
 typedef struct {
-  const ElfFile *file; // Null for a raw binary.
+  const Dump *dump; // Null for a raw binary.
   const DisassemblyOptions *options;
-  Arena arena;
-  ElfSymbols symbols, dynamic_symbols;
-  ElfVersions versions;
   Vector(Label) all;   // By address and rank.
   uint64_t *addresses; // Theirs, for searching.
   LabelList *by_section;
@@ -33,7 +29,7 @@ typedef struct {
   bool is_relocatable;
 } Labels;
 
-ElfError read_labels(Labels *labels, const ElfFile *file, const DisassemblyOptions *options);
+Labels read_labels(const Dump *dump, const DisassemblyOptions *options);
 void free_labels(Labels *labels);
 
 // The position in `list` of the best label at or before `address`; 0 if all come after it.
@@ -52,6 +48,3 @@ void put_label(Buffer *out, const Label *label, const CodeSection *section, uint
 
 // Appends an address that an instruction in `section` refers to, with its name.
 void put_reference(Buffer *out, const Labels *labels, const CodeSection *section, uint64_t address);
-
-// Appends the name of a symbol of the static or the dynamic table.
-void put_symbol_name(Buffer *out, const Labels *labels, bool is_dynamic, uint32_t index);

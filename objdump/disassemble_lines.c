@@ -4,6 +4,7 @@
 #include "libelf-lite/relocation_types.h"
 #include "objdump/disassemble_colors.h"
 #include "objdump/disassemble_jumps.h"
+#include "objdump/names.h"
 
 enum {
   CODE_BYTES_PER_LINE = 7,
@@ -67,15 +68,8 @@ static void put_relocation(const Lister *lister, const SortEntry *entry) {
   }
   put_string(out, type ? type->name : "*unknown*");
   put_char(out, '\t');
-  put_symbol_name(out, lister->listing->labels, options->shows_dynamic_relocations,
-                  ELF64_R_SYM(relocation->r_info));
-  if (relocation->r_addend) {
-    put_string(out, relocation->r_addend < 0 ? "-0x" : "+0x");
-    put_hex(out,
-            relocation->r_addend < 0 ? -(uint64_t)relocation->r_addend
-                                     : (uint64_t)relocation->r_addend,
-            1);
-  }
+  put_relocation_target(out, lister->listing->labels->dump, relocation,
+                        options->shows_dynamic_relocations, 1);
   put_char(out, '\n');
 }
 
@@ -152,20 +146,20 @@ static inline void put_instruction_text(const Lister *lister, Buffer *out, const
 static bool call_hooks(const Lister *lister, const Decoded *decoded, uint64_t offset) {
   const Listing *listing = lister->listing;
   const DisassemblyOptions *options = listing->options;
-  const ElfFile *file = listing->labels->file;
+  const Dump *dump = listing->labels->dump;
   ListedInstruction instruction = {
-      .section = file ? &file->sections[listing->section.index] : NULL,
+      .section = dump ? object_section(dump->object, listing->section.index) : NULL,
       .address = listing->section.address + offset,
       .bytes = {listing->section.bytes.bytes + offset, decoded->length},
       .label = lister->stretch.label ? lister->stretch.label->name.bytes : NULL};
   if (!options->instead_of_text) {
-    options->before_line(options->hook_context, lister->out, &instruction);
+    options->before_line(dump, lister->out, &instruction);
     return false;
   }
   Buffer text = {0};
   put_instruction_text(lister, &text, decoded, instruction.address);
   instruction.text = buffer_text(&text);
-  options->instead_of_text(options->hook_context, lister->out, &instruction);
+  options->instead_of_text(dump, lister->out, &instruction);
   buffer_free(&text);
   return true;
 }
@@ -199,7 +193,7 @@ static void put_heading(const Listing *listing, Stretch stretch, Buffer *out) {
   uint64_t address = listing->section.address + stretch.start;
   put_char(out, '\n');
   if (!listing->options->hides_addresses) {
-    bool is_narrow = !listing->labels->file && listing->options->dialect.code_size != 8;
+    bool is_narrow = !listing->labels->dump && listing->options->dialect.code_size != 8;
     put_hex(out, address, is_narrow ? 8 : 16);
     put_char(out, ' ');
   }

@@ -1,79 +1,151 @@
-// objdump: shows what is in an object file.
-#include "common/base/input.h"
-#include "common/base/message.h"
-#include "libelf-lite/archive.h"
-#include "objdump/disassemble.h"
+// objdump shows what is in each file: the parts that were asked for, always in the same order.
+#include "common/inspect/debug_file.h"
+#include "common/inspect/files.h"
+#include "common/inspect/json.h"
+#include "objdump/names.h"
+#include "objdump/options.h"
+#include "objdump/source.h"
 
-#include <errno.h>
-#include <getopt.h>
-#include <stdlib.h>
+static void put_title(const char *before, const char *name, const char *after) {
+  if (command.json)
+    return;
+  put_string(&listing.buffer, before);
+  put_visible(&listing.buffer, name);
+  put_string(&listing.buffer, after);
+}
 
-static DisassemblyOptions options = DEFAULT_DISASSEMBLY_OPTIONS;
-static bool is_binary;
-
-enum { ONE_SYMBOL = 256, NO_BYTES, NO_ADDRESSES, START, STOP, JUMPS };
-
-static void parse_options(int argc, char **argv) {
-  static const struct option table[] = {{"disassemble", optional_argument, NULL, ONE_SYMBOL},
-                                        {"no-show-raw-insn", no_argument, NULL, NO_BYTES},
-                                        {"no-addresses", no_argument, NULL, NO_ADDRESSES},
-                                        {"start-address", required_argument, NULL, START},
-                                        {"stop-address", required_argument, NULL, STOP},
-                                        {"visualize-jumps", no_argument, NULL, JUMPS},
-                                        {0}};
-  for (int option; (option = getopt_long(argc, argv, "dDrwzM:m:b:j:", table, NULL)) != -1;) {
-    options.takes_all_sections |= option == 'D';
-    options.shows_relocations |= option == 'r';
-    options.is_wide |= option == 'w';
-    options.shows_zeros |= option == 'z';
-    options.hides_bytes |= option == NO_BYTES;
-    options.hides_addresses |= option == NO_ADDRESSES;
-    options.visualizes_jumps |= option == JUMPS;
-    is_binary |= option == 'b';
-    if (option == 'j')
-      vector_push(&options.only_sections, optarg);
-    else if (option == ONE_SYMBOL)
-      options.only_symbol = optarg;
-    else if (option == START || option == STOP)
-      *(option == START ? &options.start_address : &options.stop_address) =
-          strtoull(optarg, NULL, 0);
-    else if (option == '?' || (option == 'M' && !set_disassembler_options(&options, optarg)) ||
-             (option == 'm' && !set_disassembler_machine(&options, optarg)))
-      fatal("bad option");
+// A stripped file's symbols may be in a debugging file, whose sections are numbered as its own are.
+static void add_separate_symbols(Dump *dump) {
+  Object *debugging = command.ignores_debugging_files ? NULL : find_debugging_file(dump->object);
+  SymbolList symbols;
+  if (!debugging || read_symbols(debugging, SHT_SYMTAB, &symbols))
+    return;
+  vector_each (symbol, &symbols) {
+    const Section *own = object_section(dump->object, symbol->section->index);
+    if (own && string_equal(own->name, symbol->section->name))
+      symbol->section = own;
+    symbol->is_from_other_file = true;
+    vector_push_in(dump->object->arena, &dump->symbols, *symbol);
   }
 }
 
-static void dump_object(Output *output, Text name, Text contents) {
-  ElfFile file;
-  ElfError error = is_binary ? ELF_OK : elf_open(&file, contents);
-  if (!error)
-    put_format(&output->buffer, "\n%.*s:     file format %s\n\n", TEXT_ARGUMENTS(name),
-               is_binary ? "binary" : "elf64-x86-64");
-  if (is_binary)
-    disassemble_binary(output, contents, &options);
-  else if (error || (error = disassemble_elf(output, &file, &options)))
-    report_error("%.*s: %s", TEXT_ARGUMENTS(name), elf_error_text(error));
+static ElfError read_what_is_needed(Dump *dump) {
+  Object *object = dump->object;
+  ElfError error = ELF_OK;
+  if (command.symbols || command.code || command.listing.shows_relocations) {
+    error = read_symbols(object, SHT_SYMTAB, &dump->symbols);
+    if (object_is_linked(object) && (command.symbols || command.code))
+      add_separate_symbols(dump);
+  }
+  bool needs_dynamic = command.dynamic_symbols || command.listing.shows_dynamic_relocations;
+  if (needs_dynamic && !elf_find_section_of_type(&object->elf, SHT_DYNSYM))
+    complain_and_fail("%s: not a dynamic object", object->name);
+  else if (!error && (needs_dynamic || command.code))
+    error = read_symbols(object, SHT_DYNSYM, &dump->dynamic_symbols);
+  if (command.line_numbers || command.source)
+    dump->sources = read_source_map(object);
+  return error;
+}
+
+static void put_json_instruction(const Dump *dump, Buffer *out,
+                                 const ListedInstruction *instruction) {
+  json_begin(out, "instruction", dump ? dump->object : NULL);
+  json_string(out, "section", dump ? instruction->section->name : NULL);
+  json_string(out, "symbol", instruction->label);
+  json_address(out, "address", instruction->address);
+  json_bytes(out, "bytes", instruction->bytes);
+  json_text(out, "text", instruction->text);
+  if (dump && dump->sources) {
+    SourcePosition position = source_position(dump->sources, instruction->section,
+                                              instruction->address - command.listing.address_shift);
+    json_string(out, "source", position.line ? position.path : NULL);
+    json_number(out, "line", position.line);
+  }
+  json_end(out);
+}
+
+static void print_all_contents(const Object *object) {
+  vector_each (each, &object->sections) {
+    const Section *section = *each;
+    if (!is_chosen_section(section->name))
+      continue;
+    uint64_t shift = section->flags & SECTION_DEBUGGING ? 0 : command.listing.address_shift;
+    print_contents(object, section->name, section->address + shift, section->header->sh_offset,
+                   section_bytes(object, section));
+  }
+}
+
+static void print_tables(const Dump *dump) {
+  if (command.symbols)
+    print_symbol_table(dump, false);
+  if (command.dynamic_symbols)
+    print_symbol_table(dump, true);
+  if (command.code && !command.json) // Then the relocations go among the instructions.
+    return;
+  if (command.listing.shows_relocations)
+    print_relocations(dump);
+  if (!command.listing.shows_dynamic_relocations)
+    return;
+  if (!elf_find_section_of_type(&dump->object->elf, SHT_DYNSYM)) {
+    complain("%s: invalid operation", dump->object->name);
+    exit_program(1);
+  }
+  print_dynamic_relocations(dump);
+}
+
+static void dump_object(Object *object) {
+  put_title("\n", object->name, ":     file format " OBJECT_FORMAT "\n");
+  if (command.archive_header)
+    print_archive_header(object);
+  if (command.file_header)
+    print_file_header(object);
+  if (command.private_headers)
+    print_private_headers(object);
+  put_title("", "", "\n");
+  Dump dump = {object};
+  ElfError error = read_what_is_needed(&dump);
+  if (error)
+    complain_and_fail("%s: %s", object->name, elf_error_text(error));
+  if (command.section_headers)
+    print_section_headers(object);
+  print_tables(&dump);
+  if (command.contents)
+    print_all_contents(object);
+  if (command.code) {
+    start_source_listing();
+    disassemble_object(&listing, &dump, &command.listing);
+  }
+}
+
+static void dump_archive(const char *path, const Archive *archive) {
+  (void)archive;
+  put_title("In archive ", path, ":\n");
+}
+
+static bool dump_raw_binary(const char *path) {
+  Text contents;
+  if (!load_input(path, &contents))
+    return false;
+  put_title("\n", path, ":     file format binary\n\n");
+  if (!is_chosen_section(".data"))
+    return true;
+  if (command.contents)
+    print_contents(NULL, ".data", command.listing.address_shift, 0, contents);
+  if (command.code)
+    disassemble_binary(&listing, contents, &command.listing);
+  return true;
 }
 
 int main(int argc, char **argv) {
-  program_name = "objdump";
   parse_options(argc, argv);
-  Output output = output_open("-", OUTPUT_DATA);
-  for (char **path = argv + optind; *path; path++) {
-    Text contents;
-    Archive archive;
-    ArchiveMember member;
-    if (!map_file(*path, &contents)) {
-      report_error("%s: %s", *path, strerror(errno));
-    } else if (is_binary || !is_archive(contents) || archive_open(&archive, contents)) {
-      dump_object(&output, text_of(*path), contents);
-    } else {
-      put_format(&output.buffer, "In archive %s:\n", *path);
-      for (uint64_t at = archive.first_member;
-           at < contents.length && !archive_read_member(&archive, at, &member); at = member.next)
-        dump_object(&output, member.name, member.contents);
-    }
-  }
-  output_close(&output);
-  exit_program(error_count != 0);
+  if (command.json)
+    command.listing.instead_of_text = put_json_instruction;
+  else if ((command.line_numbers || command.source) && !command.is_raw_binary)
+    command.listing.before_line = put_source_lines;
+  for (char **path = command.paths; *path; path++)
+    error_count += command.is_raw_binary
+                       ? !dump_raw_binary(*path)
+                       : visit_file(*path, &(Visitor){dump_archive, dump_object}) != INPUT_FINE;
+  check_chosen_sections();
+  finish_listing(error_count != 0);
 }

@@ -23,7 +23,7 @@ commands=(
   'nm -D' 'nm -DC -n' 'nm -D --synthetic -f sysv' 'nm -DP --without-symbol-versions --size-sort'
   'size' 'size -G -t -x' 'size -A' 'size -A -o --common' 'size -o --common -t'
   'objdump -x' 'objdump -afhw' 'objdump -T' 'objdump -R' 'objdump -tTrRC'
-  'objdump -s -j .data -j .comment'
+  'objdump -s -j .data -j .comment' 'objdump -rl' 'objdump -dl -j .init -j .plt -j .plt.got'
 )
 archive_commands=('ar t' 'ar tvO' 'ar p' 'ar rebuild')
 
@@ -63,7 +63,12 @@ list_files() {
   find "${folders[@]}" -type f -size "-${LARGEST:-1000000}k" \
     \( -perm -u+x -o -name '*.[ao]' -o -name '*.so*' \) -print0 2>/dev/null | sort -z |
     { xargs -0 objdump -a 2>/dev/null || true; } |
-    sed -n 's/^\(\/.*\):     file format elf64-x86-64$/\1/p; s/^In archive \(.*\):$/\1/p'
+    awk '/^In archive / { archive = substr($0, 12, length($0) - 12) }
+      /:     file format / {
+        if ($NF == "elf64-x86-64" && /^\//) print substr($0, 1, index($0, ":     file") - 1)
+        else if ($NF == "elf64-x86-64" && archive) print archive
+        archive = ""
+      }'
 }
 
 list_jobs() {

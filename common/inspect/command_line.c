@@ -14,7 +14,7 @@ void start_command_line(const char *name, int *argc, char ***argv) {
 
 void fail_with_usage(const char *help) {
   fputs(help, stderr);
-  exit_program(1);
+  exit_program(failure_status);
 }
 
 void require_own_format(const char *name) {

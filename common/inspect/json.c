@@ -65,6 +65,14 @@ void json_number(Buffer *out, const char *key, int64_t value) {
   put_signed(out, value);
 }
 
+void json_bytes(Buffer *out, const char *key, Text bytes) {
+  put_key(out, key);
+  put_char(out, '"');
+  for (size_t i = 0; i < bytes.length; i++)
+    put_hex(out, (uint8_t)bytes.bytes[i], 2);
+  put_char(out, '"');
+}
+
 void json_boolean(Buffer *out, const char *key, bool value) {
   put_key(out, key);
   put_string(out, value ? "true" : "false");

@@ -13,6 +13,7 @@ void json_text(Buffer *out, const char *key, Text value);
 void json_string(Buffer *out, const char *key, const char *value);
 void json_symbol_name(Buffer *out, const char *key, const char *name); // Demangled if that is on.
 void json_number(Buffer *out, const char *key, int64_t value);
+void json_bytes(Buffer *out, const char *key, Text bytes); // Two hexadecimal digits for each.
 void json_boolean(Buffer *out, const char *key, bool value);
 
 // A string such as "0x401000", since many readers round numbers to 53 bits.

@@ -58,6 +58,12 @@ ElfError read_symbols(Object *object, uint32_t type, SymbolList *symbols) {
   return ELF_OK;
 }
 
+uint64_t common_alignment(const Object *object, const Symbol *symbol) {
+  ElfSymbols table;
+  elf_read_symbols(&object->elf, symbol->is_dynamic ? SHT_DYNSYM : SHT_SYMTAB, &table);
+  return symbol->index < table.count ? table.items[symbol->index].st_value : 0;
+}
+
 static char section_letter(const Section *section) {
   uint32_t flags = section->flags;
   if (section == &absolute_section)
@@ -92,7 +98,7 @@ char symbol_letter(const Symbol *symbol) {
 SymbolVersion symbol_version(const Object *object, const Symbol *symbol, bool names_base) {
   const ElfVersions *versions = &object->versions;
   if (!versions->of_symbols || (!versions->defined.count && !versions->needed.count) ||
-      symbol->is_synthetic)
+      symbol->is_synthetic || symbol->is_from_other_file)
     return (SymbolVersion){0};
   uint16_t entry = symbol->is_dynamic ? elf_symbol_version(versions, symbol->index) : 0;
   uint16_t number = entry & VERSION_INDEX_MASK;

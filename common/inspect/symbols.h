@@ -11,7 +11,7 @@ typedef struct {
   uint32_t index;        // In its table.
   uint8_t binding, type; // STB_ and STT_.
   uint8_t other;         // The visibility.
-  bool is_dynamic : 1, is_synthetic : 1;
+  bool is_dynamic : 1, is_synthetic : 1, is_from_other_file : 1;
 } Symbol;
 
 // Without the null symbol: ELF's symbol N is `items[N - 1]`. It lives in the object's arena.
@@ -42,6 +42,8 @@ static inline bool symbol_is_for_debuggers(const Symbol *symbol) {
 static inline bool symbol_is_object(const Symbol *symbol) {
   return symbol->type == STT_OBJECT || symbol->type == STT_COMMON;
 }
+
+uint64_t common_alignment(const Object *object, const Symbol *symbol);
 
 // The letter that nm prints, such as 'T'.
 char symbol_letter(const Symbol *symbol);

@@ -1,0 +1,61 @@
+// objdump -s: a section's bytes, in hexadecimal and as text.
+#include "common/inspect/columns.h"
+#include "common/inspect/json.h"
+#include "common/inspect/listing.h"
+#include "objdump/names.h"
+#include "objdump/options.h"
+
+enum { LINE_BYTES = 16, GROUP_DIGITS = 8 };
+
+static void put_line(Buffer *out, uint64_t address, unsigned address_digits, Text bytes) {
+  char line[LINE_BYTES] = {0}, digits[2 * LINE_BYTES];
+  memcpy(line, bytes.bytes, bytes.length);
+  write_address(write_address(digits, __builtin_bswap64(load64(line))),
+                __builtin_bswap64(load64(line + 8)));
+  for (unsigned i = 0; i < LINE_BYTES; i++)
+    line[i] = line[i] >= ' ' && line[i] < 0x7f ? line[i] : '.';
+  if (bytes.length < LINE_BYTES) {
+    memset(digits + 2 * bytes.length, ' ', 2 * (LINE_BYTES - bytes.length));
+    memset(line + bytes.length, ' ', LINE_BYTES - bytes.length);
+  }
+  char *to = buffer_reserve(out, 128);
+  *to++ = ' ';
+  to = write_hex(to, address, address_digits);
+  for (unsigned i = 0; i < sizeof digits; i += GROUP_DIGITS) {
+    *to++ = ' ';
+    to = mempcpy(to, digits + i, GROUP_DIGITS);
+  }
+  to = mempcpy(mempcpy(to, "  ", 2), line, sizeof line);
+  *to++ = '\n';
+  buffer_commit(out, to);
+}
+
+void print_contents(const Object *object, const char *name, uint64_t address, uint64_t file_offset,
+                    Text bytes) {
+  const DisassemblyOptions *options = &command.listing;
+  uint64_t start = options->start_address - MIN(options->start_address, address);
+  uint64_t stop = MIN(options->stop_address - MIN(options->stop_address, address), bytes.length);
+  if (start >= stop)
+    return;
+  Buffer *out = &listing.buffer;
+  if (command.json) {
+    json_begin(out, "contents", object);
+    json_string(out, "section", name);
+    json_address(out, "address", address + start);
+    json_bytes(out, "bytes", (Text){bytes.bytes + start, stop - start});
+    json_end(out);
+    return;
+  }
+  put_string(out, "Contents of section ");
+  put_visible(out, name);
+  put_char(out, ':');
+  if (command.file_offsets)
+    put_format(out, "  (Starting at file offset: 0x%lx)", file_offset + start);
+  put_char(out, '\n');
+  unsigned address_digits = floor_log2((address + stop - 1) | 0xffff) / 4 + 1;
+  for (uint64_t at = start; at < stop; at += LINE_BYTES) {
+    put_line(out, address + at, address_digits,
+             (Text){bytes.bytes + at, MIN(stop - at, LINE_BYTES)});
+    output_flush_if_large(&listing);
+  }
+}

@@ -1,0 +1,33 @@
+// What objdump was asked to do.
+#pragma once
+
+#include "common/inspect/unicode.h"
+#include "objdump/disassemble.h"
+
+typedef struct {
+  char **paths; // Up to a null.
+
+  // What to show.
+  bool archive_header, file_header, private_headers, section_headers;
+  bool symbols, dynamic_symbols, contents, code;
+  DisassemblyOptions listing; // It also holds -r, -R, -j, -w and the range of addresses.
+
+  // With the code.
+  bool line_numbers, source, inlines, file_start_context;
+  const char *source_comment, *source_prefix;
+  long stripped_levels;
+  StringVector source_folders;
+
+  bool json, file_offsets, is_raw_binary, ignores_debugging_files;
+  UnicodeStyle unicode;
+} Options;
+
+extern Options command;
+
+void parse_options(int argc, char **argv);
+
+// Whether -j lets this section through. It also notes which of the names were met.
+bool is_chosen_section(const char *name);
+
+// Reports the names given with -j, if no file had any of them.
+void check_chosen_sections(void);
