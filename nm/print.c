@@ -108,14 +108,19 @@ static void put_versioned_name(Buffer *out, const Object *object, const Symbol *
   }
 }
 
-static void put_value(Buffer *out, uint64_t value) {
-  bool is_padded = options.format != FORMAT_POSIX;
-  if (options.radix == 16 && is_padded)
+// Blanks as wide as a value. Symbols from gcc -flto belong to no machine yet, and get 32 bits.
+static Text no_value(const Object *object) {
+  return (Text){"                ", object->is_link_time ? 8 : 16};
+}
+
+static void put_value(Buffer *out, const Object *object, uint64_t value) {
+  unsigned width = options.format == FORMAT_POSIX ? 0 : no_value(object).length;
+  if (options.radix == 16 && width == 16)
     put_address(out, value);
   else if (options.radix == 10 && (int64_t)value < 0)
-    put_format(out, "%0*ld", is_padded ? 16 : 0, (int64_t)value);
+    put_format(out, "%0*ld", width, (int64_t)value);
   else
-    put_number(out, value, options.radix, is_padded ? 16 : 0, '0');
+    put_number(out, value, options.radix, width, '0');
 }
 
 static char letter_of(const Symbol *symbol) {
@@ -142,16 +147,15 @@ static const char *type_name(const Symbol *symbol) {
 
 // ---- A line in each format ----
 
-#define NO_VALUE TEXT("                ")
-
 static void put_bsd(Buffer *out, const Object *object, const Symbol *symbol) {
   if (symbol_is_undefined(symbol)) {
-    put_text(out, NO_VALUE);
+    put_text(out, no_value(object));
   } else {
-    put_value(out, options.order == BY_SIZE && !options.sizes ? symbol->size : symbol->value);
+    put_value(out, object,
+              options.order == BY_SIZE && !options.sizes ? symbol->size : symbol->value);
     if (options.sizes && symbol->size) {
       put_char(out, ' ');
-      put_value(out, symbol->size);
+      put_value(out, object, symbol->size);
     }
   }
   put_bytes(out, (char[]){' ', letter_of(symbol), ' '}, 3);
@@ -165,10 +169,10 @@ static void put_posix(Buffer *out, const Object *object, const Symbol *symbol) {
     put_repeated(out, ' ', 8);
     return;
   }
-  put_value(out, symbol->value);
+  put_value(out, object, symbol->value);
   put_char(out, ' ');
   if (symbol->size)
-    put_value(out, symbol->size);
+    put_value(out, object, symbol->size);
 }
 
 static void put_sysv(Buffer *out, const Object *object, const Symbol *symbol) {
@@ -178,18 +182,18 @@ static void put_sysv(Buffer *out, const Object *object, const Symbol *symbol) {
   pad_from(out, start, 20);
   put_char(out, '|');
   if (symbol_is_undefined(symbol))
-    put_text(out, NO_VALUE);
+    put_text(out, no_value(object));
   else
-    put_value(out, symbol->value);
+    put_value(out, object, symbol->value);
   put_string(out, "|   ");
   put_char(out, letter_of(symbol));
   put_string(out, "  |");
   put_right_aligned(out, text_of(is_plain ? type_name(symbol) : ""), 18, ' ');
   put_char(out, '|');
   if (symbol->size)
-    put_value(out, symbol->size);
+    put_value(out, object, symbol->size);
   else
-    put_text(out, NO_VALUE);
+    put_text(out, no_value(object));
   put_string(out, "|     |");
   put_string(out, is_plain ? symbol->section->name : "");
 }

@@ -75,7 +75,7 @@ void print_file_header(const Object *object) {
   put_string(out, ":\n");
   put_flags(out, flags, names);
   put_string(out, "\nstart address 0x");
-  put_address(out, file->header->e_entry + command.listing.address_shift);
+  put_address(out, file->header->e_entry);
   put_char(out, '\n');
 }
 
@@ -149,7 +149,8 @@ static Row describe(const Object *object, const Section *section, uint32_t numbe
   Row row = {.name = section->name,
              .size = section->size,
              .address = section->address + shift,
-             .load_address = load_address(&object->elf, section) + shift,
+             .load_address =
+                 load_address(&object->elf, section) + (object->has_relocations ? shift : 0),
              .file_offset = section->header->sh_offset,
              .alignment = section->header->sh_addralign & -section->header->sh_addralign,
              .number = number,

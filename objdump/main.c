@@ -16,7 +16,7 @@ static void put_title(const char *before, const char *name, const char *after) {
 
 // A stripped file's symbols may be in a debugging file, whose sections are numbered as its own are.
 static void add_separate_symbols(Dump *dump) {
-  Object *debugging = command.ignores_debugging_files ? NULL : find_debugging_file(dump->object);
+  Object *debugging = find_debugging_file(dump->object);
   SymbolList symbols;
   if (!debugging || read_symbols(debugging, SHT_SYMTAB, &symbols))
     return;
@@ -34,7 +34,7 @@ static ElfError read_what_is_needed(Dump *dump) {
   ElfError error = ELF_OK;
   if (command.symbols || command.code || command.listing.shows_relocations) {
     error = read_symbols(object, SHT_SYMTAB, &dump->symbols);
-    if (object_is_linked(object) && (command.symbols || command.code))
+    if (command.follows_links)
       add_separate_symbols(dump);
   }
   bool needs_dynamic = command.dynamic_symbols || command.listing.shows_dynamic_relocations;

@@ -47,7 +47,7 @@ static const char help[] =
     "      --prefix=P             put P before absolute paths, less --prefix-strip=N folders\n"
     "      --source-comment[=T]   start each source line with T\n"
     "      --file-start-context   show each file from its first line\n"
-    "  -WN                        do not read separate debugging files\n"
+    "  -WK                        also take symbols from a separate debugging file\n"
     "  @FILE                      read more options from FILE\n"
     "  -H, --help\n"
     "  -v, --version\n"
@@ -181,10 +181,8 @@ static ColorMode color_mode(const char *option) {
 
 static void apply_dwarf_option(void) {
   const char *word = optarg ? optarg : "";
-  command.ignores_debugging_files =
-      string_equal(word, "N") || string_equal(word, "no-follow-links");
-  if (!command.ignores_debugging_files && !string_equal(word, "K") &&
-      !string_equal(word, "follow-links"))
+  command.follows_links = string_equal(word, "K") || string_equal(word, "follow-links");
+  if (!command.follows_links && !string_equal(word, "N") && !string_equal(word, "no-follow-links"))
     fatal("dumping DWARF (-W, --dwarf) is not supported; readelf --debug-dump does it");
 }
 

@@ -18,7 +18,7 @@ typedef struct {
   long stripped_levels;
   StringVector source_folders;
 
-  bool json, file_offsets, is_raw_binary, ignores_debugging_files;
+  bool json, file_offsets, is_raw_binary, follows_links;
   UnicodeStyle unicode;
 } Options;
 

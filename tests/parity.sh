@@ -23,7 +23,7 @@ commands=(
   'nm -D' 'nm -DC -n' 'nm -D --synthetic -f sysv' 'nm -DP --without-symbol-versions --size-sort'
   'size' 'size -G -t -x' 'size -A' 'size -A -o --common' 'size -o --common -t'
   'objdump -x' 'objdump -afhw' 'objdump -T' 'objdump -R' 'objdump -tTrRC'
-  'objdump -s -j .data -j .comment' 'objdump -rl' 'objdump -dl -j .init -j .plt -j .plt.got'
+  'objdump -s -j .data -j .comment' 'objdump -rl -j .text' 'objdump -dl -j .init -j .plt -j .plt.got'
 )
 archive_commands=('ar t' 'ar tvO' 'ar p' 'ar rebuild')
 

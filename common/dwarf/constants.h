@@ -5,7 +5,7 @@
 
 enum { DW_UT_compile = 1, DW_UT_type = 2, DW_UT_skeleton = 4 };
 enum { DW_CHILDREN_no, DW_CHILDREN_yes };
-enum { DW_OP_addr = 0x03, DW_OP_addrx = 0xa1, DW_OP_GNU_encoded_addr = 0xf1 };
+enum { DW_OP_addr = 0x03, DW_OP_GNU_encoded_addr = 0xf1 };
 
 enum {
   DW_LANG_C89 = 0x01,

@@ -150,16 +150,15 @@ static DwarfDefinition *add_function(Reader *reader, const DwarfEntry *entry) {
   return function;
 }
 
-// Only one whose location is a plain address.
+// Only one whose location is a plain address. For binutils, an external variable with no address,
+// such as a thread's, is at 0; so the first of a program's thread-local variables is found too.
 static void add_variable(Reader *reader, const DwarfEntry *entry) {
   if (!dwarf_has(entry, FIELD_LOCATION))
     return;
   DwarfCursor location = dwarf_cursor(entry->values[FIELD_LOCATION].block, 0);
-  uint8_t operation = dwarf_byte(&location);
-  if (operation != DW_OP_addr && operation != DW_OP_addrx)
-    return;
-  uint64_t address = read_address(reader, &location, operation == DW_OP_addrx);
-  if (location.next == location.end)
+  bool is_plain = dwarf_byte(&location) == DW_OP_addr;
+  uint64_t address = is_plain ? dwarf_fixed(&location, 8) : 0;
+  if (is_plain ? location.next == location.end : dwarf_has(entry, FIELD_EXTERNAL))
     vector_push_in(reader->arena, &reader->found->variables.ranges,
                    (Range){address, address + 1, new_definition(reader, entry)});
 }

@@ -17,6 +17,7 @@ static DwarfField field_for(uint64_t attribute) {
       [DW_AT_high_pc] = FIELD_HIGH,
       [DW_AT_ranges] = FIELD_RANGES,
       [DW_AT_location] = FIELD_LOCATION,
+      [DW_AT_external] = FIELD_EXTERNAL,
       [DW_AT_language] = FIELD_LANGUAGE,
       [DW_AT_stmt_list] = FIELD_LINE_TABLE,
       [DW_AT_comp_dir] = FIELD_BUILD_FOLDER,

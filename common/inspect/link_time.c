@@ -44,13 +44,12 @@ static void read_table(Object *object, const Section *table, SymbolList *symbols
 
 bool read_link_time_symbols(Object *object, SymbolList *symbols) {
   *symbols = (SymbolList){0};
-  bool has_table = false;
   vector_each (section, &object->sections) {
     if (((*section)->flags & SECTION_EXCLUDED) &&
         string_starts_with((*section)->name, SYMBOLS_PREFIX)) {
       read_table(object, *section, symbols);
-      has_table = true;
+      object->is_link_time = true;
     }
   }
-  return has_table;
+  return object->is_link_time;
 }

@@ -46,6 +46,7 @@ typedef struct {
   Section *sections_by_index;
   Vector(Section *) sections; // Those that are shown, in binutils' order.
   bool has_relocations;
+  bool is_link_time;    // Its symbols were read by read_link_time_symbols.
   ElfVersions versions; // Read with the dynamic symbols.
 } Object;
 
