@@ -128,6 +128,8 @@ static Value parse_symbol(ExpressionContext *context, Text name) {
     parse_specifier(context); // First, because GNU's symbol table then has the GOT first.
   if (name.length == 1 && (name.bytes[0] == '.' || (name.bytes[0] == '$' && syntax.is_intel)))
     return current_location();
+  if (context->is_intel_operand && cursor == name.bytes + name.length && is_register_at(name.bytes))
+    reject("invalid use of register");
   SymbolId first_new = all_symbols.count, id = symbol_named(name);
   if (context->is_intel_operand || (name.bytes == context->address_start && id < first_new))
     fix_table_position(id);

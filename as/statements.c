@@ -54,8 +54,8 @@ Text skip_to_directive(void) {
   }
 }
 
-static void assemble_label(Text name) {
-  if (!is_digit(name.bytes[0]) || name.bytes[-1] == '"') {
+static void assemble_label(Text name, bool is_numeric) {
+  if (!is_numeric) {
     SymbolId id = symbol_named(name);
     const Symbol *symbol = symbol_at(id);
     Place place = current_place();
@@ -77,12 +77,11 @@ static void assemble_label(Text name) {
 static void assemble_operation(Text name) {
   size_t start = current->bytes.length;
   bool is_directive = name.length && name.bytes[0] == '.';
-  if (is_directive && obey_directive(name)) {
-  } else if (any_macros && invoke_macro(name)) {
-    return;
-  } else if (is_directive) {
-    reject_directive(name);
-  } else {
+  if (!is_directive || !obey_directive(name)) {
+    if (any_macros && invoke_macro(name))
+      return;
+    if (is_directive)
+      reject_directive(name);
     assemble_instruction(name);
   }
   if (at_statement_end() && statement_is_repeatable)
@@ -110,13 +109,15 @@ static inline bool assemble_statement(void) {
   }
   Text name = first == '"' ? parse_name() : scan_word();
   char next = peek();
-  if (next == ':') {
+  if (next == ':' && name.length) {
     cursor++;
-    assemble_label(name);
+    assemble_label(name, is_digit(first));
     return *cursor == '\n';
   }
-  if (next == '=')
+  if (next == '=' && name.length)
     assemble_assignment(name);
+  else if (first == '"')
+    reject("expected `:' or `=' after a name in quotes");
   else
     assemble_operation(name);
   return true;

@@ -7,6 +7,8 @@
 #include "as/scan.h"
 #include "as/x86/syntax.h"
 
+#include <stdlib.h>
+
 static SymbolId parse_symbol(void) {
   SymbolId id = symbol_named(parse_name());
   symbol_at(id)->is_mentioned = true;
@@ -215,6 +217,7 @@ typedef struct {
   const char *name;
   enum { VERSION_KEEP, VERSION_LOCAL, VERSION_HIDE, VERSION_REMOVE } treatment;
   SourceLine where;
+  int position;
 } Version;
 
 static Vector(Version) versions;
@@ -222,7 +225,8 @@ static Vector(Version) versions;
 // .symver name, name@version, local|hidden|remove
 void directive_symver(int unused) {
   (void)unused;
-  Version version = {.original = parse_symbol(), .where = source_line};
+  Version version = {
+      .original = parse_symbol(), .where = source_line, .position = (int)versions.count};
   expect(',');
   const char *start = after_spaces(cursor);
   for (cursor = start; is_name_character(*cursor) || *cursor == '@';)
@@ -269,7 +273,16 @@ static void define_version(const Version *version) {
   original->is_dropped |= version->treatment == VERSION_REMOVE;
 }
 
+// GNU as goes symbol by symbol, and takes each one's versions from the last to the first.
+static int compare_versions(const void *left, const void *right) {
+  const Version *a = left, *b = right;
+  return a->original != b->original ? (a->original < b->original ? -1 : 1)
+                                    : b->position - a->position;
+}
+
 void define_versioned_symbols(void) {
+  if (versions.count)
+    qsort(versions.items, versions.count, sizeof(Version), compare_versions);
   vector_each (version, &versions)
     define_version(version);
 }

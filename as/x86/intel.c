@@ -68,13 +68,13 @@ static void add_register(Parser *parser, Register reg, Value scale, bool is_scal
 
 static void parse_sum(Parser *parser);
 
-static void parse_brackets(Parser *parser) {
+static void parse_brackets(Parser *parser, char close) {
   if (++parser->depth > DEEPEST_BRACKETS)
     reject("brackets are nested more than %d deep", DEEPEST_BRACKETS);
   parser->has_brackets = true;
   parse_sum(parser);
-  if (!accept(']'))
-    reject("missing ']'");
+  if (!accept(close))
+    reject("missing '%c'", close);
   parser->depth--;
 }
 
@@ -84,8 +84,9 @@ static void parse_term(Parser *parser, Operator sign) {
     parser->operand->segment = reg.class ? reg : parser->operand->segment;
     reg = parse_register();
   }
-  if (!reg.class && sign == OPERATOR_ADD && accept('[')) {
-    parse_brackets(parser);
+  if (!reg.class && sign == OPERATOR_ADD &&
+      (peek() == '[' || (*cursor == '(' && is_register_at(cursor + 1)))) {
+    parse_brackets(parser, *cursor++ == '[' ? ']' : ')');
     return;
   }
   Value value = reg.class ? constant(1) : parse_operators(&parser->context, BINDS_BITWISE);

@@ -61,7 +61,8 @@ static Fit memory_fit(const Instruction *instruction, const Operand *operand,
   if (form->flags & FORM_INDIRECT && form->sizing == SIZING_STACK &&
       operand->size == 2 * syntax.code_size && syntax.code_size == 2)
     return WRONG_TYPE;
-  if (type->slot == SLOT_OFFSET && !is_bare)
+  if (type->slot == SLOT_OFFSET &&
+      (!is_bare || (form->address_size && !instruction->prefixes[KIND_ADDRESS_SIZE])))
     return WRONG_TYPE;
   if (type->slot == SLOT_VSIB ? operand->index.class != type->class
                               : is_vector_class(operand->index.class))

@@ -93,6 +93,7 @@ E
 .globl old, new, either
 .type old, @function
 .symver old, f@V1
+.symver old, f@V0
 .symver new, f@@V2
 .symver either, g@@@V2
 .symver wanted, h@V1

@@ -40,6 +40,7 @@ vpand %zmm0, %zmm1, %zmm2
 vgatherdps (%rax,%xmm1), %xmm0
 .code32; mov %rax, %rbx
 .intel_syntax noprefix; inc [rax]
+.intel_syntax noprefix; mov eax, [rax | rbx]
 .intel_syntax noprefix; mov eax, BYTE PTR [rax]
 loop far; .skip 200; far:
 .byte b - a; a: .skip 300; b:

@@ -34,7 +34,7 @@ xacquire lock incl (%rax); xrelease movl $0, (%rax); jne,pt .
 mov (%rsp), %al; mov (%rbp), %al; mov (%r12), %al; mov (%r13), %al; mov 1, %al; mov (,%rax), %al
 mov %ds:(%rax), %al; mov %ds:(%rbp), %al; mov %ss:(%rsp), %al; mov %gs:0, %al; mov 8(%rip), %al
 mov (1+2)(%rax), %al; mov (3), %al; mov -1(%eax), %al; mov 0xffffffff(%eax), %al; lea 0xffffffff(%rax), %eax
-mov 0x123456789, %eax; movsb %fs:(%rsi), %es:(%rdi); lods (%esi), %al; in (%dx), %al; int $3
+mov 0x123456789, %eax; addr32 mov 0x80000000, %eax; movsb %fs:(%rsi), %es:(%rdi); lods (%esi), %al; in (%dx), %al; int $3
 xchg %eax, %eax; xchg %ax, %ax; xchg %rax, %rax; xchg %ecx, %eax; xchg %eax, %r8d; sal $1, %eax
 and $0xff80, %ax; and $0xffffff80, %eax; mov $0xffffffff, %rax; mov $-1, %al; test $1, %eax; push $0x80
 movzb %al, %eax; movsx %al, %rax; movsx %eax, %rax; cltq; cdqe; movd %rax, %xmm0; cvtsi2sd (%rax), %xmm0
@@ -52,7 +52,7 @@ E
   same_object <<'E'
 .intel_syntax noprefix
 count = 4
-mov eax, [rbx + rcx*4 + 8]; mov eax, [8 + 4*rcx + rbx]; mov eax, 8[rbx][rcx*count]; mov eax, [rax+rsp]
+mov eax, [rbx + rcx*4 + 8]; mov eax, [8 + 4*rcx + rbx]; mov eax, 8[rbx][rcx*count]; mov eax, [(rax)+rsp]
 mov eax, DWORD PTR fs:[rax]; mov rax, QWORD PTR fs:40; mov eax, [rip + table]; mov eax, table[rip+4]
 mov eax, table; mov eax, OFFSET table; mov eax, OFFSET FLAT:table+4; mov eax, count; mov eax, [count]
 mov eax, 1 shl 4 or 1; mov eax, -(2 + 3) * 2; lea rax, [rbx - count * 2]; mov al, 'a'
