@@ -160,6 +160,7 @@ static void add_row(void) {
     LineRow *row = vector_extend(&current->lines);
     *row = next_row;
     row->place = current_place();
+    row->starts_fragment = row->place.offset == current->fragment_start;
   } else if (next_row.line && !describes_source) {
     warning("dwarf line number information for %.*s ignored", TEXT_ARGUMENTS(section->key.name));
   }

@@ -189,15 +189,21 @@ static void emit_changes(const LineRow *last, const LineRow *row) {
     emit_byte(DW_LNS_set_epilogue_begin);
 }
 
+// Only a change of address resets the view, so where there may be none the address is set anew.
+// Like GNU as, this looks at the two rows' fragments and not at any between them.
+static bool may_share_address(const LineRow *last, const LineRow *row) {
+  if (row->place.fragment == last->place.fragment)
+    return row->place.offset == last->place.offset;
+  return row->starts_fragment && last->place.offset == fragments.items[last->place.fragment].end;
+}
+
 static void emit_sequence(const Section *section) {
   static const LineRow initial = {.line = 1, .file = 1, .is_statement = true};
   const LineRow *last = &initial;
   for (const Subsection *part = section->subsections; part; part = part->next) {
     vector_each (row, &part->lines) {
       emit_changes(last, row);
-      // Only a change of address resets the view, so where there may be none it is set anew.
-      bool sets_address =
-          last == &initial || (row->resets_view && row->place.offset == last->place.offset);
+      bool sets_address = last == &initial || (row->resets_view && may_share_address(last, row));
       if (sets_address) {
         emit_extended(DW_LNE_set_address, 8);
         emit_value((Value){.plus = label_at(row->place)}, 8);

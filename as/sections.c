@@ -94,7 +94,7 @@ Fragment *add_tail(TailKind kind, Value value) {
   Fragment *fragment = &fragments.items[ended];
   fragment->kind = kind;
   fragment->value = value;
-  fragment->end = current->bytes.length;
+  fragment->end = current->fragment_start = current->bytes.length;
   fragment->next = current->fragment;
   fragment->where = source_line;
   return fragment;

@@ -82,6 +82,7 @@ typedef struct Frame Frame;
 struct Subsection {
   Buffer bytes;
   uint32_t fragment, first_fragment; // The first named is the one being filled.
+  uint32_t fragment_start;           // Its offset.
   Section *section;
   Subsection *next; // In order of number.
   int64_t number;

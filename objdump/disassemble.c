@@ -99,7 +99,7 @@ static void keep_named(StretchVector *stretches, Text name) {
 // ---- Listing in parallel ----
 
 // A job is a run of stretches. Each is listed into its thread's buffer, and written in its turn.
-enum { JOB_SIZE = 16 * KIB, SMALLEST_SHARED_SECTION = 64 * KIB };
+enum { JOB_SIZE = 8 * KIB, SMALLEST_SHARED_SECTION = 64 * KIB };
 
 typedef struct {
   const Listing *listing;

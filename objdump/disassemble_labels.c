@@ -166,7 +166,7 @@ static void put_offset_and_close(Buffer *out, uint64_t base, uint64_t address) {
   char *to = buffer_reserve(out, LONGEST_NUMBER);
   if (address != base) {
     to = mempcpy(to, address > base ? "+0x" : "-0x", 3);
-    to = write_hex(to, address > base ? address - base : base - address, 1);
+    to = write_hex_loosely(to, address > base ? address - base : base - address);
   }
   *to++ = '>';
   buffer_commit(out, to);
@@ -185,7 +185,7 @@ void put_reference(Buffer *out, const Labels *labels, const CodeSection *section
                    uint64_t address) {
   if (!labels->options->hides_addresses) {
     put_string(out, labels->all.count ? "" : "0x");
-    put_hex(out, address, 1);
+    buffer_commit(out, write_hex_loosely(buffer_reserve(out, LONGEST_NUMBER), address));
     put_string(out, labels->all.count ? " " : "");
   }
   if (!labels->all.count)

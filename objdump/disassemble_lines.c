@@ -11,7 +11,7 @@ enum {
   DATA_BYTES_PER_LINE = 16,
   SKIPPED_ZEROS = 8,      // At least this many become "...",
   SKIPPED_LAST_ZEROS = 2, // and at most this many before the next label.
-  LARGE_OUTPUT = 512 * KIB,
+  LARGE_OUTPUT = 250 * KIB,
 };
 
 typedef struct {
@@ -30,7 +30,8 @@ static inline void start_line(const Lister *lister, uint64_t offset) {
   if (!listing->options->hides_addresses) {
     unsigned digits = floor_log2(address | 1) / 4 + 1;
     memset(to, ' ', 16);
-    to = write_hex(to + listing->address_width - MIN(digits, listing->address_width), address, 1);
+    to = write_hex_loosely(to + listing->address_width - MIN(digits, listing->address_width),
+                           address);
     *to++ = ':';
   }
   *to++ = '\t';
@@ -39,21 +40,42 @@ static inline void start_line(const Lister *lister, uint64_t offset) {
     put_jump_lines(lister->out, &lister->jumps, address, listing->options->jump_colors);
 }
 
+#define FOUR_BYTES(high, a, b, c, d) high a " " high b " " high c " " high d " "
+#define SIXTEEN_BYTES(high)                                                 \
+  FOUR_BYTES(high, "0", "1", "2", "3")                                      \
+  FOUR_BYTES(high, "4", "5", "6", "7") FOUR_BYTES(high, "8", "9", "a", "b") \
+      FOUR_BYTES(high, "c", "d", "e", "f")
+
+// Writes two digits and a space, and scribbles on the next byte.
+static inline void write_hex_byte(char *to, uint8_t byte) {
+  // clang-format off
+  static const char texts[] =
+      SIXTEEN_BYTES("0") SIXTEEN_BYTES("1") SIXTEEN_BYTES("2") SIXTEEN_BYTES("3")
+      SIXTEEN_BYTES("4") SIXTEEN_BYTES("5") SIXTEEN_BYTES("6") SIXTEEN_BYTES("7")
+      SIXTEEN_BYTES("8") SIXTEEN_BYTES("9") SIXTEEN_BYTES("a") SIXTEEN_BYTES("b")
+      SIXTEEN_BYTES("c") SIXTEEN_BYTES("d") SIXTEEN_BYTES("e") SIXTEEN_BYTES("f");
+  // clang-format on
+  memcpy(to, texts + 3 * byte, 4);
+}
+
 // Pads them to `width` bytes.
-static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned count,
+static inline void put_hex_bytes(const Lister *lister, const uint8_t *bytes, unsigned count,
                                  unsigned width) {
-  const uint8_t *bytes = (const uint8_t *)lister->listing->section.bytes.bytes + offset;
   char *to = buffer_reserve(lister->out, 3 * MAX(count, width) + 32);
-  if (LIKELY(width <= 10))
-    memset(to, ' ', 32);
-  else
-    memset(to, ' ', 3 * width);
-  for (unsigned i = 0; i < count; i++) {
-    to[3 * i] = "0123456789abcdef"[bytes[i] >> 4];
-    to[3 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
-    to[3 * i + 2] = ' ';
-  }
+  for (unsigned i = 0; i < count; i++)
+    write_hex_byte(to + 3 * i, bytes[i]);
+  memset(to + 3 * count, ' ', 3 * (width - MIN(count, width)));
   buffer_commit(lister->out, to + 3 * MAX(count, width));
+}
+
+// The usual column. Writing it all and blanking the excess beats a loop of unforeseeable length.
+static inline void put_code_bytes(const Lister *lister, const uint8_t *bytes, unsigned count) {
+  char *to = buffer_reserve(lister->out, 64);
+#pragma GCC unroll 7
+  for (unsigned i = 0; i < CODE_BYTES_PER_LINE; i++)
+    write_hex_byte(to + 3 * i, bytes[i]);
+  memset(to + 3 * count, ' ', 24);
+  buffer_commit(lister->out, to + 3 * CODE_BYTES_PER_LINE);
 }
 
 static void put_relocation(const Lister *lister, const SortEntry *entry) {
@@ -117,7 +139,8 @@ static uint64_t list_data(Lister *lister, uint64_t offset) {
   unsigned count = MIN(lister->bytes_per_line, lister->stretch.stop - offset);
   start_line(lister, offset);
   if (!lister->listing->options->hides_bytes) {
-    put_hex_bytes(lister, offset, count, lister->bytes_per_line);
+    put_hex_bytes(lister, (const uint8_t *)lister->listing->section.bytes.bytes + offset, count,
+                  lister->bytes_per_line);
     put_string(lister->out, "    ");
   }
   for (unsigned i = 0; i < count; i++) {
@@ -176,14 +199,17 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
   unsigned shown = options->is_wide || options->hides_bytes ? length : MIN(length, width);
   start_line(lister, offset);
   if (!options->hides_bytes) {
-    put_hex_bytes(lister, offset, shown, width);
+    if (LIKELY(width == CODE_BYTES_PER_LINE && shown <= width))
+      put_code_bytes(lister, decoded.bytes, shown);
+    else
+      put_hex_bytes(lister, decoded.bytes, shown, width);
     put_char(lister->out, '\t');
   }
   put_instruction_text(lister, lister->out, &decoded, lister->listing->section.address + offset);
   for (; shown < length; shown += width) {
     put_char(lister->out, '\n');
     start_line(lister, offset + shown);
-    put_hex_bytes(lister, offset + shown, MIN(width, length - shown), 0);
+    put_hex_bytes(lister, decoded.bytes + shown, MIN(width, length - shown), 0);
   }
   finish_line(lister, offset + length);
   return length;

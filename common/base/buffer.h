@@ -63,6 +63,20 @@ char *write_unsigned(char *to, uint64_t value);
 char *write_signed(char *to, int64_t value);
 char *write_hex(char *to, uint64_t value, unsigned least_digits); // Lower case, with no "0x".
 
+// The same with no leading zeros and no loop. It may scribble on the 8 bytes after the number.
+static inline char *write_hex_loosely(char *to, uint64_t value) {
+  if (UNLIKELY(value >> 32))
+    return write_hex(to, value, 1);
+  const uint64_t ones = 0x0101010101010101;
+  unsigned digits = floor_log2(value | 1) / 4 + 1;
+  value = (value | value << 16) & 0x0000ffff0000ffff; // Spreads the digits, one to a byte.
+  value = (value | value << 8) & 0x00ff00ff00ff00ff;
+  value = (value | value << 4) & 15 * ones;
+  value += '0' * ones + ((value + 6 * ones) >> 4 & ones) * ('a' - '0' - 10);
+  store64(to, __builtin_bswap64(value) >> (8 - digits) * 8);
+  return to + digits;
+}
+
 void put_unsigned(Buffer *buffer, uint64_t value);
 void put_signed(Buffer *buffer, int64_t value);
 void put_hex(Buffer *buffer, uint64_t value, unsigned least_digits);

@@ -55,8 +55,8 @@ static void print_form(Buffer *out, const TableForm *source, NameTable *types) {
              form->modrm, form->last_byte);
   put_format(out, "%u, %u, %u, %u, %u, %d, %u, ", form->encoding, form->prefix, form->modrm_use,
              form->length, form->sizing, form->w, form->address_size);
-  put_format(out, "%u, %u, %u, \"%s\"}, // %s\n", form->size, form->broadcast, form->scale_log2,
-             form->suffix, source->name);
+  put_format(out, "%u, %u, %u, %u, \"%s\"}, // %s\n", form->size, form->broadcast, form->scale_log2,
+             form->tail_size, form->suffix, source->name);
 }
 
 static void print_forms(Buffer *out, Table *table) {

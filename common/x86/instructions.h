@@ -171,6 +171,8 @@ typedef enum {
 
 #define FORM_NAMED_WHEN_BAD (1u << 31)
 
+enum { TAIL_IS_ADDRESS = 0xff }; // In place of a tail's size.
+
 // One instruction at one operand size, vector length and encoding.
 typedef struct {
   uint32_t flags;
@@ -188,6 +190,7 @@ typedef struct {
   uint8_t size;             // The operand size in bytes, or 0.
   uint8_t broadcast;        // The size of the element that memory may repeat, or 0.
   uint8_t scale_log2;       // EVEX multiplies a one-byte displacement by this power of two.
+  uint8_t tail_size;        // Of all that follows ModRM and its address: immediates, or a target.
   char suffix[3];           // AT&T's, or empty.
 } Form;
 

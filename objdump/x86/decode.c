@@ -14,6 +14,10 @@ typedef struct {
   unsigned needed;   // How many bytes have been looked at.
 } Escape;
 
+static const bool may_be_prefix[256] = {
+    [0x26] = true,          [0x2e] = true, [0x36] = true, [0x3e] = true, [0x40 ... 0x4f] = true,
+    [0x64 ... 0x67] = true, [0x9b] = true, [0xf0] = true, [0xf2] = true, [0xf3] = true};
+
 static uint8_t *position_of_prefix(Decoded *decoded, uint8_t byte) {
   PrefixPositions *positions = &decoded->prefixes;
   switch (byte) {
@@ -41,14 +45,19 @@ static uint8_t *position_of_prefix(Decoded *decoded, uint8_t byte) {
     decoded->segment = SEGMENT_FS + (byte & 1);
     return &positions->last_segment;
   default:
-    return (byte & 0xf0) == REX && decoded->code_size == 8 ? &positions->last_rex : NULL;
+    return NULL;
   }
 }
 
 // Returns false if the prefixes stand alone: there are too many, or one follows a REX.
 static inline bool read_prefixes(Decoded *decoded) {
   for (unsigned count = 0; count < MOST_PREFIXES; decoded->prefix_count = ++count) {
-    uint8_t byte = decoded->bytes[count], *position = position_of_prefix(decoded, byte);
+    uint8_t byte = decoded->bytes[count];
+    if (!may_be_prefix[byte])
+      return true;
+    uint8_t *position = (byte & 0xf0) == REX && decoded->code_size == 8
+                            ? &decoded->prefixes.last_rex
+                            : position_of_prefix(decoded, byte);
     if (!position)
       return true;
     if (decoded->rex)
@@ -218,16 +227,7 @@ static const Form *choose_exchange(const Decoded *decoded, const DecodeEntry *en
 }
 
 static inline unsigned immediates_size(const Decoded *decoded, const Form *form) {
-  unsigned size = (form->flags & FORM_LAST_BYTE) != 0;
-  for (unsigned i = 0; i < form->operand_count; i++) {
-    const OperandType *type = form_operand(form, i);
-    if (type->slot == SLOT_IMMEDIATE || type->slot == SLOT_SIGNED_BYTE ||
-        type->slot == SLOT_RELATIVE)
-      size += type->size;
-    else if (UNLIKELY(type->slot == SLOT_IS4 || type->slot == SLOT_OFFSET))
-      size += type->slot == SLOT_IS4 ? 1 : decoded->address_size;
-  }
-  return size;
+  return form->tail_size == TAIL_IS_ADDRESS ? decoded->address_size : form->tail_size;
 }
 
 // Checks, and completes, what only VEX and EVEX have.

@@ -9,7 +9,7 @@ static inline void use_rex(Printer *printer, uint8_t bit) {
 }
 
 static inline char *write_number(char *to, uint64_t value) {
-  return write_hex(WRITE(to, "0x"), value, 1);
+  return write_hex_loosely(WRITE(to, "0x"), value);
 }
 
 static inline char *write_displacement(char *to, int64_t value, bool has_plus) {

@@ -4,7 +4,7 @@
 #include "common/base/buffer.h"
 #include "objdump/x86/operands.h"
 
-enum { NAME_COLUMN_WIDTH = 7, LONGEST_OPERANDS = 160 };
+enum { NAME_COLUMN_WIDTH = 7, LONGEST_NAME = 32, LONGEST_OPERANDS = 160 };
 
 // ---- Prefixes ----
 
@@ -214,8 +214,8 @@ static inline char *write_name(char *to, const Printer *printer, X86Dialect dial
     *to++ = 'f'; // With the wait, fnstsw is fstsw.
     name += 2;
   }
-  while (*name)
-    *to++ = *name++;
+  memcpy(to, name, LONGEST_NAME); // The names have that much room after the last.
+  to += strlen(name);
   if (form->suffix[0] && needs_suffix(printer, dialect)) {
     *to++ = dialect.is_intel && form->suffix[0] == 'l'   ? 'd'
             : form->suffix[0] == 's' && dialect.is_intel ? 'w'

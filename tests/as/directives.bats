@@ -222,6 +222,10 @@ nop
 .p2align 2
 .loc 1 3 2 prologue_end view .LVU4
 .skip 17
+.loc 1 3 3 view .LVU5
+.p2align 3; nop; .p2align 3
+.loc 1 3 4 view -0
+nop
 .loc 1 4 isa 1 basic_block epilogue_begin
 .loc 1 5
 jmp out

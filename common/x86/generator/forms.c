@@ -226,6 +226,20 @@ static void add_operands(TableForm *result, const Row *row, const Widths *widths
   }
 }
 
+static unsigned tail_size_of(const TableForm *source) {
+  unsigned size = (source->form.flags & FORM_LAST_BYTE) != 0;
+  for (unsigned i = 0; i < source->form.operand_count; i++) {
+    const OperandType *type = &source->operands[i];
+    if (type->slot == SLOT_OFFSET)
+      return TAIL_IS_ADDRESS;
+    if (type->slot == SLOT_IMMEDIATE || type->slot == SLOT_SIGNED_BYTE ||
+        type->slot == SLOT_RELATIVE)
+      size += type->size;
+    size += type->slot == SLOT_IS4;
+  }
+  return size;
+}
+
 static void choose_suffix(TableForm *result, bool is_vector) {
   Form *form = &result->form;
   if (!form->size && !is_vector && form->operand_count) {
@@ -299,6 +313,7 @@ static void add_form(Table *table, const Row *row, const Description *descriptio
   add_operands(&result, row, &widths);
   if (!(result.operands[0].accepts & 1 << CLASS_MEMORY) && !(form->flags & FORM_ALIAS))
     form->flags &= ~FORM_LOCK;
+  form->tail_size = tail_size_of(&result);
   choose_suffix(&result, variant->vector_size);
   finish_evex(&result, description, variant->vector_size);
   if (!(form->flags & FORM_ONLY_64 && form->flags & FORM_NOT_64))
