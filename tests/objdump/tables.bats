@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+load ../binutils
+
+@test "headers, tables and contents match GNU objdump" {
+  make_sample
+  ar rcs sample.a sample.o
+  each_same objdump 'sample.o sample sample.a' -a -f -p -hw -x -t -r -s '-sF -j .data -j .text' \
+    '-hrt -j .text' '-s --start-address=3 --stop-address=0x25' '-h --adjust-vma=0x100' '-rl -j .text'
+  each_same objdump sample -T -R -dR
+  each_same objdump sample.o -T -R '-h -j .missing'
+}
+
+@test "versions, groups and C++ names" {
+  echo 'inline int one() { return 1; } int f(int) { return one(); } int g() { return 2; }' >a.cc
+  echo 'V1 { global: _Z1fi; }; V2 { global: _Z1gv; } V1;' >versions
+  g++ -g -fPIC -c a.cc
+  gcc -shared a.o -Wl,--version-script=versions,-rpath,/somewhere -o a.so
+  each_same objdump a.so -p -TC -RC -dlC
+  each_same objdump a.o -xC -drlC
+}
+
+@test "-l and -S, from DWARF 4 and 5, compressed or not" {
+  for flags in -gdwarf-4 -gdwarf-5 -gz -g0; do
+    make_sample "$flags"
+    each_same objdump 'sample.o sample' -h -dl -S '-dl --inlines'
+  done
+}
+
+@test "-S finds sources that have moved" {
+  make_sample -fdebug-prefix-map="$PWD=/one/two"
+  mkdir two
+  mv sample.c two
+  "$BIN/objdump" -S -I two sample.o | grep 'int main(int count'
+  each_same objdump sample.o -S '-Sl --prefix=. --prefix-strip=1' \
+    '-I two --source-comment --file-start-context'
+}
+
+@test "--json has a record for each thing that the text shows" {
+  make_sample
+  "$BIN/objdump" --json -xdlR -s sample >records
+  jq -r .kind records | uniq | xargs |
+    is 'header segment dynamic version section symbol relocation contents instruction'
+  jq -r 'select(.kind == "instruction").text' records |
+    diff - <("$BIN/objdump" -d sample | awk -F'\t' 'NF > 2 { print $3 }')
+  jq -r 'select(.kind == "instruction" and .symbol == "main").source' records | uniq | is "$PWD/sample.c"
+}
+
+@test "--disassembler-color colours as GNU objdump does" {
+  make_sample
+  each_same objdump sample.o '-d --disassembler-color='{on,extended,terminal,off}
+}
+
+@test "what is not supported is refused by name" {
+  make_sample
+  refused 'dumping DWARF' objdump -W sample.o
+  refused '--stabs is not supported' objdump --stabs sample.o
+  refused 'Usage' objdump sample.o
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+load ../binutils
+
+@test "every format and radix matches GNU size" {
+  make_sample
+  ar rcs sample.a sample.o
+  each_same size 'sample.o sample sample.a' '' -t -G '-G -t -o' -x -o -A '-A -x --common' \
+    '--common -t' --format=sysv --radix=16
+}
+
+@test "bad files give GNU's messages and statuses" {
+  make_sample
+  same size missing sample.o
+  same size sample.c sample.o
+}
+
+@test "--symbols shares out each section, counting an alias once" {
+  as -o a.o <<'END'
+.globl big
+big: alias: .skip 60
+.size big, 60; .size alias, 60
+small: .skip 20
+.size small, 10
+.data
+table: .skip 20
+.size table, 20
+END
+  "$BIN/size" --symbols a.o | is '      size  share                       name
+       100 100.0% ####################  a.o
+        80  80.0% ################        .text
+        60  60.0% ############              big
+        10  10.0% ##                        small
+        10  10.0% ##                        (no symbol)
+        20  20.0% ####                    .data
+        20  20.0% ####                      table'
+}
+
+@test "the shares of a program add up to its size" {
+  make_sample
+  "$BIN/size" --symbols --json sample >shares
+  jq -s 'map(select(.kind == "symbol").size) | add' shares | is "$("$BIN/size" --json sample | jq .total)"
+  jq -r 'select(.name == "per_thread").section' shares | is .tdata
+}
+
+@test "--diff shows only what changed, growth first" {
+  echo 'char kept[8] = {1}, grown[4] = {1}, gone[2] = {1};' | gcc -c -xc -Os - -o old.o
+  echo 'char kept[8] = {1}, grown[7] = {1}, fresh[1] = {1};' | gcc -c -xc -Os - -o new.o
+  "$BIN/size" --diff --json old.o new.o |
+    jq -r 'select(.kind == "symbol" and .name) | "\(.name) \(.change)"' | is $'grown 3\nfresh 1\ngone -2'
+  "$BIN/size" --diff old.o new.o | grep -E '^ +4 +7 +\+3 +grown$'
+  refused 'two files' size --diff old.o
+}
