@@ -150,6 +150,8 @@ static void parse_ar_options(int argc, char **argv) {
   start_command_line("ar", &argc, &argv);
   if (argc > 1 && string_equal(argv[1], "-X32_64")) // For AIX; GNU ar skips it too.
     optind++;
+  if (argv[optind] && argv[optind][0] != '-')
+    optind = apply_bare_letters(argv + optind) - argv;
   for (int option; (option = getopt_long(argc, argv, LETTERS, long_options, NULL)) != -1;)
     apply_option(option);
   options.names = argv + optind;

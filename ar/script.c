@@ -38,10 +38,10 @@ static void open_existing(char **words) {
   current = load(words[0]);
 }
 
-// As with GNU ar, each member goes in front of those that are there.
+// As with GNU ar, new members go in front of those that are there.
 static void add_modules(char **words) {
-  for (; *words; words++)
-    insert_member(current, member_from_file(current, *words), &current->end);
+  for (Member *after = &current->end; *words; words++, after = after->next)
+    insert_member(current, member_from_file(current, *words), after);
 }
 
 static void add_copy(const Library *source, const Member *member) {

@@ -76,11 +76,9 @@ void act_on_members(Library *library, char **names, MemberAction *action) {
   }
   for (; *names; names++) {
     const Member *member = take_member(library, *names, options.instance);
-    if (member) {
+    if (member)
       action(library, member);
-    } else {
-      output_flush(&listing);
+    else
       fprintf(stderr, "no entry %s in archive\n", *names);
-    }
   }
 }

@@ -7,7 +7,9 @@
 
 enum { LINE_BYTES = 16, GROUP_DIGITS = 8 };
 
-static void put_line(Buffer *out, uint64_t address, unsigned address_digits, Text bytes) {
+// Groups are aligned in the section, so the first is short by `skew` digits.
+static void put_line(Buffer *out, uint64_t address, unsigned address_digits, unsigned skew,
+                     Text bytes) {
   char line[LINE_BYTES] = {0}, digits[2 * LINE_BYTES];
   memcpy(line, bytes.bytes, bytes.length);
   write_address(write_address(digits, __builtin_bswap64(load64(line))),
@@ -21,11 +23,18 @@ static void put_line(Buffer *out, uint64_t address, unsigned address_digits, Tex
   char *to = buffer_reserve(out, 128);
   *to++ = ' ';
   to = write_hex(to, address, address_digits);
-  for (unsigned i = 0; i < sizeof digits; i += GROUP_DIGITS) {
+  *to++ = ' ';
+  const char *next = digits;
+  for (const char *end = digits + GROUP_DIGITS - skew; end <= digits + sizeof digits;
+       end += GROUP_DIGITS) {
+    memcpy(to, next, GROUP_DIGITS);
+    to += end - next;
     *to++ = ' ';
-    to = mempcpy(to, digits + i, GROUP_DIGITS);
+    next = end;
   }
-  to = mempcpy(mempcpy(to, "  ", 2), line, sizeof line);
+  to = mempcpy(to, next, skew);
+  *to++ = ' ';
+  to = mempcpy(to, line, sizeof line);
   *to++ = '\n';
   buffer_commit(out, to);
 }
@@ -54,7 +63,7 @@ void print_contents(const Object *object, const char *name, uint64_t address, ui
   put_char(out, '\n');
   unsigned address_digits = floor_log2((address + stop - 1) | 0xffff) / 4 + 1;
   for (uint64_t at = start; at < stop; at += LINE_BYTES) {
-    put_line(out, address + at, address_digits,
+    put_line(out, address + at, address_digits, start * 2 % GROUP_DIGITS,
              (Text){bytes.bytes + at, MIN(stop - at, LINE_BYTES)});
     output_flush_if_large(&listing);
   }

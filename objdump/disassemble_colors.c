@@ -1,46 +1,113 @@
-// --disassembler-color: colours an instruction's text for a terminal.
+// --disassembler-color: cuts an instruction's text into the pieces that GNU objdump colours.
 #include "objdump/disassemble_colors.h"
 
 #include <ctype.h>
 
-typedef enum { STYLE_PLAIN, STYLE_MNEMONIC, STYLE_REGISTER, STYLE_NUMBER, STYLE_SYMBOL } Style;
+typedef enum {
+  STYLE_PLAIN,
+  STYLE_MNEMONIC,
+  STYLE_REGISTER,
+  STYLE_NUMBER,
+  STYLE_SYMBOL,
+  STYLE_COMMENT,
+} Style;
 
-static void put_styled(Buffer *out, Text text, Style style, ColorMode mode) {
-  static const uint8_t basic[] = {0, 33, 34, 35, 32}, extended[] = {0, 142, 27, 134, 40};
-  if (style && mode == COLOR_EXTENDED)
-    put_format(out, "\033[38;5;%dm", extended[style]);
-  else if (style)
-    put_format(out, "\033[%dm", basic[style]);
-  put_text(out, text);
-  put_string(out, style ? "\033[0m" : "");
+typedef struct {
+  Buffer *out;
+  ColorMode mode;
+  bool is_in_comment;
+} Painter;
+
+static void paint(const Painter *painter, Text text, Style style) {
+  static const uint8_t colors[][STYLE_COMMENT + 1] = {
+      [COLOR_BASIC] = {0, 33, 34, 35, 32, 0},
+      [COLOR_EXTENDED] = {0, 142, 27, 134, 40, 250},
+  };
+  if (!text.length)
+    return;
+  unsigned color = colors[painter->mode][painter->is_in_comment ? STYLE_COMMENT : style];
+  if (color) {
+    put_string(painter->out, painter->mode == COLOR_EXTENDED ? "\033[38;5;" : "\033[");
+    put_unsigned(painter->out, color);
+    put_char(painter->out, 'm');
+  }
+  put_text(painter->out, text);
+  put_string(painter->out, color ? "\033[0m" : "");
 }
 
-static Style style_of(Text word, bool is_before_operands) {
-  if (word.bytes[0] == '$' || isdigit((uint8_t)word.bytes[0]))
-    return STYLE_NUMBER;
-  if (word.bytes[0] == '%' || (!is_before_operands && find_register(word).class))
-    return STYLE_REGISTER;
-  return is_before_operands && islower((uint8_t)word.bytes[0]) ? STYLE_MNEMONIC : STYLE_PLAIN;
+static const char punctuation[] = " ,:*+()[]{}#";
+
+static bool is_register(Text word) {
+  return word.bytes[0] == '%' || find_register(word).class || text_equal(word, TEXT("st"));
 }
 
-static void color_instruction(Buffer *out, const char *text, ColorMode mode) {
-  static const char punctuation[] = " ,:*+-()[]{}#";
-  for (bool is_before_operands = true; *text;) {
-    Text word = {text, strcspn(text, punctuation) ?: 1};
-    bool is_register = find_register(word).class && text[word.length] != ' ';
-    is_before_operands &= !is_register && (*text == ' ' || islower((uint8_t)*text));
-    put_styled(out, word, style_of(word, is_before_operands), mode);
+// Prefixes and the mnemonic each take the spaces after them. Returns where the operands start.
+static const char *paint_mnemonic(const Painter *painter, const char *text) {
+  if (string_equal(text, "(bad)")) {
+    paint(painter, text_of(text), STYLE_MNEMONIC);
+    return text + strlen(text);
+  }
+  for (const char *start = text; islower((uint8_t)*text);) {
+    Text word = {text, strcspn(text, punctuation)};
+    bool is_first = text == start;
+    if (!is_first && is_register(word) &&
+        !(text[word.length] == ' ' && text[word.length + 1] != ' '))
+      break;
+    word.length += strspn(text + word.length, " ");
+    paint(painter, word, STYLE_MNEMONIC);
+    text += word.length;
+  }
+  return text;
+}
+
+static void paint_operands(Painter *painter, const char *text) {
+  for (const char *start = text; *text;) {
+    Text word = {text, *text == '$' || *text == '-' ? 1 : strcspn(text, punctuation) ?: 1};
+    const char *minus = memchr(text + 1, '-', word.length - 1);
+    word.length = minus && minus[1] == '0' ? (size_t)(minus - text) : word.length;
+    if (text[strspn(text, " ")] == '#') {
+      painter->is_in_comment = true;
+      word = text_of(text);
+    }
+    Style style = is_register(word) ? STYLE_REGISTER : STYLE_PLAIN;
+    if (text_ends_with(word, TEXT("st")) && text[word.length] == '(')
+      word.length += strlen("(0)");
+    // In Intel syntax, a bare address and a shift's count of 1 stay plain.
+    bool is_bare = text > start && ((text[-1] == ':' && !strchr(start, '%')) ||
+                                    (string_equal(text, "1") && text[-1] == ','));
+    if (!is_bare && (*text == '$' || *text == '-' || isdigit((uint8_t)*text)))
+      style = STYLE_NUMBER;
+    paint(painter, word, style);
     text += word.length;
   }
 }
 
-static void color_reference(Buffer *out, Text text, ColorMode mode) {
-  const char *open = memchr(text.bytes, '<', text.length);
-  size_t digits = open ? (size_t)(open - text.bytes) : text.length;
-  if (digits)
-    put_styled(out, (Text){text.bytes, digits}, STYLE_NUMBER, mode);
-  if (open)
-    put_styled(out, text_after(text, digits), STYLE_SYMBOL, mode);
+// As in "1040 <puts@plt+0x6>". Any part may be missing.
+static void paint_reference(const Painter *painter, const char *text) {
+  Text address = {text, strcspn(text, " <")};
+  size_t prefix = text_starts_with(address, TEXT("0x")) ? 2 : 0;
+  paint(painter, (Text){text, prefix}, STYLE_NUMBER);
+  paint(painter, text_after(address, prefix), STYLE_NUMBER);
+  const char *name = strchr(text, '<'), *close = text + strlen(text) - 1;
+  if (!name++)
+    return;
+  paint(painter, text_between(text + address.length, name - 1), STYLE_PLAIN);
+  paint(painter, TEXT("<"), STYLE_PLAIN);
+  const char *digits = close;
+  while (isxdigit((uint8_t)digits[-1]))
+    digits--;
+  bool has_offset =
+      digits - name > 3 && (digits[-3] == '+' || digits[-3] == '-') && digits[-1] == 'x';
+  const char *end = has_offset ? digits - 3 : close;
+  const char *version = memchr(name, '@', end - name);
+  version = version && !text_equal(text_between(version, end), TEXT("@plt")) ? version : end;
+  paint(painter, text_between(name, version), STYLE_SYMBOL);
+  paint(painter, text_between(version, end), STYLE_SYMBOL);
+  if (has_offset) {
+    paint(painter, text_between(end, digits), STYLE_NUMBER);
+    paint(painter, text_between(digits, close), STYLE_NUMBER);
+  }
+  paint(painter, TEXT(">"), STYLE_PLAIN);
 }
 
 void add_colors(Buffer *out, size_t start, size_t reference_start, ColorMode mode) {
@@ -49,8 +116,10 @@ void add_colors(Buffer *out, size_t start, size_t reference_start, ColorMode mod
   put_char(&plain, '\0');
   size_t split = plain.length;
   put_bytes(&plain, out->bytes + reference_start, out->length - reference_start);
+  put_char(&plain, '\0');
   out->length = start;
-  color_instruction(out, plain.bytes, mode);
-  color_reference(out, text_after(buffer_text(&plain), split), mode);
+  Painter painter = {out, mode};
+  paint_operands(&painter, paint_mnemonic(&painter, plain.bytes));
+  paint_reference(&painter, plain.bytes + split);
   buffer_free(&plain);
 }

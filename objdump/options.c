@@ -179,7 +179,10 @@ static ColorMode color_mode(const char *option) {
   return COLOR_EXTENDED;
 }
 
+static bool has_link_option;
+
 static void apply_dwarf_option(void) {
+  has_link_option = true;
   const char *word = optarg ? optarg : "";
   command.follows_links = string_equal(word, "K") || string_equal(word, "follow-links");
   if (!command.follows_links && !string_equal(word, "N") && !string_equal(word, "no-follow-links"))
@@ -300,6 +303,7 @@ void parse_options(int argc, char **argv) {
       fatal("the option -%c is not supported", option);
   }
   command.source |= command.source_comment != NULL;
+  command.follows_links |= command.source && !has_link_option;
   command.code |= command.source || command.listing.takes_all_sections;
   command.listing.colors = command.json ? COLOR_OFF : command.listing.colors;
   command.paths = input_paths(argv);
@@ -318,8 +322,8 @@ bool is_chosen_section(const char *name) {
 }
 
 void check_chosen_sections(void) {
-  vector_each (name, &command.listing.only_sections)
-    if (!has_met_section)
-      complain_and_fail("section '%s' mentioned in a -j option, but not found in any input file",
-                        *name);
+  const StringVector *names = &command.listing.only_sections;
+  for (uint32_t i = names->count; i && !has_met_section; i--)
+    complain_and_fail("section '%s' mentioned in a -j option, but not found in any input file",
+                      names->items[i - 1]);
 }

@@ -3,9 +3,10 @@
 # prints each command whose output, messages or status differ.
 #
 #   tests/parity.sh                 every file, with every set of options
-#   tests/parity.sh COUNT [SEED]    that many commands, picked at random, on files under LARGEST
+#   tests/parity.sh COUNT [SEED]    that many commands, picked at random
 #
-# BIN names the folder of tools under test. ONLY is a pattern that the commands must match.
+# BIN names the folder of tools under test. ONLY is a pattern that the commands must match, and
+# LARGEST a limit on the files' size, in KiB.
 set -euo pipefail
 
 export BIN=${BIN:-$PWD/build/bin}
@@ -22,39 +23,41 @@ commands=(
   'nm --size-sort -a' 'nm --size-sort -rS -t o' 'nm -C' 'nm --synthetic -nr' 'nm -l'
   'nm -D' 'nm -DC -n' 'nm -D --synthetic -f sysv' 'nm -DP --without-symbol-versions --size-sort'
   'size' 'size -G -t -x' 'size -A' 'size -A -o --common' 'size -o --common -t'
-  'objdump -x' 'objdump -afhw' 'objdump -T' 'objdump -R' 'objdump -tTrRC'
+  'objdump -x' 'objdump -afhw' 'objdump -TRC' 'objdump -trC'
   'objdump -s -j .data -j .comment' 'objdump -rl -j .text' 'objdump -dl -j .init -j .plt -j .plt.got'
 )
 archive_commands=('ar t' 'ar tvO' 'ar p' 'ar rebuild')
 
-# Everything that a command prints, as one checksum. "ar rebuild" unpacks an archive and packs it.
+# The checksum of all that a command prints, and its status. "ar rebuild" unpacks and packs again.
 outcome() {
-  local prefix=$1 file=$2 tool=$3
-  shift 3
-  if [[ $* == rebuild ]]; then
-    local folder
+  local prefix=$1 tool=$2 folder
+  shift 2
+  if [[ $1 == rebuild ]]; then
     folder=$(mktemp -d)
-    (cd "$folder" && "${prefix}ar" x "$file" && "${prefix}ar" t "$file" >.names &&
-      "${prefix}ar" rcs .new @.names && cat .new) 2>&1
+    (cd "$folder" && "${prefix}ar" x "$2" && "${prefix}ar" t "$2" >.names &&
+      "${prefix}ar" rcs .new @.names && cat .new) 2>&1 | cksum
     rm -rf "$folder"
   else
-    "$prefix$tool" "$@" "$file" 2>&1
-    echo "status $?"
-  fi | cksum
+    "$prefix$tool" "$@" 2>&1 | cksum
+    echo "status ${PIPESTATUS[0]}"
+  fi
 }
 
-# Each argument is a command, a tab and a file.
+# A job is a command and its files, with tabs between. Starting GNU's tools is slow, so they get
+# all the files at once; one at a time only if that differs, or fails and so may have stopped early.
 compare() {
-  local job file words
-  for job; do
-    file=${job#*$'\t'}
-    read -ra words <<<"${job%%$'\t'*}"
-    if [[ $(outcome '' "$file" "${words[@]}") == "$(outcome "$BIN/" "$file" "${words[@]}")" ]]; then
-      echo same
-    else
-      echo "differs: ${words[*]} $file"
-    fi
-  done
+  local files words file theirs
+  IFS=$'\t' read -ra files <<<"${1#*$'\t'}"
+  read -ra words <<<"${1%%$'\t'*}"
+  theirs=$(outcome '' "${words[@]}" "${files[@]}")
+  if [[ (${#files[@]} == 1 || $theirs == *'status 0') &&
+    $theirs == "$(outcome "$BIN/" "${words[@]}" "${files[@]}")" ]]; then
+    echo "same ${#files[@]}"
+  elif ((${#files[@]} == 1)); then
+    echo "differs: ${words[*]} ${files[0]}"
+  else
+    for file in "${files[@]}"; do compare "${words[*]}"$'\t'"$file"; done
+  fi
 }
 export -f outcome compare
 
@@ -80,14 +83,22 @@ list_jobs() {
   done | grep -E -e "${ONLY:-.}"
 }
 
-sample() {
-  [[ $count ]] || exec cat
+pick_sample() {
   awk -v seed="$seed" 'BEGIN { srand(seed) } { print rand() "\t" $0 }' | sort -n |
     sed -n "1,${count}s/^[^\t]*\t//p"
 }
 
-list_jobs | sample | xargs -d '\n' -n 20 -P "$(nproc)" bash -c 'compare "$@"' compare | awk '
-  /^same$/ { same++; next }
+join_jobs() {
+  awk -F'\t' '/^ar / { print; next }
+    { files[$1] = files[$1] "\t" $2 }
+    ++count[$1] % 50 == 0 { print $1 files[$1]; delete files[$1] }
+    END { for (command in files) print command files[command] }'
+}
+
+# shellcheck disable=SC2016 # The inner shell expands these.
+list_jobs | if [[ $count ]]; then pick_sample; else join_jobs; fi |
+  xargs -d '\n' -n 5 -P "$(nproc)" bash -c 'for job; do compare "$job"; done' compare | awk '
+  /^same / { same += $2; next }
   { print; different++; fflush() }
   END {
     printf "%d the same, %d different\n", same, different

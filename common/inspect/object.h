@@ -47,7 +47,7 @@ typedef struct {
   Vector(Section *) sections; // Those that are shown, in binutils' order.
   bool has_relocations;
   bool is_link_time;    // Its symbols were read by read_link_time_symbols.
-  ElfVersions versions; // Read with the dynamic symbols.
+  ElfVersions versions; // Read with the symbols.
 } Object;
 
 // The caller has set `name` and `arena`.

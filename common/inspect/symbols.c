@@ -34,7 +34,9 @@ ElfError read_symbols(Object *object, uint32_t type, SymbolList *symbols) {
   if (error || table.count < 2)
     return error;
   bool is_dynamic = type == SHT_DYNSYM, is_linked = object_is_linked(object);
-  if (is_dynamic && (error = elf_read_versions(&object->elf, object->arena, &object->versions)))
+  if (is_linked && !object->versions.of_symbols)
+    error = elf_read_versions(&object->elf, object->arena, &object->versions);
+  if (error && is_dynamic)
     return error;
 
   symbols->count = symbols->capacity = table.count - 1;

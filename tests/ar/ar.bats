@@ -68,7 +68,7 @@ both() {
   both ar tv all.a
   both nm -s all.a
   both ar rT thin.a a.o
-  both ar dT thin.a sub/a.o
+  both ar dP thin.a sub/a.o
   both ar x thin.a
   both ar rT whole.a a.o
 }
