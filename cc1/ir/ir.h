@@ -89,6 +89,7 @@ typedef enum __attribute__((packed)) { EFFECTS_ANY, EFFECTS_READS, EFFECTS_NONE 
 typedef enum __attribute__((packed)) { EXPECT_NOTHING, EXPECT_TRUE, EXPECT_FALSE } Expectation;
 
 typedef enum __attribute__((packed)) {
+  // On a zero-extension, the first says that the operand is not negative.
   FLAG_NO_OVERFLOW = 1, // Signed overflow of this add, sub, mul, neg or shl is undefined.
   FLAG_EXACT = 2,       // This division or right shift leaves no remainder.
   FLAG_VOLATILE = 4,

@@ -24,8 +24,10 @@ bool expand_divisions(IrFunction *function);
 bool hoist_invariants(IrFunction *function);
 bool inline_calls(IrFunction *function);
 bool make_choices(IrFunction *function);
+bool merge_bytes(IrFunction *function);
 bool promote_slots(IrFunction *function);
 bool record_summary(IrFunction *function);
+bool reduce_strength(IrFunction *function);
 bool remove_dead_code(IrFunction *function);
 bool remove_loads(IrFunction *function);
 bool remove_stores(IrFunction *function);
@@ -35,6 +37,8 @@ bool simplify(IrFunction *function);
 bool sink_instructions(IrFunction *function);
 bool thread_jumps(IrFunction *function);
 bool tidy_blocks(IrFunction *function);
+bool unroll_loops(IrFunction *function);
+bool vectorize_loops(IrFunction *function);
 
 // ---- What one pass lends to others ----
 

@@ -213,6 +213,8 @@ static Knowledge of_instruction(Simplifier *simplifier, Value value) {
   case IR_ZERO_EXTEND:
   case IR_SIGN_EXTEND:
     source = knowledge_of(simplifier, operands[0]);
+    if (source.least >= 0 && instruction->opcode == IR_ZERO_EXTEND)
+      instruction->flags |= FLAG_NO_OVERFLOW;
     if (source.least < 0 && instruction->opcode == IR_ZERO_EXTEND)
       return (Knowledge){0, known.greatest, source.ones};
     source.ones |= source.least < 0 ? ~mask_of(peek(simplifier, operands[0])->type) : 0;

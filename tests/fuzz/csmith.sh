@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Compares Baton with gcc on Csmith's programs, with the IR verifier on.
+#
+#   csmith.sh FIRST_SEED LAST_SEED [LEVEL...]     the levels default to -O0 -O1 -O2
+#
+# A program that gcc's build does not finish in time is skipped. CACHE names a folder that keeps the
+# programs and their results between runs.
+set -euo pipefail
+
+bin=${BIN:-$PWD/build/bin}
+first=$1 last=$2
+shift 2
+(($#)) || set -- -O0 -O1 -O2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cache=${CACHE:-$work}
+mkdir -p "$cache"
+cd "$work"
+
+make_reference() {
+  csmith --seed "$1" --max-funcs 6 >"$cache/$1.c"
+  gcc -w -I/usr/include/csmith "$cache/$1.c" -o reference
+  (ulimit -t 1 && timeout 0.3 ./reference) >result || : >result
+  mv result "$cache/$1.expected"
+}
+
+agreed=0 differed=0 skipped=0
+for ((seed = first; seed <= last; seed++)); do
+  [[ -e $cache/$seed.expected ]] || make_reference "$seed"
+  if [[ ! -s $cache/$seed.expected ]]; then
+    skipped=$((skipped + 1))
+    continue
+  fi
+  faults=
+  for level; do
+    "$bin/cc" -w "$level" -fverify-ir -I/usr/include/csmith "$cache/$seed.c" -o program 2>log &&
+      timeout 20 ./program | cmp -s - "$cache/$seed.expected" || faults+=" $level"
+  done
+  if [[ $faults ]]; then
+    echo "seed $seed differs at$faults"
+    differed=$((differed + 1))
+  else
+    agreed=$((agreed + 1))
+  fi
+done
+echo "$agreed agreed, $differed differed, $skipped skipped"
+((agreed > 0 && differed == 0))
