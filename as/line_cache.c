@@ -1,6 +1,7 @@
 // Remembers the bytes that short lines gave, so that a line seen before is not parsed again.
 #include "as/line_cache.h"
 
+#include "as/gnu_blocks.h"
 #include "as/lines.h"
 #include "as/scan.h"
 #include "common/base/names.h"
@@ -73,8 +74,12 @@ void replay_known_lines(void) {
       missed_key = key;
       missed_entry = entry;
       missed_end = line + length;
+      make_key(missed_end + 1, &key); // The next line's entry can load while this one is parsed.
+      __builtin_prefetch(entry_for(key));
       break;
     }
+    if (UNLIKELY(entry->is_instruction & reaches_block_end(out->length + entry->length)))
+      break;
     if (UNLIKELY(instruction_needs_row) && entry->is_instruction)
       add_row_for_instruction();
     memcpy(buffer_reserve(out, 16), entry->bytes, MOST_BYTES);

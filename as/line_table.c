@@ -194,7 +194,8 @@ static void emit_changes(const LineRow *last, const LineRow *row) {
 static bool may_share_address(const LineRow *last, const LineRow *row) {
   if (row->place.fragment == last->place.fragment)
     return row->place.offset == last->place.offset;
-  return row->starts_fragment && last->place.offset == fragments.items[last->place.fragment].end;
+  return row->starts_fragment &&
+         (last->ends_block || last->place.offset == fragments.items[last->place.fragment].end);
 }
 
 static void emit_sequence(const Section *section) {

@@ -8,7 +8,7 @@ struct LineRow {
   uint32_t line, file, column, discriminator;
   uint8_t isa;
   bool is_statement : 1, starts_block : 1, ends_prologue : 1, starts_epilogue : 1;
-  bool resets_view : 1, starts_fragment : 1;
+  bool resets_view : 1, starts_fragment : 1, ends_block : 1;
 };
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "as/sections.h"
 
 #include "as/diagnostics.h"
+#include "as/gnu_blocks.h"
 #include "as/scan.h"
 #include "as/symbols.h"
 #include "common/base/names.h"
@@ -58,7 +59,8 @@ Subsection *subsection_of(Section *section, int64_t number) {
   if (*link && (*link)->number == number)
     return *link;
   Subsection *subsection = NEW(Subsection);
-  *subsection = (Subsection){.section = section, .next = *link, .number = number};
+  *subsection = (Subsection){
+      .section = section, .next = *link, .number = number, .block_end = GNU_BLOCK_ROOM};
   subsection->fragment = start_fragment(section->number, fragments.count, 0);
   subsection->first_fragment = subsection->fragment;
   return *link = subsection;
@@ -128,6 +130,7 @@ void emit_alignment(uint64_t alignment, uint32_t pattern, unsigned pattern_size,
     return;
   if (most_padding > UINT16_MAX && most_padding < alignment - 1)
     reject("a limit on padding must be below %d", UINT16_MAX + 1);
+  take_block_room_for_tail(pattern_size ?: MIN(alignment - 1, GNU_BLOCK_ROOM));
   Fragment *padding = add_tail(TAIL_ALIGN, (Value){.addend = (int64_t)alignment});
   padding->pattern = pattern;
   padding->pattern_size = pattern_size;

@@ -83,6 +83,7 @@ struct Subsection {
   Buffer bytes;
   uint32_t fragment, first_fragment; // The first named is the one being filled.
   uint32_t fragment_start;           // Its offset.
+  size_t block_end;                  // See gnu_blocks.h.
   Section *section;
   Subsection *next; // In order of number.
   int64_t number;

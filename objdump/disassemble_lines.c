@@ -41,10 +41,10 @@ static inline void start_line(const Lister *lister, uint64_t offset) {
 }
 
 #define FOUR_BYTES(high, a, b, c, d) high a " " high b " " high c " " high d " "
-#define SIXTEEN_BYTES(high)                                                 \
-  FOUR_BYTES(high, "0", "1", "2", "3")                                      \
-  FOUR_BYTES(high, "4", "5", "6", "7") FOUR_BYTES(high, "8", "9", "a", "b") \
-      FOUR_BYTES(high, "c", "d", "e", "f")
+#define SIXTEEN_BYTES(high)            \
+  FOUR_BYTES(high, "0", "1", "2", "3") \
+  FOUR_BYTES(high, "4", "5", "6", "7") \
+  FOUR_BYTES(high, "8", "9", "a", "b") FOUR_BYTES(high, "c", "d", "e", "f")
 
 // Writes two digits and a space, and scribbles on the next byte.
 static inline void write_hex_byte(char *to, uint8_t byte) {

@@ -1,5 +1,6 @@
 // Writes an instruction's bytes: prefixes, opcode, ModRM, SIB, displacement and immediates.
 #include "as/diagnostics.h"
+#include "as/gnu_blocks.h"
 #include "as/options.h"
 #include "as/scan.h"
 #include "as/x86/instruction.h"
@@ -419,13 +420,16 @@ static uint8_t *write_fields(const Encoder *encoder, const uint8_t *start, uint8
 // ---- Whole instructions ----
 
 static void encode_relaxed_jump(const Instruction *instruction, const Form *form) {
+  enum { LONGEST_JUMP = 6 };
   const Operand *target = &instruction->operands[0];
   if (target->specifier && target->specifier->type32 != R_X86_64_PLT32)
     reject("a jump cannot take @%s", target->specifier->name);
   for (PrefixKind kind = 0; load64(instruction->prefixes) && kind < PREFIX_KIND_COUNT; kind++)
     if (instruction->prefixes[kind])
       emit_byte(instruction->prefixes[kind]);
+  take_block_room(current->bytes.length, LONGEST_JUMP);
   emit_byte(form->opcode);
+  take_block_room_for_tail(LONGEST_JUMP - 1);
   Fragment *jump = add_tail(instruction->displacement_size > 1 ? TAIL_LONG_JUMP : TAIL_SHORT_JUMP,
                             target->value);
   bool is_switched = instruction->prefixes[KIND_OPERAND_SIZE];
@@ -447,6 +451,32 @@ static bool encode_shortcut(const Instruction *instruction, const Form *form) {
   else
     return false;
   return true;
+}
+
+// `opcode` and `end` are offsets in the subsection, where the instruction has just been added.
+static void account_for_pieces(const Encoder *encoder, size_t start, size_t opcode, size_t end) {
+  const Form *form = encoder->form;
+  bool is_legacy = form->encoding == ENCODING_LEGACY;
+  size_t at = start, escape = is_legacy ? opcode - MIN(form->map, MAP_0F38) : start;
+  while (at < escape)
+    take_block_room(at++, LONE_BYTE);
+  if (!is_legacy) {
+    take_block_room(at, opcode - at);
+    at = opcode;
+  }
+  bool is_call = encoder->field_count && encoder->fields[0].is_relative && !encoder->memory;
+  size_t after_opcode = is_call ? end : opcode + 1 + (form->modrm_use == MODRM_FIXED);
+  take_block_room(at, MAX(after_opcode - at, LONE_BYTE));
+  at = after_opcode;
+  for (unsigned count =
+           encoder->has_sib + (form->modrm_use == MODRM_OPERANDS || form->modrm_use == MODRM_DIGIT);
+       count; count--)
+    take_block_room(at++, LONE_BYTE);
+  for (unsigned i = 0; at < end; i++) {
+    unsigned size = i < encoder->field_count ? encoder->fields[i].size : 1;
+    take_block_room(at, size);
+    at += size;
+  }
 }
 
 static void check_indirection(const Instruction *instruction, const Form *form) {
@@ -484,6 +514,7 @@ void encode_instruction(Instruction *instruction, const Form *form) {
 
   uint8_t *start = (uint8_t *)buffer_reserve(&current->bytes, ROOM);
   uint8_t *to = write_prefixes(&encoder, start);
+  size_t offset = current->bytes.length, opcode_offset = offset + (to - start);
   *to++ = encoder.opcode;
   if (form->modrm_use == MODRM_FIXED)
     *to++ = form->modrm;
@@ -492,4 +523,6 @@ void encode_instruction(Instruction *instruction, const Form *form) {
   if (encoder.has_sib)
     *to++ = encoder.sib;
   buffer_commit(&current->bytes, (char *)write_fields(&encoder, start, to));
+  if (UNLIKELY(reaches_block_end(current->bytes.length)))
+    account_for_pieces(&encoder, offset, opcode_offset, current->bytes.length);
 }

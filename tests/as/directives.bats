@@ -238,6 +238,19 @@ E
   done
 }
 
+@test "views are reset the same way where GNU as runs out of room in a block" {
+  awk 'BEGIN {
+    srand(3)
+    print ".file 1 \"a.c\""
+    split("ret|call f|jmp f|movzbl 300(%rsp), %r8d|vaddps %xmm1, %xmm2, %xmm3|movl $1, 8(%rax)", choices, "|")
+    for (i = 1; i < 20000; i++) {
+      printf ".p2align 4\n.loc 1 %d 1 view -0\n", i
+      for (n = 1 + int(rand() * 5); n; n--)
+        printf ".loc 1 %d 2 view .LVU%d\n\t%s\n", i, ++views, choices[1 + int(rand() * 6)]
+    }
+  }' | same_object
+}
+
 @test "-g describes hand-written source" {
   cat >test.s <<'E'
 .macro twice
