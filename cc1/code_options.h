@@ -53,5 +53,14 @@ static inline bool describes_frames(void) {
   return code_options.has_unwind_tables || code_options.debug_level;
 }
 
+static inline bool annotates_code(void) {
+  return code_options.debug_level || code_options.verbose_assembly;
+}
+
+// Whether the lowering fills in each IrFunction's `scopes` and `variables`.
+static inline bool records_variables(void) {
+  return code_options.debug_level >= 2 || code_options.verbose_assembly;
+}
+
 // Returns false for a word that is not one of these options.
 bool accept_code_option(const char *word);

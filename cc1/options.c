@@ -162,6 +162,8 @@ static void apply_option(const Argument *argument, Files *files) {
     vector_push(&language.ordinary_functions, value);
     break;
   case MAP_PREFIX:
+    if (!strchr(value, '='))
+      fatal("error: invalid argument '%s' to -fdebug-prefix-map", value);
     vector_push(&language.prefix_maps, value);
     break;
   case PRINT_HELP:

@@ -43,7 +43,7 @@ void open_source(const char *path) {
               (SourceStretch){.start = 1, .line = 1, .file = add_file(TEXT(""), main_file)});
 }
 
-static const SourceStretch *stretch_at(Position position) {
+const SourceStretch *stretch_at(Position position) {
   uint32_t low = 0, high = stretches.count;
   if (vector_last(&stretches).start <= position)
     return &vector_last(&stretches);

@@ -44,6 +44,9 @@ void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind
 // Quick for positions near the one asked about before. Any thread may call it.
 Location locate(Position position);
 
+// The stretches lie in one array, which moves when a marker is added.
+const SourceStretch *stretch_at(Position position);
+
 bool is_in_system_header(Position position);
 
 // The line of the preprocessed text that holds `position`, without its newline.

@@ -2,6 +2,7 @@
 // reused; otherwise it is kept until the end of the file.
 #include "cc1/unit.h"
 
+#include "cc1/debug/debug.h"
 #include "cc1/ir/copy.h"
 #include "cc1/opt/passes.h"
 #include "cc1/opt/whole_file.h"
@@ -28,6 +29,8 @@ static Buffer *assembly(void) {
   if (!output.path) {
     output = output_open(output_name, OUTPUT_DATA);
     print_file_start(&output.buffer);
+    if (annotates_code())
+      print_debug_start(&output.buffer);
   }
   output_flush_if_large(&output);
   return &output.buffer;
@@ -66,6 +69,8 @@ void define_function(IrFunction *function) {
   end_phase("front end");
   if (error_count)
     return;
+  if (code_options.debug_level)
+    print_files_of(function, assembly());
   if (must_be_kept(function)) {
     remove_unreachable_blocks(function);
     global->body = freeze_function(function);
@@ -114,10 +119,13 @@ void finish_unit(void) {
   assembly();
   compile_kept_functions(&output);
   visit_globals(print_global, NULL);
+  end_phase("data");
+  if (code_options.debug_level)
+    print_debug_info(assembly());
   print_file_end(assembly());
   if (!error_count)
     output_close(&output);
-  end_phase("data");
+  end_phase("debugging information");
   if (code_options.reports_time)
     print_time_report();
 }

@@ -43,18 +43,8 @@ static bool become_string(Token *token, const char *text) {
 
 // ---- Where ----
 
-// The last map that fits wins.
-static const char *remapped(const char *path) {
-  for (size_t i = options.prefix_maps.count; i-- > 0;) {
-    const char *map = options.prefix_maps.items[i], *equals = strrchr(map, '=');
-    if (text_starts_with(text_of(path), text_between(map, equals)))
-      return format_string("%s%s", equals + 1, path + (equals - map));
-  }
-  return path;
-}
-
 static bool compute_file(Token *token) {
-  return become_string(token, remapped(source.name));
+  return become_string(token, map_path_prefix(&options.prefix_maps, source.name));
 }
 
 static bool compute_file_name(Token *token) {
@@ -62,8 +52,9 @@ static bool compute_file_name(Token *token) {
 }
 
 static bool compute_base_file(Token *token) {
-  return become_string(token,
-                       string_equal(options.input, "-") ? "<stdin>" : remapped(options.input));
+  return become_string(token, string_equal(options.input, "-")
+                                  ? "<stdin>"
+                                  : map_path_prefix(&options.prefix_maps, options.input));
 }
 
 static bool compute_line(Token *token) {

@@ -385,6 +385,8 @@ Expr *make_cast(Type *type, Expr *operand, Position position) {
     return new_error(position);
   }
   check_pointer_size(type, value, position);
+  if (!cast_types.count || vector_last(&cast_types) != type)
+    vector_push(&cast_types, type);
   if (!is_void(type) && (is_vector(type) || is_vector(value->type)))
     return new_unary(EXPR_REINTERPRET, type, value, position);
   return fold(new_unary(EXPR_CONVERT, type, value, position));

@@ -254,6 +254,7 @@ Declaration *declare(const Specifiers *specifiers, const Declarator *declarator,
     declaration = keep(&newer);
   }
   if (declaration->kind == DECLARED_TYPEDEF && !is_error(declaration->type)) {
+    declaration->aliased = declaration->type;
     declaration->type = variant_of(declaration->type);
     declaration->type->typedef_name = declaration;
   }

@@ -60,6 +60,7 @@ struct Declaration {
   union {
     Expr *value;               // Of an enumerator.
     Initializer *initializer;  // Of a variable.
+    Type *aliased;             // Of a typedef: the type as its declaration spells it.
     struct Deferred *deferred; // Of a function whose body has been skipped until it is needed.
   };
 };

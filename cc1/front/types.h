@@ -124,6 +124,7 @@ struct Type {
   bool is_user_aligned : 1;
   bool is_bit_field_type : 1; // A TYPE_BIT_INT in which GCC computes a bit-field wider than int.
   uint32_t alignment;
+  uint32_t debug_id; // The debugging information's, once the whole file has been parsed.
   uint64_t size;
   Type *base; // What is pointed at, held, returned, or underlies an enum.
   Type *unqualified;
@@ -150,6 +151,10 @@ extern Type basic_types[TYPE_NULLPTR + 1];
 #define BASIC_TYPE(kind) (&basic_types[TYPE_##kind])
 #define SIZE_TYPE BASIC_TYPE(UNSIGNED_LONG)
 #define DIFFERENCE_TYPE BASIC_TYPE(LONG)
+
+// A debugger's user may need these although no variable has them.
+typedef Vector(Type *) TypeVector;
+extern TypeVector defined_enumerations, cast_types;
 
 void initialize_types(void);
 

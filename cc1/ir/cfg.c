@@ -144,7 +144,7 @@ BlockId continue_in_new_block(Builder *builder, BlockId after) {
 
 // A block that jumps to `to`, and that the caller enters in the edge lists of both ends.
 static BlockId new_edge_block(IrFunction *function, BlockId from, BlockId to) {
-  Builder builder = builder_before(function, block_at(function, from)->last);
+  Builder builder = {function}; // With no position, as the source has no such jump.
   BlockId middle = continue_in_new_block(&builder, from);
   build_instruction(&builder, (Instruction){.opcode = IR_JUMP});
   vector_push_in(function->arena, &block_at(function, middle)->predecessors, from);

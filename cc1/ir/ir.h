@@ -161,7 +161,7 @@ typedef struct {
     const JumpTable *table;
     struct {
       Value value;
-      uint32_t variable;
+      uint32_t variable; // With 0, this marks the start of a statement instead.
     } bound;
   };
 } Instruction;
@@ -181,6 +181,7 @@ typedef struct {
   uint8_t align_log2;
   bool is_array; // Or holds one: the stack protector guards it.
   bool is_character_array;
+  bool is_spill; // The register allocator's: nothing has its address.
   Value address;
   uint32_t variable; // In the function's `variables`, or 0.
 } Slot;
@@ -190,12 +191,12 @@ typedef struct {
   uint32_t parent;
   Global *inlined;
   Position call_position;
-  const void *origin; // The front end's.
+  const void *origin; // The SourceFunction, unless this is a block.
 } IrScope;
 
 // A variable of the source. These are recorded only under -g or -fverbose-asm.
 typedef struct {
-  const void *declaration; // The front end's; it must live until exit.
+  const void *declaration; // A SourceVariable.
   uint32_t scope;
   uint32_t offset, size; // The part of it that this stands for; a size of 0 means all.
 } IrVariable;
@@ -300,6 +301,11 @@ static inline Global *callee_of(const IrFunction *function, const Instruction *c
   const Instruction *callee = instruction_at(function, operands_of(function, call)[0]);
   return callee->opcode == IR_GLOBAL && callee->global->kind == GLOBAL_FUNCTION ? callee->global
                                                                                 : NULL;
+}
+
+// A debugger stops at such a mark, so it may be copied or dropped but never moved to another path.
+static inline bool marks_statement(const Instruction *instruction) {
+  return instruction->opcode == IR_BIND && !instruction->bound.variable;
 }
 
 // Whether it must run even if nothing uses its value.

@@ -213,10 +213,10 @@ static void follow_labels(const AsmSource *source, Value choice) {
     targets[index] = (CaseTarget){index + 1, index + 1, new_block()};
   build_switch(&builder, choice, targets, source->labels.count, onward);
   for (uint32_t index = 0; index < source->labels.count; index++) {
-    start_block(&builder, targets[index].target);
+    go_on_in(targets[index].target);
     jump_to_label(source->labels.items[index]);
   }
-  start_block(&builder, onward);
+  go_on_in(onward);
 }
 
 static void emit(Assembly *assembly) {

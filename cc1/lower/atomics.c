@@ -87,13 +87,13 @@ static Value change_in_loop(Cell cell, Value change(Value old_value, const void 
   Access own = {.align_log2 = access_to(cell).align_log2};
   BlockId again = new_block(), done = new_block();
   build_store(&builder, guess, load_cell(cell), own);
-  start_block(&builder, again);
+  go_on_in(again);
   Value expected = build_load(&builder, cell.type, guess, own);
   Value seen = compare_exchange(cell, expected, change(expected, context));
   build_store(&builder, guess, seen, own);
   build_branch(&builder, build_compare(&builder, IF_EQUAL, seen, expected), done, again,
                EXPECT_TRUE);
-  start_block(&builder, done);
+  go_on_in(done);
   return expected;
 }
 
@@ -157,9 +157,9 @@ static Value exchange_if_expected(Cell cell, Value expected_address, Value desir
   Value succeeded = build_compare(&builder, IF_EQUAL, seen, expected);
   BlockId failed = new_block(), done = new_block();
   build_branch(&builder, succeeded, done, failed, EXPECT_NOTHING);
-  start_block(&builder, failed);
+  go_on_in(failed);
   build_store(&builder, expected_address, seen, (Access){0});
-  start_block(&builder, done);
+  go_on_in(done);
   return to_boolean(succeeded);
 }
 
@@ -252,12 +252,12 @@ static void update_by_libatomic(const Place *place, Expr *update) {
   Place expected = new_temporary(update->type);
   BlockId again = new_block(), done = new_block();
   call_general("__atomic_load", place, &expected, NULL);
-  start_block(&builder, again);
+  go_on_in(again);
   bind_shared(update->third, load(&expected));
   Place desired = place_of_operand(lower(update->right), update->type);
   Value succeeded = call_general("__atomic_compare_exchange", place, &expected, &desired);
   build_branch(&builder, to_boolean(succeeded), done, again, EXPECT_TRUE);
-  start_block(&builder, done);
+  go_on_in(done);
 }
 
 static void bind_old_bits(const Expr *update, Value bits) {

@@ -195,8 +195,12 @@ Operand lower_call(Expr *expr, const Place *destination) {
   call.flags = forwards_varargs(expr) ? FLAG_FORWARDS_VARARGS : 0;
   call.count = expr->argument_count - (call.flags != 0);
   call.arguments = ARENA_ARRAY(&tree_arena, CallArgument, call.count);
+  at(expr);
   call.callee = lower_scalar(expr->callee);
   for (uint32_t index = call.count; index--;) { // From the last, as GCC does.
+    at(expr);
+    if (expr->arguments[index]->kind != EXPR_CALL) // A debugger need not visit its line.
+      expr->arguments[index]->position = expr->position;
     call.arguments[index].type = expr->arguments[index]->type->unqualified;
     call.arguments[index].operand = lower(expr->arguments[index]);
   }

@@ -51,9 +51,9 @@ static Operand multiply(Type *type, Operand x, Operand y) {
   store(&result, pair(real, imaginary));
   build_branch(&builder, build_compare(&builder, IF_UNORDERED, real, imaginary), careful, done,
                EXPECT_FALSE);
-  start_block(&builder, careful);
+  go_on_in(careful);
   store(&result, call_libgcc(EXPR_MULTIPLY, type, x, y));
-  start_block(&builder, done);
+  go_on_in(done);
   return load(&result);
 }
 

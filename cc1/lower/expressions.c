@@ -31,7 +31,7 @@ static void branch_on_chain(Expr *expr, BlockId if_true, BlockId if_false,
   for (; chain.count > base; expr = vector_pop(&chain)) {
     BlockId next = new_block();
     lower_branch(expr, kind == EXPR_AND ? next : if_true, kind == EXPR_AND ? if_false : next, each);
-    start_block(&builder, next);
+    go_on_in(next);
   }
   lower_branch(expr, if_true, if_false, expectation);
 }
@@ -49,6 +49,8 @@ static void branch_on_value(Expr *condition, BlockId if_true, BlockId if_false,
                             Expectation expectation) {
   Operand operand = lower(condition);
   const Type *type = condition->type;
+  if (condition->kind == EXPR_CONSTANT)
+    builder.position = 0;
   bool is_plain = !is_floating(type) && !is_complex(type) && type->size <= 8;
   build_branch(&builder, is_plain ? operand.value : test_nonzero(operand, type), if_true, if_false,
                expectation);
@@ -87,16 +89,19 @@ void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectatio
 // For && and ||, and for ?: with `arms`. A null `result` drops the value.
 static void lower_choice(Expr *condition, Expr *const arms[2], const Place *result) {
   BlockId blocks[] = {new_block(), new_block()}, done = new_block();
+  Position position = builder.position;
   lower_branch(condition, blocks[0], blocks[1], EXPECT_NOTHING);
   for (unsigned index = 0; index < 2; index++) {
-    start_block(&builder, blocks[index]);
+    go_on_in(blocks[index]);
+    builder.position = position;
     if (result)
       store(result, arms ? lower(arms[index]) : scalar(number(IR_I32, !index)));
     else if (arms)
       lower_effects(arms[index]);
-    build_jump(&builder, done);
+    go_on_to(done);
   }
-  start_block(&builder, done);
+  go_on_in(done);
+  builder.position = position;
 }
 
 static Operand lower_conditional(Expr *expr, bool wants_value) {
@@ -105,6 +110,7 @@ static Operand lower_conditional(Expr *expr, bool wants_value) {
     return lower(is_nonzero_constant(expr->left) ? expr->right : expr->third);
   wants_value &= !is_void(expr->type);
   Place result = wants_value ? new_temporary(expr->type) : (Place){0};
+  at(expr);
   lower_choice(has_arms ? expr->left : expr, has_arms ? (Expr *[]){expr->right, expr->third} : NULL,
                wants_value ? &result : NULL);
   return wants_value ? load(&result) : (Operand){0};
@@ -152,8 +158,10 @@ static Operand lower_binary(Expr *expr) {
   uint32_t base = chain.count;
   for (; is_strict_binary(expr->left); expr = expr->left)
     vector_push(&chain, expr);
+  at(expr);
   Operand left = lower(expr->left);
   for (;; expr = vector_pop(&chain)) {
+    at(expr);
     left = apply_operator(expr, left, lower(expr->right));
     if (chain.count == base)
       return left;
@@ -207,16 +215,17 @@ static inline Access access_to_local(const Expr *expr) {
   return (Access){.align_log2 = floor_log2(expr->type->alignment)};
 }
 
+// Reading a variable counts as part of the operator that uses it, or a debugger would step to and
+// fro over an expression of several lines.
 static Operand lower_object(Expr *expr) {
-  if (is_plain_local(expr) && expr->type->kind != TYPE_BIT_INT) {
-    at(expr);
+  if (is_plain_local(expr) && expr->type->kind != TYPE_BIT_INT)
     return scalar(build_load(&builder, scalar_ir_type(expr->type), expr->declaration->address,
                              access_to_local(expr)));
-  }
   if (UNLIKELY(is_fixed_lane(expr)))
     return scalar(build_extract(&builder, lower_scalar(expr->left), expr->right->constant.bits));
   Place place = lower_place(expr);
-  at(expr);
+  if (expr->kind != EXPR_NAME)
+    at(expr);
   return is_void(expr->type) ? (Operand){0} : load(&place);
 }
 

@@ -113,6 +113,7 @@ void lower_function(const FunctionBody *body) {
   builder = (Builder){function, ENTRY_BLOCK, .position = declaration->position};
   lowered = (Lowered){body, .result = classify(body->type->base, AS_RESULT, features)};
   apply_function_attributes(function, declaration);
+  record_function(body);
 
   receive_parameters(body, arguments);
   // A slot that needs more than the ABI's 16 bytes makes the prologue align the stack itself.
@@ -121,8 +122,10 @@ void lower_function(const FunctionBody *body) {
                 (Access){.is_volatile = true});
   if (body->array_lengths)
     lower_effects(body->array_lengths);
+  for (uint32_t index = 0; index < count; index++)
+    record_declaration(body->parameters[index]);
   lower_statement(body->body);
-  builder.position = body->body->end;
+  start_statement_at(body->body->end);
   if (builder.block)
     lower_return(NULL);
   finish_computed_gotos();

@@ -52,6 +52,20 @@ static inline BlockId new_block(void) {
   return new_ir_block(builder.function);
 }
 
+// A jump that the source does not spell out has no position, so that no debugger stops at it.
+static inline void go_on_to(BlockId target) {
+  builder.position = 0;
+  build_jump(&builder, target);
+}
+
+// Starts a block, which the current one falls into.
+static inline void go_on_in(BlockId block) {
+  Position position = builder.position;
+  go_on_to(block);
+  start_block(&builder, block);
+  builder.position = position;
+}
+
 static inline Value number(IrType type, int64_t integer) {
   return integer_value(builder.function, type, integer);
 }
@@ -87,6 +101,9 @@ void update_global(Declaration *declaration);
 
 // Of any expression: a value that is no lvalue is put in a temporary.
 Place lower_place(Expr *expr);
+
+// Gives an automatic variable its slot, unless it has one.
+void allocate_variable(Declaration *variable);
 
 Place place_of_variable(Declaration *variable);
 Place place_at(Value address, Type *type);
@@ -221,6 +238,19 @@ void lower_function(const FunctionBody *body);
 void lower_asm(const Stmt *stmt);
 
 void read_named_register(Declaration *variable);
+
+// ---- debug_records.c ----
+
+void record_function(const FunctionBody *body);
+
+// Makes the builder's scope that of the block, if it needs one. The caller puts the old one back.
+void record_scope(const Stmt *block);
+
+// Call it once a variable has its place, and the lengths in a type theirs.
+void record_declaration(const Declaration *declaration);
+
+// Sets the builder's position. In optimised code, also marks a place for a debugger to stop.
+void start_statement_at(Position position);
 
 // ---- instructions.c ----
 

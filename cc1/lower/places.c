@@ -77,7 +77,7 @@ static void note_arrays(Slot *slot, const Type *type) {
 }
 
 // A variable-length array's slot holds its address.
-static Value allocate_variable(const Declaration *variable) {
+static Value new_slot_for(const Declaration *variable) {
   const Type *type = variable->type;
   if (type->has_variable_size)
     return new_slot(builder.function, 8, 3);
@@ -89,13 +89,17 @@ static Value allocate_variable(const Declaration *variable) {
   return address;
 }
 
+void allocate_variable(Declaration *variable) {
+  if (UNLIKELY(!variable->address))
+    variable->address = new_slot_for(variable);
+}
+
 Place place_of_variable(Declaration *variable) {
   Value address;
   if (variable->is_static) {
     address = build_address_of(&builder, global_for(variable));
   } else {
-    if (UNLIKELY(!variable->address))
-      variable->address = allocate_variable(variable);
+    allocate_variable(variable);
     address = variable->address;
     if (UNLIKELY(variable->type->has_variable_size))
       address = build_load(&builder, IR_POINTER, address, (Access){.align_log2 = 3});

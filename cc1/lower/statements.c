@@ -33,28 +33,36 @@ static void allocate_variable_array(Declaration *array, Guard *guard) {
   guard->saved_stack = new_slot(builder.function, 8, 3);
   build_store(&builder, guard->saved_stack, build_query(&builder, IR_SAVE_STACK), pointer);
   Value size = lower_scalar(make_size_of(array->type, array->position));
-  array->address = new_slot(builder.function, 8, 3);
   build_store(&builder, array->address,
               build_alloca(&builder, size, floor_log2(MAX(declared_alignment(array), 16))),
               pointer);
 }
 
+static void start_variable(Declaration *variable, Guard *guard) {
+  builder.position = variable->position;
+  if (variable->type->has_variable_size)
+    allocate_variable_array(variable, guard);
+  if (variable->initializer)
+    initialize(variable);
+  else if (variable->is_register && variable->details)
+    read_named_register(variable);
+  else if (language.starting_value)
+    fill_variable(variable, language.starting_value == START_ZEROED ? 0 : 0xfe);
+}
+
 static void lower_declaration(Stmt *stmt) {
   Declaration *declaration = stmt->declaration;
+  bool is_variable = declaration->kind == DECLARED_VARIABLE;
+  bool is_automatic = is_variable && !declaration->is_static;
+  if (stmt->expression || (is_automatic && declaration->initializer))
+    start_statement_at(stmt->position);
   if (stmt->expression)
     lower_effects(stmt->expression);
-  if (declaration->kind == DECLARED_VARIABLE && declaration->is_static) {
-    define_variable(declaration);
-  } else if (declaration->kind == DECLARED_VARIABLE) {
-    if (declaration->type->has_variable_size)
-      allocate_variable_array(declaration, stmt->guard);
-    if (declaration->initializer)
-      initialize(declaration);
-    else if (declaration->is_register && declaration->details)
-      read_named_register(declaration);
-    else if (language.starting_value)
-      fill_variable(declaration, language.starting_value == START_ZEROED ? 0 : 0xfe);
-  }
+  if (is_variable)
+    (is_automatic ? allocate_variable : define_variable)(declaration);
+  record_declaration(declaration);
+  if (is_automatic)
+    start_variable(declaration, stmt->guard);
   if (stmt->guard)
     lowered.guard = stmt->guard;
 }
@@ -62,18 +70,23 @@ static void lower_declaration(Stmt *stmt) {
 // Returns the value of the last statement if it is asked to.
 static Operand lower_block(Stmt *block, Type *value_type) {
   Guard *outer = lowered.guard;
+  uint32_t outer_scope = builder.scope;
   Operand value = {0};
+  record_scope(block);
   for (Stmt *stmt = block->body; stmt; stmt = stmt->next) {
-    if (stmt->next || !value_type)
+    if (stmt->next || !value_type) {
       lower_statement(stmt);
-    else
+    } else {
+      start_statement_at(stmt->position);
       value = snapshot(lower(stmt->expression), value_type);
+    }
   }
   if (lowered.guard != outer && builder.block) {
     builder.position = block->end;
     leave_guards(outer);
   }
   lowered.guard = outer;
+  builder.scope = outer_scope;
   return value;
 }
 
@@ -88,7 +101,9 @@ static BlockId block_of(Label *label) {
 }
 
 static void jump_out(Exit exit) {
+  Position position = builder.position;
   leave_guards(exit.guard);
+  builder.position = position;
   build_jump(&builder, exit.block);
 }
 
@@ -112,19 +127,19 @@ void finish_computed_gotos(void) {
     if (!label->is_addressed)
       continue;
     if (!block_at(builder.function, block_of(label))->last) { // It is in code that was folded away.
-      start_block(&builder, label->block);
+      go_on_in(label->block);
       build_stop(&builder, IR_UNREACHABLE);
     }
     BlockId landing = new_block();
     block_at(builder.function, landing)->label = global_for_label(label);
     builder.position = label->position;
-    start_block(&builder, landing);
+    go_on_in(landing);
     build_jump(&builder, block_of(label));
     vector_push_in(&tree_arena, &landings, landing);
   }
   if (!lowered.dispatch)
     return;
-  start_block(&builder, lowered.dispatch);
+  go_on_in(lowered.dispatch);
   build_indirect_jump(
       &builder, build_load(&builder, IR_POINTER, lowered.dispatch_slot, (Access){.align_log2 = 3}),
       landings.items, landings.count);
@@ -137,18 +152,18 @@ static void lower_if(Stmt *stmt) {
   BlockId done = new_block();
   for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
     BlockId then = new_block(), otherwise = stmt->otherwise ? new_block() : done;
-    builder.position = stmt->position;
+    start_statement_at(stmt->position);
     lower_branch(stmt->expression, then, otherwise, EXPECT_NOTHING);
-    start_block(&builder, then);
+    go_on_in(then);
     lower_statement(stmt->body);
     if (stmt->otherwise) {
-      build_jump(&builder, done);
-      start_block(&builder, otherwise);
+      go_on_to(done);
+      go_on_in(otherwise);
     }
   }
   if (stmt)
     lower_statement(stmt);
-  start_block(&builder, done);
+  go_on_in(done);
 }
 
 static bool is_switch_label(const Stmt *stmt) {
@@ -175,7 +190,7 @@ static void compare_with_each_case(const Cases *cases, Value value, BlockId othe
                                     build_binary(&builder, IR_SUBTRACT, value, least), span);
     BlockId next = new_block();
     build_branch(&builder, is_inside, block_of_case(*each), next, EXPECT_NOTHING);
-    start_block(&builder, next);
+    go_on_in(next);
   }
   build_jump(&builder, otherwise);
 }
@@ -202,7 +217,7 @@ static void lower_switch(Stmt *stmt) {
   builder.position = stmt->position;
   (type_of(value) == IR_I128 ? compare_with_each_case : choose_case)(stmt->cases, value, otherwise);
   lower_statement(stmt->body);
-  start_block(&builder, break_exit.block);
+  go_on_in(break_exit.block);
   break_exit = outer;
 }
 
@@ -217,20 +232,30 @@ static void lower_loop_body(Stmt *body, BlockId on_break, BlockId on_continue) {
   continue_exit = outer_continue;
 }
 
+static void lower_loop_test(Expr *condition, BlockId body, BlockId done) {
+  if (!is_constant(condition))
+    start_statement_at(condition->position);
+  lower_branch(condition, body, done, EXPECT_NOTHING);
+}
+
 static void lower_while_or_for(Stmt *loop) {
   BlockId test = new_block(), body = new_block(), done = new_block();
   BlockId step = loop->step ? new_block() : test;
-  start_block(&builder, test);
+  // A breakpoint on the loop's line is at this jump, and so stops once, not at each test.
+  if (loop->expression && !is_constant(loop->expression))
+    build_jump(&builder, test);
+  go_on_in(test);
   if (loop->expression)
-    lower_branch(loop->expression, body, done, EXPECT_NOTHING);
-  start_block(&builder, body);
+    lower_loop_test(loop->expression, body, done);
+  go_on_in(body);
   lower_loop_body(loop->body, done, step);
   if (loop->step) {
-    start_block(&builder, step);
+    go_on_in(step);
+    start_statement_at(loop->step->position);
     lower_effects(loop->step);
   }
-  build_jump(&builder, test);
-  start_block(&builder, done);
+  go_on_to(test);
+  go_on_in(done);
 }
 
 // Macros make `do ... while (0)` common, and most of its blocks would be empty.
@@ -240,19 +265,26 @@ static void lower_do(Stmt *loop) {
   if (runs_once) {
     lower_loop_body(loop->body, done, done);
     if (block_at(builder.function, done)->predecessors.count)
-      start_block(&builder, done);
+      go_on_in(done);
     return;
   }
   BlockId body = new_block(), test = new_block();
-  start_block(&builder, body);
+  go_on_in(body);
   lower_loop_body(loop->body, done, test);
-  start_block(&builder, test);
-  lower_branch(loop->expression, body, done, EXPECT_NOTHING);
-  start_block(&builder, done);
+  go_on_in(test);
+  lower_loop_test(loop->expression, body, done);
+  go_on_in(done);
+}
+
+// The others run no code of their own, or mark the places to stop themselves.
+static bool is_simple_statement(StmtKind kind) {
+  return kind == STMT_EXPRESSION || kind == STMT_SWITCH || kind >= STMT_GOTO;
 }
 
 void lower_statement(Stmt *stmt) {
   builder.position = stmt->position;
+  if (is_simple_statement(stmt->kind))
+    start_statement_at(stmt->position);
   switch (stmt->kind) {
   case STMT_EMPTY ... STMT_FALLTHROUGH:
     break;
@@ -280,10 +312,10 @@ void lower_statement(Stmt *stmt) {
     break;
   case STMT_CASE ... STMT_DEFAULT:
     if (!is_switch_label(stmt->next) || stmt->next->block != stmt->block)
-      start_block(&builder, stmt->block);
+      go_on_in(stmt->block);
     break;
   case STMT_LABEL:
-    start_block(&builder, block_of(stmt->label));
+    go_on_in(block_of(stmt->label));
     break;
   case STMT_GOTO:
     jump_to_label(stmt->label);

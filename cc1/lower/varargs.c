@@ -38,7 +38,7 @@ static void leave_unless_registers_remain(Value list, const Passing *passing, Bl
     Value fits = build_compare(&builder, IF_BELOW_OR_EQUAL, cursor,
                                number(IR_I32, banks[bank].end - needed));
     build_branch(&builder, fits, next, on_stack, EXPECT_NOTHING);
-    start_block(&builder, next);
+    go_on_in(next);
   }
 }
 
@@ -84,9 +84,9 @@ Operand lower_va_arg(Expr *expr) {
   BlockId on_stack = new_block(), done = new_block();
   leave_unless_registers_remain(list, &passing, on_stack);
   store(&result, take_from_registers(list, type, &passing));
-  build_jump(&builder, done);
-  start_block(&builder, on_stack);
+  go_on_to(done);
+  go_on_in(on_stack);
   store(&result, take_from_stack(list, type));
-  start_block(&builder, done);
+  go_on_in(done);
   return load(&result);
 }

@@ -34,6 +34,10 @@ static void speculate(IrFunction *function, BlockId block, BlockId head) {
   each_instruction (value, function, block) {
     if (value == block_at(function, block)->last)
       break;
+    if (marks_statement(instruction_at(function, value))) {
+      delete_instruction(function, value);
+      continue;
+    }
     if (opcode_of(function, value) == IR_BIND)
       instruction_at(function, value)->bound.value = 0;
     unlink_instruction(function, value);

@@ -59,7 +59,7 @@ static void bypass(IrFunction *function, BlockId from, BlockId block, BlockId ta
 static void keep_bindings(IrFunction *function, BlockId block, BlockId target) {
   Value before = first_after_phis(function, target);
   each_instruction (value, function, block) {
-    if (opcode_of(function, value) != IR_BIND)
+    if (opcode_of(function, value) != IR_BIND || marks_statement(instruction_at(function, value)))
       continue;
     Instruction binding = *instruction_at(function, value);
     binding.bound.value = 0;

@@ -19,6 +19,8 @@ void finish_instructions(MachineFunction *function, bool optimizes);
 void build_frame(MachineFunction *function, const Dominators *dominators);
 void expand_alloca(MachineFunction *function, BlockId block, MachineId id);
 
+int dwarf_register(HardRegister hard);
+
 // The CFI directives that tell of a complete frame, or of none.
 void describe_frame(const MachineFunction *function, bool has_frame, Buffer *out);
 

@@ -14,8 +14,12 @@
 
 enum { RED_ZONE = 128, PAGE = 4096, MOST_PROLOGUES = 3, LARGEST_FRAME = INT32_MAX - MIB };
 
-static const uint8_t dwarf_numbers[] = {
-    [RBX] = 3, [RBP] = 6, [RSP] = 7, [R12] = 12, [R13] = 13, [R14] = 14, [R15] = 15};
+// System V ABI, 3.6.2. The number 16 is the return address's.
+int dwarf_register(HardRegister hard) {
+  static const uint8_t oldest[] = {
+      [RAX] = 0, [RDX] = 1, [RCX] = 2, [RBX] = 3, [RSI] = 4, [RDI] = 5, [RBP] = 6, [RSP] = 7};
+  return hard < R8 ? oldest[hard] : hard < XMM0 ? 8 + hard - R8 : 17 + hard - XMM0;
+}
 
 void reserve_frame_registers(MachineFunction *function) {
   const IrFunction *ir = function->ir;
@@ -148,11 +152,11 @@ static char *write_cfi(char *to, const char *name, int64_t first, int64_t second
 
 enum { LONGEST_CFI = 64 };
 
+// An unwanted directive is left empty, so that the layout of blocks does not depend on -g.
 static void add_cfi(Site *site, const char *name, int64_t first, int64_t second) {
-  if (!describes_frames())
-    return;
   char *text = SCRATCH(char, LONGEST_CFI);
-  write_cfi(text, name, first, second);
+  if (describes_frames())
+    write_cfi(text, name, first, second);
   add(site, M_DIRECTIVE, 0, 0)->text = text;
 }
 
@@ -162,12 +166,12 @@ static void put_cfi(Buffer *out, const char *name, int64_t first, int64_t second
 
 void describe_frame(const MachineFunction *function, bool has_frame, Buffer *out) {
   const Frame *frame = &function->frame;
-  put_cfi(out, "def_cfa", dwarf_numbers[has_frame ? frame->incoming_base : RSP],
+  put_cfi(out, "def_cfa", dwarf_register(has_frame ? frame->incoming_base : RSP),
           has_frame ? frame->incoming_offset : 8);
   int64_t offset = -8;
   for (int round = !frame->uses_frame_pointer; round < 2; round++)
     each_register (hard, round ? frame->saved : REGISTER_BIT(RBP))
-      put_cfi(out, has_frame ? "offset" : "restore", dwarf_numbers[hard],
+      put_cfi(out, has_frame ? "offset" : "restore", dwarf_register(hard),
               has_frame ? offset -= 8 : NO_NUMBER);
 }
 
@@ -231,11 +235,11 @@ static void add_prologue(Site *site) {
       depth += 8;
       if (!round || !frame->uses_frame_pointer)
         add_cfi(site, "def_cfa_offset", depth, NO_NUMBER);
-      add_cfi(site, "offset", dwarf_numbers[hard], -depth);
+      add_cfi(site, "offset", dwarf_register(hard), -depth);
     }
     if (!round) {
       add(site, M_MOVE, RBP, RSP);
-      add_cfi(site, "def_cfa_register", dwarf_numbers[RBP], NO_NUMBER);
+      add_cfi(site, "def_cfa_register", dwarf_register(RBP), NO_NUMBER);
     }
   }
   if (is_probed(frame)) { // No argument is in %r11.
@@ -270,7 +274,7 @@ static void add_epilogue(Site *site) {
   if (frame->uses_frame_pointer) {
     bool leaves = has_moved && !frame->saved;
     add(site, leaves ? M_LEAVE : M_POP, leaves ? 0 : RBP, 0);
-    add_cfi(site, "def_cfa", dwarf_numbers[RSP], 8);
+    add_cfi(site, "def_cfa", dwarf_register(RSP), 8);
   }
 }
 
@@ -283,6 +287,37 @@ static void add_exit(MachineFunction *function, BlockId block, bool is_last) {
   site.before = 0;
   if (!is_last)
     add_cfi(&site, "restore_state", NO_NUMBER, NO_NUMBER);
+}
+
+static bool returns(const MachineFunction *function, BlockId block) {
+  return machine_at(function, function->blocks[block].last)->opcode == M_RETURN;
+}
+
+// Without optimisation, every `return` goes to one epilogue, which stands for the closing brace: a
+// breakpoint there stops the function however it ends.
+static void share_epilogue(MachineFunction *function) {
+  const IrFunction *ir = function->ir;
+  BlockId last = ir->last_block;
+  while (last && !returns(function, last))
+    last = block_at(ir, last)->previous;
+  if (!last)
+    return;
+  Site site = {function, last, function->blocks[last].last, 0};
+  if (machine_at(function, site.before)->position != ir->end_position &&
+      !ir->signature->result_count)
+    add(&site, M_NO_OPERATION, 0, 0);
+  machine_at(function, site.before)->position = ir->end_position;
+  machine_at(function, site.before)->scope = 0;
+  uint32_t number = function->local_label_count;
+  vector_each (block, &function->order) {
+    if (*block == last || !returns(function, *block))
+      continue;
+    if (number == function->local_label_count)
+      add_local_label(&site);
+    Machine *jump = machine_at(function, function->blocks[*block].last);
+    jump->opcode = M_JUMP_TO_EXIT;
+    jump->immediate = number;
+  }
 }
 
 // ---- Shrink-wrapping ----
@@ -382,6 +417,8 @@ void build_frame(MachineFunction *function, const Dominators *dominators) {
   if (ir->global->is_naked || (pushed_bytes(frame) == 8 && !frame->size))
     return;
   choose_framed_blocks(function, needs_frame, dominators);
+  if (!dominators)
+    share_epilogue(function);
   vector_each (block, &function->order) {
     const MachineBlock *current = &function->blocks[*block];
     MachineOpcode last = machine_at(function, current->last)->opcode;

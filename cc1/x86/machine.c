@@ -133,5 +133,7 @@ Register new_virtual(MachineFunction *function, IrType type) {
 }
 
 Value new_spill_slot(MachineFunction *function, IrType type) {
-  return new_slot(function->ir, ir_size(type), floor_log2(MIN(ir_size(type), 16)));
+  Value slot = new_slot(function->ir, ir_size(type), floor_log2(MIN(ir_size(type), 16)));
+  slot_at(function->ir, slot)->is_spill = true;
+  return slot;
 }

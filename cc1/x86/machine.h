@@ -166,6 +166,13 @@ typedef struct {
   int64_t incoming_offset;
 } Frame;
 
+// Where the value of an IR_BIND is, at that point: in either place, both or neither.
+typedef struct {
+  HardRegister hard;
+  uint32_t slot_plus_one;
+  int32_t addend; // The value is that much more than what they hold.
+} Binding;
+
 typedef struct {
   IrFunction *ir;
   Vector(Machine) code;
@@ -173,6 +180,7 @@ typedef struct {
   MachineBlock *blocks;             // By BlockId.
   IndexVector order;                // The reverse postorder, until the blocks are laid out.
   Register *value_registers;        // By Value; 0 for one that needed none.
+  Binding *bindings;                // By Value; null unless the priority allocator met any.
   RegisterSet allocatable;
   Frame frame;
   uint32_t local_label_count;

@@ -128,6 +128,15 @@ const char *with_suffix(const char *path, const char *suffix) {
   return format_string("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, suffix);
 }
 
+const char *map_path_prefix(const StringVector *maps, const char *path) {
+  for (size_t i = maps->count; i-- > 0;) {
+    const char *map = maps->items[i], *equals = strrchr(map, '=');
+    if (text_starts_with(text_of(path), text_between(map, equals)))
+      return format_string("%s%s", equals + 1, path + (equals - map));
+  }
+  return path;
+}
+
 bool is_ordinary_file(const char *path) {
   struct stat status;
   return !string_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/text.h"
+#include "common/base/vector.h"
 
 // Zero bytes that follow the contents, so that a scanner may look ahead with no bounds check.
 enum { INPUT_PADDING = 64 };
@@ -28,6 +29,9 @@ const char *base_name(const char *path);
 
 // The path with `suffix` in place of its last part's own, such as ".c", if it has one.
 const char *with_suffix(const char *path, const char *suffix);
+
+// Each map is "OLD=NEW". The last whose OLD starts the path replaces that with its NEW.
+const char *map_path_prefix(const StringVector *maps, const char *path);
 
 bool is_ordinary_file(const char *path);
 

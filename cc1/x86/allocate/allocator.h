@@ -58,9 +58,18 @@ struct Bundle {
   LivePiece *pieces;      // Those that were split again have no register.
   HardRegister last_hard; // A hint for its neighbours.
   bool is_split;
+  bool is_stored_when_defined;
   Vector(Stay) stays;
   Value slot;
 };
+
+// An M_BIND whose value, or one that it can be worked out from, is alive in `reg`.
+typedef struct {
+  Value bind;
+  Register reg;
+  Point point;
+  int32_t addend;
+} LiveBinding;
 
 typedef struct {
   MachineFunction *function;
@@ -82,6 +91,7 @@ typedef struct {
   Vector(uint64_t) queue;
   int64_t split_budget;
   uint32_t *junction_numbers; // See regions.c.
+  Vector(LiveBinding) bindings;
 } Allocator;
 
 static inline Bundle *bundle_of(const Allocator *allocator, Register reg) {
@@ -159,3 +169,11 @@ void split_at_gaps(Allocator *allocator, LivePiece *piece);
 bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use);
 
 void rewrite_registers(Allocator *allocator);
+
+// Null while the bundle is in its slot.
+LivePiece *piece_at(const Bundle *bundle, Point point);
+bool is_alive(const Bundle *bundle, Point point);
+
+// For -g. The first comes before coalescing, and the second after rewriting.
+void find_live_bindings(Allocator *allocator);
+void place_bindings(Allocator *allocator);

@@ -329,6 +329,7 @@ bool allocate_by_priority(MachineFunction *function) {
     return false;
   allocator.has_folded = SCRATCH(bool, allocator.index_count);
   allocator.split_budget = (int64_t)SPLIT_STEPS_PER_INSTRUCTION * (allocator.index_count + 1000);
+  find_live_bindings(&allocator);
   coalesce(&allocator);
   add_bundles(&allocator);
   while (allocator.queue.count) {
@@ -337,5 +338,6 @@ bool allocate_by_priority(MachineFunction *function) {
       allocate_piece(&allocator, piece);
   }
   rewrite_registers(&allocator);
+  place_bindings(&allocator);
   return true;
 }

@@ -137,7 +137,7 @@ static void list_stays(Bundle *bundle) {
     scratch_push(&bundle->stays, stays.items[(uint32_t)*key]);
 }
 
-static LivePiece *piece_at(const Bundle *bundle, Point point) {
+LivePiece *piece_at(const Bundle *bundle, Point point) {
   if (!bundle->is_split)
     return bundle->pieces;
   for (uint32_t low = 0, high = bundle->stays.count; low < high;) {
@@ -153,7 +153,7 @@ static LivePiece *piece_at(const Bundle *bundle, Point point) {
   return NULL;
 }
 
-static bool is_alive(const Bundle *bundle, Point point) {
+bool is_alive(const Bundle *bundle, Point point) {
   uint32_t at = find_range(&bundle->ranges, point);
   return at < bundle->ranges.count && bundle->ranges.items[at].from <= point;
 }
@@ -222,6 +222,7 @@ static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_mov
     at_exits += !move->to && move->from->is_dirty ? frequency_at(allocator, move->point / 2) : 0;
 
   bool stores_at_definitions = !bundle->recipe && at_definitions <= at_exits;
+  bundle->is_stored_when_defined = stores_at_definitions;
   Move *kept = start;
   for (Move *move = start; move < end; move++)
     if (move->to || (move->from->is_dirty && !bundle->recipe && !stores_at_definitions))
@@ -240,7 +241,13 @@ static void insert_at(Rewriter *rewriter, Point point, Machine machine) {
   const Allocator *allocator = rewriter->allocator;
   uint32_t index = point / 2 + !allocator->ids[point / 2];
   index += machine_at(rewriter->function, allocator->ids[index])->opcode == M_END_BRANCH;
-  insert_machine(rewriter->function, allocator->blocks[index], allocator->ids[index], machine);
+  MachineId before = allocator->ids[index];
+  // Bindings are at the point where the next instruction reads, and so after these moves.
+  for (MachineId previous; point % 2 == 0 &&
+                           (previous = machine_at(rewriter->function, before)->previous) &&
+                           machine_at(rewriter->function, previous)->opcode == M_BIND;)
+    before = previous;
+  insert_machine(rewriter->function, allocator->blocks[index], before, machine);
 }
 
 static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardRegister a,

@@ -50,7 +50,7 @@ bool protect_stack(IrFunction *function) {
   Value first = block_at(function, ENTRY_BLOCK)->first;
   while (opcode_of(function, first) == IR_PARAMETER)
     first = instruction_at(function, first)->next;
-  Builder builder = builder_before(function, first);
+  Builder builder = {function, ENTRY_BLOCK, first, function->global->position};
   build_store(&builder, function->guard, build_query(&builder, IR_STACK_GUARD),
               (Access){.is_volatile = true});
 

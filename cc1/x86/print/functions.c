@@ -1,8 +1,11 @@
 // Writes a function: its blocks, the jumps between them, and its constants and tables.
+#include "cc1/opt/passes.h"
 #include "cc1/x86/finish.h"
 #include "cc1/x86/print/printer.h"
 
-static void put_jump(Printer *printer, const char *condition, BlockId target) {
+// These jumps are for the block's last instruction.
+static void put_jump(Printer *printer, BlockId from, const char *condition, BlockId target) {
+  annotate(printer, machine_at(printer->function, printer->function->blocks[from].last));
   char *to = stpcpy(WRITE(buffer_reserve(printer->out, LONGEST_INSTRUCTION), "\tj"), condition);
   buffer_commit(printer->out, WRITE(write_label(printer, WRITE(to, "\t"), 0, target), "\n"));
 }
@@ -13,9 +16,11 @@ static void go_to(Printer *printer, BlockId from, BlockId target, BlockId next) 
     return;
   if (!is_repeated_tail(function, target) ||
       function->blocks[from].ends_with_frame != function->blocks[target].starts_with_frame) {
-    put_jump(printer, "mp", target);
+    put_jump(printer, from, "mp", target);
     return;
   }
+  if (printer->annotator)
+    annotate_block(printer->annotator, target);
   each_machine (id, function, target)
     print_instruction(printer, machine_at(function, id));
 }
@@ -31,12 +36,27 @@ static void print_branch(Printer *printer, BlockId block, ConditionCode code, Bl
     code ^= 1;
   }
   if (code >= CC_E_AND_NP) {
-    put_jump(printer, "p", code == CC_E_AND_NP ? other : taken);
+    put_jump(printer, block, "p", code == CC_E_AND_NP ? other : taken);
     code = code == CC_E_AND_NP ? CC_E : CC_NE;
   }
   if (taken != other)
-    put_jump(printer, condition_names[code], taken);
+    put_jump(printer, block, condition_names[code], taken);
   go_to(printer, block, other, next);
+}
+
+static void print_instead(Printer *printer, const Machine *machine, MachineOpcode opcode) {
+  Machine other = machine_of(opcode, IR_VOID, 0, 0, 0);
+  other.position = machine->position;
+  other.scope = machine->scope;
+  print_instruction(printer, &other);
+}
+
+// Without optimisation, a jump of the source leaves an instruction for a debugger to stop at.
+static void print_jump(Printer *printer, BlockId block, const Machine *jump, BlockId next) {
+  BlockId target = final_target(printer->function, block, 0);
+  if (target == next && jump->position && !is_optimized(printer->function->ir))
+    print_instead(printer, jump, M_NO_OPERATION);
+  go_to(printer, block, target, next);
 }
 
 static void print_block(Printer *printer, BlockId block, BlockId next) {
@@ -47,14 +67,16 @@ static void print_block(Printer *printer, BlockId block, BlockId next) {
     put_label(printer, 0, block);
     put_string(printer->out, ":\n");
   }
+  if (printer->annotator)
+    annotate_block(printer->annotator, block);
   each_machine (id, function, block) {
     const Machine *machine = machine_at(function, id);
     if (machine->opcode == M_JUMP)
-      go_to(printer, block, final_target(function, block, 0), next);
+      print_jump(printer, block, machine, next);
     else if (machine->opcode == M_BRANCH)
       print_branch(printer, block, machine->condition, next);
     else if (machine->opcode == M_RETURN && function->ir->global->is_naked)
-      put_string(printer->out, "\tud2\n");
+      print_instead(printer, machine, M_TRAP);
     else
       print_instruction(printer, machine);
   }
@@ -136,24 +158,31 @@ static void print_startup_entry(Buffer *out, const Global *global, const char *s
   put_directive(out, ".quad", global->name);
 }
 
-static void print_function_start(Buffer *out, const Global *global) {
+static void print_function_start(Printer *printer) {
+  const Global *global = printer->function->ir->global;
+  Buffer *out = printer->out;
   bool is_set_apart = code_options.level >= 2 && global->is_cold;
   put_section(out, global, is_set_apart ? ".text.unlikely" : ".text", "ax",
               code_options.function_sections);
   bool is_padded = code_options.level >= 2 && !code_options.for_size && !global->is_cold;
   put_alignment(out, MAX(global->align_log2, is_padded ? 4 : 0));
   put_symbol_start(out, global);
+  bool is_in_text = !is_set_apart && !has_own_section(global, code_options.function_sections);
+  if (annotates_code())
+    printer->annotator = start_annotating(printer->function, is_in_text, out);
   if (describes_frames())
     put_string(out, "\t.cfi_startproc\n");
   if (code_options.control_flow_protection & PROTECT_BRANCHES && !global->is_naked)
-    put_string(out, "\tendbr64\n");
+    print_instead(printer, &(Machine){0}, M_END_BRANCH);
 }
 
 void print_function(const MachineFunction *function, Buffer *out) {
   Printer printer = {function, out};
   const Global *global = function->ir->global;
-  print_function_start(out, global);
+  print_function_start(&printer);
   print_blocks(&printer);
+  if (printer.annotator)
+    finish_annotating(printer.annotator);
   if (global->next_label) {
     put_label(&printer, 'E', 0);
     put_string(out, ":\n");

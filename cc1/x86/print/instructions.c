@@ -118,6 +118,8 @@ static char *write_instruction(Printer *printer, char *to, const Machine *machin
   case M_LOCAL_JUMP:
     to = stpcpy(WRITE(to, "\tj"), condition_names[machine->condition]);
     return write_label(printer, WRITE(to, "\t"), 'S', machine->immediate);
+  case M_JUMP_TO_EXIT:
+    return write_label(printer, WRITE(to, "\tjmp\t"), 'S', machine->immediate);
   case M_TLS_CALL:
     return write_tls_call(to, machine->place.global);
   case M_CALL:
@@ -136,7 +138,14 @@ static char *write_instruction(Printer *printer, char *to, const Machine *machin
   }
 }
 
+static void put_variable_name(const Printer *printer, const Machine *machine) {
+  Text name = variable_at(printer->function->ir, &machine->place);
+  if (name.length)
+    put_format(printer->out, "\t# %.*s", TEXT_ARGUMENTS(name));
+}
+
 void print_instruction(Printer *printer, const Machine *machine) {
+  annotate(printer, machine);
   switch (machine->opcode) {
   case M_BIND:
   case M_UNREACHABLE:
@@ -151,7 +160,10 @@ void print_instruction(Printer *printer, const Machine *machine) {
   default: {
     char *to = write_instruction(printer, buffer_reserve(printer->out, room_for(&machine->place)),
                                  machine);
-    buffer_commit(printer->out, WRITE(to, "\n"));
+    buffer_commit(printer->out, to);
+    if (code_options.verbose_assembly)
+      put_variable_name(printer, machine);
+    put_char(printer->out, '\n');
   }
   }
 }

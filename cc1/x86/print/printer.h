@@ -2,11 +2,13 @@
 #pragma once
 
 #include "cc1/code_options.h"
+#include "cc1/debug/debug.h"
 #include "cc1/x86/print/print.h"
 
 typedef struct {
   const MachineFunction *function;
   Buffer *out;
+  Annotator *annotator;  // Null without -g and -fverbose-asm.
   IndexVector constants; // Those that the code refers to.
   uint32_t asm_count;
 } Printer;
@@ -35,6 +37,11 @@ static inline size_t room_for(const Place *place) {
 
 // ---- instructions.c and inline_asm.c ----
 
+static inline void annotate(const Printer *printer, const Machine *machine) {
+  if (printer->annotator)
+    annotate_instruction(printer->annotator, machine);
+}
+
 void print_instruction(Printer *printer, const Machine *machine);
 void print_asm(Printer *printer, const Machine *machine);
 
@@ -42,6 +49,10 @@ void print_asm(Printer *printer, const Machine *machine);
 
 void put_directive(Buffer *out, const char *directive, Text operand);
 void put_alignment(Buffer *out, unsigned align_log2);
+
+static inline bool has_own_section(const Global *global, bool is_separate) {
+  return global->section.length || global->is_retained || is_separate;
+}
 
 // Switches to the global's own section if it has one, and otherwise to `usual`.
 void put_section(Buffer *out, const Global *global, const char *usual, const char *flags,

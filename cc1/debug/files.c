@@ -1,0 +1,83 @@
+// Turns positions into the file numbers and lines of the line table.
+//
+// The assembler wants files numbered without gaps, and most headers give neither code nor a type
+// that is used. So a file gets its number when it is first needed, and only on the main thread.
+#include "cc1/debug/files.h"
+
+#include "cc1/debug/debug.h"
+#include "cc1/debug/program.h"
+#include "cc1/options.h"
+#include "cc1/x86/print/printer.h"
+#include "common/base/input.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+static IndexVector line_starts;  // The Position of each line of the preprocessed text.
+static IndexVector file_numbers; // By the source's own number.
+
+void index_lines(void) {
+  const char *end = source_text.bytes + source_text.length;
+  vector_push(&line_starts, 1);
+  for (const char *at = source_text.bytes; (at = memchr(at, '\n', end - at));)
+    vector_push(&line_starts, position_of(++at));
+  vector_push(&line_starts, UINT32_MAX);
+}
+
+static uint32_t line_index_of(Position position, uint32_t guess) {
+  const Position *starts = line_starts.items;
+  if (starts[guess] <= position && position < starts[guess + 1])
+    return guess;
+  uint32_t low = 0;
+  for (uint32_t count = line_starts.count; count > 1; count -= count / 2)
+    low += starts[low + count / 2] <= position ? count / 2 : 0;
+  return low;
+}
+
+Coordinates find_coordinates(Position position) {
+  static _Thread_local struct {
+    uint32_t index, line, file;
+    bool is_known;
+  } last;
+  uint32_t index = line_index_of(position, last.index);
+  if (index != last.index || !last.is_known) {
+    const SourceStretch *stretch = stretch_at(position);
+    last.is_known = true;
+    last.index = index;
+    last.line = stretch->line + index - line_index_of(stretch->start, index);
+    last.file = stretch->file;
+  }
+  return (Coordinates){last.file < file_numbers.count ? file_numbers.items[last.file] : 0,
+                       last.line, position - line_starts.items[index] + 1};
+}
+
+const char *debug_path(const char *path) {
+  return map_path_prefix(&language.prefix_maps, path);
+}
+
+const char *compilation_directory(void) {
+  const char *directory = preprocessing_directory() ?: getcwd(allocate(PATH_MAX), PATH_MAX);
+  return debug_path(directory ?: ".");
+}
+
+static void number_file(uint32_t source_file, Buffer *out) {
+  static uint32_t count;
+  if (source_file >= file_numbers.count)
+    vector_resize(&file_numbers, source_file + 1);
+  if (file_numbers.items[source_file])
+    return;
+  put_format(out, "\t.file %u ", file_numbers.items[source_file] = ++count);
+  put_quoted(out, text_of(debug_path(source_file_name(source_file))));
+  put_char(out, '\n');
+}
+
+void number_file_at(Position position, Buffer *out) {
+  number_file(stretch_at(position)->file, out);
+}
+
+void print_files_of(const IrFunction *function, Buffer *out) {
+  const SourceFunction *source = function->scopes.items[0].origin;
+  const SourceStretch *last = stretch_at(function->end_position);
+  for (const SourceStretch *stretch = stretch_at(source->start); stretch <= last; stretch++)
+    number_file(stretch->file, out);
+}
