@@ -78,7 +78,7 @@ Uint128 parse_wide_number(void) {
   return number;
 }
 
-static Value reference_to(SymbolId id) {
+static inline Value reference_to(SymbolId id) {
   symbol_at(id)->is_mentioned = true;
   return (Value){.plus = id};
 }

@@ -118,7 +118,9 @@ static Section *requested_section(Request *request) {
   section = create_section(request->key, request->type ?: SHT_PROGBITS, request->flags);
   section->entry_size = is_pointer_array(section->type) ? 8 : request->entry_size;
   section->is_comdat = request->is_comdat;
-  section_symbol(section);
+  // A later section of the same name gets its symbol only when a relocation needs it.
+  if (symbol_at(symbol_named(section->key.name))->type != STT_SECTION)
+    section_symbol(section);
   return section;
 }
 

@@ -130,7 +130,9 @@ t: .zero 4
 .section .kept, "aR"
 .section .same, "a", @progbits, unique, 1
 .section .same, "a", @progbits, unique, 2
+.Lsecond: .quad .Lsecond, .Lordered
 .section .ordered, "ao", @progbits, one
+.Lordered:
 .section "quoted name", "e"
 .bss
 .skip 1 << 33
