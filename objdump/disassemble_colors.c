@@ -2,6 +2,7 @@
 #include "objdump/disassemble_colors.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 typedef enum {
   STYLE_PLAIN,
@@ -60,6 +61,16 @@ static const char *paint_mnemonic(const Painter *painter, const char *text) {
   return text;
 }
 
+// In Intel syntax: a bare address, a shift's count of 1, and the sign of a long displacement.
+static bool stays_plain(const char *operands, const char *number) {
+  if (number == operands || strchr(operands, '%'))
+    return false;
+  if (*number == '-')
+    return strchr(number, ']') && strtoull(number + 1, NULL, 0) > 0x80;
+  return number[-1] == ':' ||
+         (string_starts_with(number - 1, ",1") && (!number[1] || number[1] == ' '));
+}
+
 static void paint_operands(Painter *painter, const char *text) {
   for (const char *start = text; *text;) {
     Text word = {text, *text == '$' || *text == '-' ? 1 : strcspn(text, punctuation) ?: 1};
@@ -72,10 +83,7 @@ static void paint_operands(Painter *painter, const char *text) {
     Style style = is_register(word) ? STYLE_REGISTER : STYLE_PLAIN;
     if (text_ends_with(word, TEXT("st")) && text[word.length] == '(')
       word.length += strlen("(0)");
-    // In Intel syntax, a bare address and a shift's count of 1 stay plain.
-    bool is_bare = text > start && ((text[-1] == ':' && !strchr(start, '%')) ||
-                                    (string_equal(text, "1") && text[-1] == ','));
-    if (!is_bare && (*text == '$' || *text == '-' || isdigit((uint8_t)*text)))
+    if ((*text == '$' || *text == '-' || isdigit((uint8_t)*text)) && !stays_plain(start, text))
       style = STYLE_NUMBER;
     paint(painter, word, style);
     text += word.length;
