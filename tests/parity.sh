@@ -20,7 +20,7 @@ fi
 
 commands=(
   'nm' 'nm -aS' 'nm -n -A' 'nm -rP -t d' 'nm -g --defined-only -f sysv' 'nm -us' 'nm -jW -p'
-  'nm --size-sort -a' 'nm --size-sort -rS -t o' 'nm -C' 'nm --synthetic -nr' 'nm -l'
+  'nm --size-sort -a' 'nm --size-sort -rS -t o' 'nm -C' 'nm --synthetic -nr'
   'nm -D' 'nm -DC -n' 'nm -D --synthetic -f sysv' 'nm -DP --without-symbol-versions --size-sort'
   'size' 'size -G -t -x' 'size -A' 'size -A -o --common' 'size -o --common -t'
   'objdump -x' 'objdump -afhw' 'objdump -TRC' 'objdump -trC'
@@ -76,8 +76,12 @@ list_files() {
 
 list_jobs() {
   local file command
+  local -A is_large
+  while read -r file; do is_large[$file]=yes; done < <(find "${folders[@]}" -size +8M 2>/dev/null)
   list_files | while read -r file; do
     for command in "${commands[@]}"; do printf '%s\t%s\n' "$command" "$file"; done
+    # GNU nm -l takes quadratic time, and so hours on the largest programs.
+    [[ ${is_large[$file]:-} ]] || printf 'nm -l\t%s\n' "$file"
     [[ $file == *.a ]] || continue
     for command in "${archive_commands[@]}"; do printf '%s\t%s\n' "$command" "$file"; done
   done | grep -E -e "${ONLY:-.}"

@@ -16,6 +16,8 @@ typedef struct {
   Vector(SourceFile) files;
 } LineTable;
 
+#define FILE_NOT_SET UINT32_MAX // It stands for file 1.
+
 typedef struct {
   uint64_t address;
   uint32_t file, line, discriminator;
@@ -135,7 +137,7 @@ typedef struct {
 } State;
 
 static State initial_state(const DwarfLines *lines) {
-  return (State){{.file = 1, .line = 1}, lines->rows.count};
+  return (State){{.file = FILE_NOT_SET, .line = 1}, lines->rows.count};
 }
 
 // Of several rows for one address, the last holds.
@@ -296,7 +298,10 @@ bool dwarf_find_line(DwarfLines *lines, uint32_t section, uint64_t offset, Sourc
   const Row *row = &lines->rows.items[sequence->first_row];
   for (uint32_t left = sequence->row_count; left > 1; left -= left / 2)
     row += row[left / 2].address <= address ? left / 2 : 0;
-  const char *path = file_path(lines, &lines->tables.items[sequence->table], row->file);
-  *found = (SourceLine){path ? path : "<unknown>", row->line, row->discriminator};
+  LineTable *table = &lines->tables.items[sequence->table];
+  bool is_set = row->file != FILE_NOT_SET;
+  const char *path = file_path(lines, table, is_set ? row->file : 1) ?: "<unknown>";
+  *found = (SourceLine){path, row->line, row->discriminator,
+                        .binutils_path = (is_set ? NULL : file_path(lines, table, 0)) ?: path};
   return true;
 }

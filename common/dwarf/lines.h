@@ -8,6 +8,8 @@ typedef struct DwarfLines DwarfLines;
 typedef struct {
   const char *path; // With its folders, as far as the tables give them.
   uint32_t line, discriminator;
+  // Until a DWARF 5 program picks a file, binutils 2.40 takes it for file 0, and not for file 1.
+  const char *binutils_path;
 } SourceLine;
 
 // Never fails: tables that are missing or damaged just find nothing. The result lives in `arena`.

@@ -60,7 +60,8 @@ Text dwarf_section(const ElfFile *file, const char *name, Arena *arena) {
 uint64_t dwarf_fixed(DwarfCursor *cursor, uint64_t size) {
   Text bytes = dwarf_take(cursor, size);
   uint64_t value = 0;
-  memcpy(&value, bytes.bytes, MIN(bytes.length, sizeof value));
+  if (bytes.length)
+    memcpy(&value, bytes.bytes, MIN(bytes.length, sizeof value));
   return value;
 }
 

@@ -125,7 +125,7 @@ SourcePosition source_position(SourceMap *map, const Section *section, uint64_t 
     find_declaration(map, variable, &position);
   } else {
     if (dwarf_find_line(map->lines, section->index, address - section->address, &line))
-      position = (SourcePosition){line.path, NULL, line.line, line.discriminator};
+      position = (SourcePosition){line.binutils_path, NULL, line.line, line.discriminator};
     position.definition = dwarf_find_function(map->definitions, key, NULL);
   }
   if (position.definition) {

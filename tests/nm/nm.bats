@@ -16,6 +16,14 @@ load ../binutils
   done
 }
 
+@test "-l names the file that GNU nm does when a header's code comes first" {
+  echo 'int used(void); static inline int first(void) { return used(); }' >a.h
+  printf '#include "a.h"\nint f(void) { return first(); }\n' | tee a.c >b.c
+  gcc -gdwarf-5 -c a.c
+  gcc -gdwarf-4 -c b.c
+  same nm -l a.o b.o
+}
+
 @test "-l follows a link to a separate debugging file" {
   make_sample
   objcopy --only-keep-debug sample sample.debug
