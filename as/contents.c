@@ -165,6 +165,7 @@ static void check_total_size(void) {
 
 void build_contents(void) {
   check_total_size();
+  uint32_t first_late = late_symbols.count;
   vector_each (section, &sections) {
     if ((*section)->type != SHT_NOBITS)
       build_section(*section);
@@ -172,4 +173,7 @@ void build_contents(void) {
       check_all_zero(*section);
   }
   apply_explicit_relocations();
+  // The labels that relocations turned out to need follow the section symbols that they did.
+  for (uint32_t i = first_late; i < late_symbols.count; i++)
+    late_symbols.items[i].before = all_symbols.count;
 }

@@ -19,8 +19,8 @@ static Vector(SymbolDetails) details;
 #define INSTANCE_MARK "\2"
 
 void start_symbols(size_t source_size) {
-  enum { BYTES_PER_NAME = 2000, BYTES_PER_SYMBOL = 200 };
-  name_table_reserve(&names, source_size / BYTES_PER_NAME + 1);
+  enum { BYTES_PER_SYMBOL = 200, MOST_NAMES_EXPECTED = 16000 };
+  name_table_reserve(&names, MIN(source_size / BYTES_PER_SYMBOL + 1, MOST_NAMES_EXPECTED));
   vector_reserve(&all_symbols, source_size / BYTES_PER_SYMBOL);
   new_nameless_symbol(SYMBOL_CONSTANT, 0, 0);
   vector_resize(&details, 1);
