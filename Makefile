@@ -1,9 +1,13 @@
 # Builds Baton. Everything made goes under $(BUILD), the programs in $(BUILD)/bin.
 #
 #   make          the tools
+#   make demo     a small program through each stage
+#   make bench    each tool beside its peers; BENCH='as ld' picks some
 #   make test     the unit and program tests; TESTS=tests/as picks some
 #   make parity   the binary utilities against GNU's, on the system's own files
 #   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
+#
+# All but plain `make` first install the Debian packages that they lack.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -16,15 +20,32 @@ CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections
 LINK_FLAGS ?= -static -Wl,--gc-sections
 LIBRARIES := -liberty -lxxhash -lzstd -lz -lm
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
-.PHONY: all test lint format clean
+.PHONY: all demo test test-programs bench lint lint-files format clean
 all:
 
 files_in = $(sort $(shell find $(wildcard $1) /dev/null -name '$2'))
 objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCES),$(call files_in,$1,*.c)))
+
+# ---- What must be installed ----
+
+# A header of each library, and the Debian package that brings it.
+LIBRARY_PACKAGES := stdio.h=libc6-dev sanitizer/asan_interface.h=libgcc-12-dev xxhash.h=libxxhash-dev \
+	zlib.h=zlib1g-dev zstd.h=libzstd-dev libiberty/demangle.h=libiberty-dev
+BUILD_PACKAGES := gcc binutils $(foreach pair,$(LIBRARY_PACKAGES),$(lastword $(subst =, ,$(pair))))
+TEST_PACKAGES = $(BUILD_PACKAGES) $(file <tests/packages.txt)
+BENCH_PACKAGES = $(TEST_PACKAGES) $(file <tests/bench/packages.txt)
+LINT_PACKAGES := $(BUILD_PACKAGES) libcmocka-dev clang-format clang-tidy shellcheck
+
+$(BUILD)/libraries-found:
+	@command -v $(firstword $(CC)) >/dev/null || { echo "No $(CC): install the package gcc."; exit 1; }
+	@for pair in $(LIBRARY_PACKAGES); do \
+		echo "#include <$${pair%=*}>" | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
+			{ echo "No <$${pair%=*}>: install the package $${pair#*=}."; missing=yes; }; \
+	done; [ -z "$$missing" ] && $(stamp)
 
 # ---- The tools ----
 
@@ -65,7 +86,7 @@ $(FOR_GCC): $(BUILD)/for-gcc/%: | $(BIN)/%
 $(BUILD)/libshared.a: $(call objects_in,$(SHARED_FOLDERS))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/objects/%.o: %.c
+$(BUILD)/objects/%.o: %.c | $(BUILD)/libraries-found
 	@echo "  compile  $<"; mkdir -p $(@D)
 	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
@@ -103,22 +124,44 @@ $(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $$(call tested_o
 
 TESTS ?= $(UNIT_TESTS) tests
 
-test: all $(UNIT_TESTS)
+test-programs: all $(UNIT_TESTS)
+
+# $(call prepare,PACKAGES,TARGETS): the targets are made by a second make, once the packages are in.
+prepare = tests/install-packages.sh $(strip $1) && $(MAKE) $2
+
+test:
+	+@$(call prepare,$(TEST_PACKAGES),test-programs)
 	@BIN=$(abspath $(BIN)) tests/run $(TESTS)
+
+demo:
+	+@$(call prepare,$(BUILD_PACKAGES),all)
+	@BIN=$(abspath $(BIN)) tests/demo.sh $(BUILD)/demo
+
+$(BUILD)/measure: $(BUILD)/objects/tests/bench/measure.o $(BASE_OBJECTS)
+	@$(link) $(LINK_FLAGS)
+
+bench:
+	+@$(call prepare,$(BENCH_PACKAGES),all $(BUILD)/measure)
+	@BUILD=$(abspath $(BUILD)) tests/bench/run.sh $(BENCH)
 
 # nm, size, objdump and ar against binutils', on every ELF file and archive of the system.
 .PHONY: parity
-parity: all
+parity:
+	+@$(call prepare,$(TEST_PACKAGES),all)
 	@BIN=$(abspath $(BIN)) tests/parity.sh
 
 # ---- Lint ----
 
 # Each check leaves a stamp, so that only changed files are checked again.
-LINTED := $(SOURCES) $(UNIT_SOURCES)
-FORMATTED := $(LINTED) $(call files_in,$(FOLDERS) tests/unit,*.h)
+LINTED := $(SOURCES) $(UNIT_SOURCES) tests/bench/measure.c
+FORMATTED := $(LINTED) $(call files_in,$(FOLDERS) tests/unit,*.h) \
+	$(call files_in,tests/bench/workloads,*.[ch])
 SCRIPTS := .ci/run tests/run $(foreach kind,bats bash sh,$(call files_in,tests,*.$(kind)))
 
-lint: $(FORMATTED:%=$(BUILD)/lint/%.format) $(LINTED:%=$(BUILD)/lint/%.tidy) \
+lint:
+	+@$(call prepare,$(LINT_PACKAGES),lint-files)
+
+lint-files: $(FORMATTED:%=$(BUILD)/lint/%.format) $(LINTED:%=$(BUILD)/lint/%.tidy) \
 	$(SCRIPTS:%=$(BUILD)/lint/%.shell)
 
 stamp = mkdir -p $(@D) && touch $@

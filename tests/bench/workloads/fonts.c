@@ -13,7 +13,8 @@ int main(int argc, char **argv) {
     float scale = stbtt_ScaleForPixelHeight(&font, (float)(16 + round % 8 * 10));
     for (int character = 33; character < 600; character++) {
       int width, height;
-      uint8_t *bitmap = stbtt_GetCodepointBitmap(&font, 0, scale, character, &width, &height, NULL, NULL);
+      uint8_t *bitmap =
+          stbtt_GetCodepointBitmap(&font, 0, scale, character, &width, &height, NULL, NULL);
       add_to_checksum(bitmap, bitmap ? (size_t)width * height : 0);
       stbtt_FreeBitmap(bitmap, NULL);
     }

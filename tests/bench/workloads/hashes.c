@@ -12,7 +12,8 @@ int main(int argc, char **argv) {
   size_t size;
   const uint8_t *bytes = read_whole_file(argv[1], &size);
   for (int round = 0; round < atoi(argv[2]); round++)
-    for (size_t start = 0, length = 1; start + length <= size; start += length, length = length * 5 % 4093)
+    for (size_t start = 0, length = 1; start + length <= size;
+         start += length, length = length * 5 % 4093)
       checksum += XXH32(bytes + start, length, round) + XXH64(bytes + start, length, round) +
                   XXH3_64bits(bytes + start, length) + XXH3_64bits(bytes + start, length % 64);
   return print_checksum();
