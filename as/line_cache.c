@@ -46,6 +46,12 @@ static inline unsigned make_key(const char *line, LineKey *key) {
   return length;
 }
 
+// Such a line is never remembered, so it is not worth a look in the table.
+static inline bool mentions_label(LineKey key) {
+  unsigned dots = _mm_movemask_epi8(_mm_cmpeq_epi8(key.head, _mm_set1_epi8('.')));
+  return dots << 1 & _mm_movemask_epi8(_mm_cmpeq_epi8(key.head, _mm_set1_epi8('L')));
+}
+
 static inline CacheEntry *entry_for(LineKey key) {
   __m128i folded = _mm_add_epi64(key.head, _mm_slli_epi64(key.tail, 3));
   uint64_t low = _mm_cvtsi128_si64(folded), high = _mm_cvtsi128_si64(_mm_srli_si128(folded, 8));
@@ -67,7 +73,7 @@ void replay_known_lines(void) {
   while (is_space(*line) && load32(line + 1) != load32(".loc")) {
     LineKey key;
     unsigned length = make_key(line, &key);
-    if (length == KEY_SIZE)
+    if (length == KEY_SIZE || mentions_label(key))
       break;
     CacheEntry *entry = entry_for(key);
     if (!keys_equal(entry->key, key) || entry->generation != generation) {

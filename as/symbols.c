@@ -153,8 +153,13 @@ SymbolId symbol_named(Text name) {
     vector_push(&symbol_of_name, 0);
   }
   SymbolId *holder = holder_of(number);
-  if (*holder)
+  if (*holder) {
+    // Debug sections go through labels that were made long before, mostly in order.
+    __builtin_prefetch(holder + 16);
+    __builtin_prefetch(symbol_at(*holder) + 3);
+    __builtin_prefetch(symbol_at(*holder) + 6);
     return *holder;
+  }
   *holder = all_symbols.count;
   *vector_extend(&all_symbols) = (Symbol){.name = number, .is_temporary = is_temporary_name(name)};
   return all_symbols.count - 1;
