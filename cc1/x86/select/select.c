@@ -239,7 +239,9 @@ static void select_instruction(Selector *selector, Value value) {
 
 static bool is_wanted(const Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
-  if (selector->machine->value_registers[value] || instruction->opcode == IR_BIND)
+  if (instruction->opcode == IR_BIND) // Unless it follows a tail call, which must end the block.
+    return selector->machine->blocks[selector->block].last;
+  if (selector->machine->value_registers[value])
     return true;
   // A call or asm may be wanted for a later result alone.
   return !has_trait(instruction, TRAIT_PURE) &&
