@@ -19,9 +19,33 @@ bool pedantic_at(Warning warning, Position position, const char *format, ...) PR
 
 void note_at(Position position, const char *format, ...) PRINTF_LIKE(2);
 
-// False if neither the command line nor any pragma has turned the warning on, so that a costly
-// check can be skipped.
-bool may_warn(Warning warning);
+// Each returns `position`, and adds to the next message that is shown there: a range of tokens to
+// underline, or text to suggest under the caret. The last shows a token of a macro's body where the
+// macro is used, rather than where it is defined.
+Position with_range(Position position, Position first, Position last);
+Position with_fix(Position position, const char *fix);
+Position at_macro_use(Position position);
+
+// Call it once the options have been read.
+void start_diagnostics(void);
+
+// What the command line or any pragma so far has turned on, so that other checks can be skipped.
+typedef struct {
+  bool each[WARNING_COUNT];
+  bool any_beyond_default;
+} WantedWarnings;
+
+extern WantedWarnings wanted_warnings;
+
+static inline bool may_warn(Warning warning) {
+  return wanted_warnings.each[warning];
+}
+
+// Whether the warning would be shown there. Ask before any costly look at the user's file.
+bool would_warn(Warning warning, Position position);
+
+// Whether there has been an error other than a warning under -Werror. The tree may then have holes.
+extern bool has_seen_error;
 
 // Names the function that this thread's messages are about; empty for the top level.
 void set_diagnosed_function(Text name);

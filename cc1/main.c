@@ -9,6 +9,7 @@
 int main(int argc, char **argv) {
   program_name = "cc1";
   Files files = parse_options(argc, argv);
+  start_diagnostics();
   allow_deep_recursion();
   open_source(files.input);
 

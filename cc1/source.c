@@ -14,6 +14,7 @@ Text source_text;
 static Vector(SourceStretch) stretches;
 static NameTable quoted_names;
 static StringVector file_names;
+static Vector(bool) system_files;
 static const char *main_file, *directory;
 
 static uint32_t add_file(Text key, const char *name) {
@@ -27,6 +28,7 @@ static uint32_t add_file(Text key, const char *name) {
     buffer_free(&plain);
   }
   vector_push(&file_names, name);
+  vector_push(&system_files, false);
   return number;
 }
 
@@ -74,6 +76,8 @@ void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind
   stretch.start = start;
   stretch.line = line;
   stretch.is_system = is_system;
+  system_files.items[stretch.file] |= is_system && kind != MARKER_PLAIN;
+  stretch.is_system_macro = is_system && !system_files.items[stretch.file];
   vector_push(&stretches, stretch);
 }
 
@@ -131,6 +135,10 @@ const char *source_file_name(uint32_t file_number) {
 
 uint32_t source_file_count(void) {
   return file_names.count;
+}
+
+bool is_system_file(uint32_t file_number) {
+  return system_files.items[file_number];
 }
 
 const char *main_file_name(void) {

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t file;        // Counts distinct file names from 0, in order of appearance.
   Position included_at; // The #include that brought the file in; 0 for the main file.
   bool is_system;       // From a system header, or from one of its macros.
+  bool is_system_macro; // The latter, in a file of the user's.
 } SourceStretch;
 
 typedef struct {
@@ -35,7 +36,12 @@ static inline const char *text_at(Position position) {
   return source_text.bytes + position - 1;
 }
 
-typedef enum { MARKER_PLAIN, MARKER_ENTERS_FILE, MARKER_LEAVES_FILE } MarkerKind;
+typedef enum {
+  MARKER_PLAIN,
+  MARKER_ENTERS_FILE,
+  MARKER_LEAVES_FILE,
+  MARKER_SYSTEM_PRAGMA, // What `#pragma GCC system_header` leaves: the flag 3, with no 4.
+} MarkerKind;
 
 // Records a line marker whose effect begins at `start`. An empty `quoted_name` keeps the file.
 void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind kind,
@@ -54,6 +60,7 @@ Text preprocessed_line(Position position);
 
 const char *source_file_name(uint32_t file_number);
 uint32_t source_file_count(void);
+bool is_system_file(uint32_t file_number);
 
 // The file that the user compiled, and the directory that cpp ran in if it left a marker for it.
 const char *main_file_name(void);

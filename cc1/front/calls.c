@@ -2,6 +2,7 @@
 #include "cc1/front/builtins.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 Declaration *named_function(const Expr *callee) {
   if (callee->kind == EXPR_ADDRESS)
@@ -18,8 +19,8 @@ void check_deprecation(const Declaration *declaration, Position position) {
   const char *ending = reason ? format_string(": %s", reason) : "";
   if (has_attribute(declaration, ATTRIBUTE_UNAVAILABLE))
     error_at(position, "'%s' is unavailable%s", name, ending);
-  else if (!warning_at(WARN_DEPRECATED_DECLARATIONS, position, "'%s' is deprecated%s", name,
-                       ending))
+  else if (!warning_at(WARN_DEPRECATED_DECLARATIONS, at_macro_use(position), "'%s' is deprecated%s",
+                       name, ending))
     return;
   note_at(declaration->position, "declared here");
 }
@@ -91,6 +92,7 @@ Expr *make_plain_call(Expr *callee, Expr **arguments, uint32_t count, Position p
   call->arguments = arguments;
   call->argument_count = count;
   call->has_effects = true;
+  check_call(call);
   return call;
 }
 

@@ -1,6 +1,7 @@
 // C17 6.3: conversions, whether implicit, by assignment or by a cast.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 static Expr *new_conversion(ExprKind kind, Expr *value, Type *type) {
   Expr *conversion = new_unary(kind, type->unqualified, value, value->position);
@@ -280,8 +281,10 @@ static bool check_scalar_assignment(Expr *value, Type *type, const Destination *
 
 Expr *convert_for(Expr *value, Type *type, const Destination *destination) {
   Type *from = value->type;
-  if (from->unqualified == type->unqualified && !is_void(from))
+  if (from->unqualified == type->unqualified && !is_void(from) && !destination->bit_field)
     return value;
+  if (value->kind == EXPR_CONSTANT || wants_extra_checks())
+    check_conversion(value, type, destination->bit_field);
   if ((is_arithmetic(type) && is_arithmetic(from)) || is_error(from) || is_error(type) ||
       check_scalar_assignment(value, type, destination) || vectors_convert(type, from))
     return convert(value, type);
@@ -387,6 +390,8 @@ Expr *make_cast(Type *type, Expr *operand, Position position) {
   check_pointer_size(type, value, position);
   if (!cast_types.count || vector_last(&cast_types) != type)
     vector_push(&cast_types, type);
+  if (wants_extra_checks())
+    check_cast(type, value, position);
   if (!is_void(type) && (is_vector(type) || is_vector(value->type)))
     return new_unary(EXPR_REINTERPRET, type, value, position);
   return fold(new_unary(EXPR_CONVERT, type, value, position));

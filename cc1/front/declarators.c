@@ -4,6 +4,7 @@
 // applied to the type of the specifiers.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 typedef enum { STEP_POINTER, STEP_ARRAY, STEP_FUNCTION, STEP_ATTRIBUTES } StepKind;
 
@@ -316,6 +317,8 @@ static Type *make_function(const Declarator *declarator, Type *result, const Pro
              spell_name(declarator->name), is_array(result) ? "an array" : "a function");
     result = BASIC_TYPE(ERROR);
   }
+  if (result->qualifiers)
+    check_function_type(declarator, result);
   Type *function = function_returning(result);
   if (prototype->is_identifier_list)
     return function;
@@ -363,6 +366,7 @@ static void apply_step(Declarator *declarator, const Step *step, Naming naming) 
 void parse_declarator(const Specifiers *specifiers, Naming naming, Declarator *declarator) {
   *declarator = (Declarator){
       .position = token.position,
+      .start = specifiers->position,
       .type = specifiers->type,
       .attributes = specifiers->attributes,
   };

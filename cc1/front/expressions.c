@@ -2,6 +2,7 @@
 #include "cc1/front/builtins.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 static Expr *parse_cast(void);
 
@@ -34,10 +35,11 @@ static bool names_value(const Name *name) {
 
 // Declares the name with the error type, so that it is reported once in this scope.
 static Declaration *report_undeclared(Name *name, Position position) {
-  const char *guess = suggest_name(name, names_value);
-  error_at(position, "'%s' undeclared %s%s", spell_name(name),
+  const char *guess = is_standard_name(name) ? NULL : suggest_name(name, names_value);
+  error_at(with_fix(position, guess), "'%s' undeclared %s%s", spell_name(name),
            context.function ? "(first use in this function)" : "here (not in a function)",
            guess ? format_string("; did you mean '%s'?", guess) : "");
+  note_standard_header(name, position);
   Declaration *stand_in = new_hidden_variable(BASIC_TYPE(ERROR), position, false);
   stand_in->name = name;
   bind_declaration(name, stand_in);
@@ -58,8 +60,11 @@ static Expr *parse_name(void) {
   mark_used(declaration);
   if (UNLIKELY(declaration->attributes))
     check_deprecation(declaration, position);
-  if (declaration->kind == DECLARED_ENUMERATOR)
-    return new_integer(declaration->type, declaration->value->constant.bits, position);
+  if (declaration->kind == DECLARED_ENUMERATOR) {
+    Expr *value = arena_copy(&tree_arena, declaration->value, sizeof *value);
+    value->position = position;
+    return value;
+  }
   if (UNLIKELY(declaration->is_builtin))
     return parse_builtin_use(declaration, position);
   return new_reference(declaration, position);
@@ -189,7 +194,9 @@ static Expr *parse_postfix_operator(Expr *expr) {
   TokenKind kind = token.kind;
   if (kind == TOKEN_LEFT_PAREN) {
     ExprList arguments = parse_arguments();
-    return make_call(expr, arguments.items, arguments.count, expr->position);
+    Expr *call = make_call(expr, arguments.items, arguments.count, expr->position);
+    call->written = EXPR_CALL;
+    return call;
   }
   Position position = advance();
   if (kind == TOKEN_DOT || kind == TOKEN_ARROW)
@@ -198,7 +205,12 @@ static Expr *parse_postfix_operator(Expr *expr) {
     return make_increment(kind == TOKEN_INCREMENT ? EXPR_ADD : EXPR_SUBTRACT, expr, true, position);
   Expr *index = parse_expression();
   expect(TOKEN_RIGHT_BRACKET);
-  return make_subscript(expr, index, position);
+  Expr *element = make_subscript(expr, index, position);
+  if (wants_extra_checks() && context.function && !is_error(element->type)) {
+    check_subscript(index, position);
+    context.function->has_suspect_subscript |= is_out_of_bounds(element);
+  }
+  return element;
 }
 
 // C17 6.5.2: {"[" expression "]" | "(" arguments ")" | ("." | "->") identifier | "++" | "--"}
@@ -289,12 +301,21 @@ static bool check_measurable(const char *keyword, const TypeName *name, const Ex
 
 // C17 6.5.3.4: "sizeof" (unary-expression | "(" type-name ")")
 static Expr *parse_sizeof(void) {
-  Position position = advance();
+  Position position = advance(), start = token.position;
   TypeName name;
   Expr *expr = parse_measured(&name);
   if (!check_measurable("sizeof", &name, expr))
     return new_error(position);
   Expr *size = make_size_of(name.type, position);
+  if (expr && expr->kind == EXPR_NAME && expr->declaration->was_array) {
+    if (warning_at(WARN_SIZEOF_ARRAY_ARGUMENT, start,
+                   "'sizeof' on array function parameter '%s' will return size of %s",
+                   spell_name(expr->declaration->name), quote_type(expr->type)))
+      note_at(expr->declaration->position, "declared here");
+  } else if (!name.type->has_variable_size) {
+    size->is_size = true;
+    size->source_type = name.type;
+  }
   if (!name.type->has_variable_size)
     return size;
   return new_sequence(expr ? to_value(expr) : name.array_lengths, size);
@@ -346,8 +367,12 @@ static Expr *parse_prefix_operator(void) {
   case TOKEN_MINUS:
     return make_unary(EXPR_NEGATE, operand, position);
   case TOKEN_TILDE:
+    if (wants_extra_checks())
+      check_complement(operand, position);
     return make_unary(EXPR_COMPLEMENT, operand, position);
   case TOKEN_NOT:
+    if (wants_extra_checks())
+      check_truth_value(operand, position);
     return make_unary(EXPR_NOT, operand, position);
   case TOKEN_INCREMENT:
     return make_increment(EXPR_ADD, operand, false, position);
@@ -450,7 +475,11 @@ static Expr *parse_binary(Expr *left, unsigned floor) {
     if (binary_operators[token.kind].precedence > precedence)
       right = parse_binary(right, precedence);
     context.is_unevaluated = was_unevaluated;
-    left = make_binary(kind, left, right, position);
+    Expr *result = make_binary(kind, left, right, position);
+    if (wants_extra_checks())
+      check_binary(kind, left, right, result);
+    result->written = kind;
+    left = result;
   }
   return left;
 }
@@ -471,6 +500,10 @@ static Expr *parse_arms(Expr *condition) {
   Expr *if_false = parse_evaluated_if(!holds, parse_conditional);
   unnest();
   Expr *expr = make_conditional(condition, if_true, if_false, position);
+  if (wants_extra_checks() && !shared && !is_error(expr->type)) {
+    check_truth_value(condition, position);
+    check_arms(if_true, if_false, expr);
+  }
   return shared ? new_let(shared, expr) : expr;
 }
 
@@ -492,6 +525,8 @@ Expr *parse_assignment(void) {
   nest();
   Expr *value = parse_assignment();
   unnest();
+  if (wants_extra_checks() && (value->has_effects || target->has_effects))
+    check_unsequenced(target, value, position);
   return kind == EXPR_ASSIGN ? make_assignment(target, value, position)
                              : make_update(kind, target, value, position);
 }
@@ -501,7 +536,10 @@ Expr *parse_expression(void) {
   Expr *expr = parse_assignment();
   while (token.kind == TOKEN_COMMA) {
     Position position = advance();
+    if (wants_extra_checks())
+      check_left_of_comma(expr, position);
     expr = make_binary(EXPR_COMMA, expr, parse_assignment(), position);
+    expr->written = EXPR_COMMA;
   }
   return expr;
 }

@@ -5,6 +5,7 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/pragmas.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 typedef struct Deferred {
   Position start;          // Of the whole definition.
@@ -15,6 +16,8 @@ static Vector(Declaration *) needed;
 
 void mark_used(Declaration *declaration) {
   declaration->is_used = true;
+  declaration->is_evaluated |= !context.is_unevaluated;
+  declaration->reads += !context.function || context.function->body->declaration != declaration;
   if (declaration->kind == DECLARED_FUNCTION && declaration->deferred)
     vector_push(&needed, declaration);
 }
@@ -74,7 +77,9 @@ static void list_old_parameters(Declarator *declarator) {
   for (uint32_t index = 0; index < function->parameter_count; index++) {
     Declaration *parameter = prototype->parameters.items[index];
     if (!parameter->type) {
-      pedantic_at(WARN_IMPLICIT_INT, declarator->position, "type of '%s' defaults to 'int'",
+      bool is_allowed = language.dialect.standard < STANDARD_C99;
+      pedantic_at(is_allowed ? WARN_MISSING_PARAMETER_TYPE : WARN_IMPLICIT_INT,
+                  declarator->position, "type of '%s' defaults to 'int'",
                   spell_name(parameter->name));
       parameter->type = BASIC_TYPE(INT);
     }
@@ -122,11 +127,16 @@ static void parse_body(Declaration *function, const Declarator *declarator) {
   uint32_t first_needed = needed.count;
   set_diagnosed_function(function->name->text);
   check_signature(declarator);
+  check_parameters(declarator);
   context = (Context){.function = &state};
   reopen_scope(prototype->scope);
   body.body = parse_block_in_this_scope();
   leave_scope();
   check_labels();
+  if (wants_extra_checks())
+    check_unused_in_function(&body);
+  if (wants_extra_checks() || has_attribute(function, ATTRIBUTE_NORETURN))
+    check_flow(&body, state.has_suspect_subscript);
   context = (Context){0};
   parse_needed_since(first_needed); // Callees first, so that they can be inlined.
   set_diagnosed_function(function->name->text);

@@ -6,6 +6,7 @@
 #include "cc1/front/machine.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 #include "common/base/names.h"
 
 // An object, or a piece of one, that can be given a value.
@@ -39,6 +40,10 @@ typedef struct {
   Vector(Repetition) repetitions;
   NameTable unions; // Those given a member by name; `chosen` holds which.
   IndexVector chosen;
+  uint32_t value_count; // With `is_last_zero`, this tells the idiom {0}.
+  bool is_last_zero, lacks_braces;
+  bool has_designator; // Of an item that is being read.
+  uint64_t latest_bit; // One more than where the latest designated value went.
 } Filler;
 
 enum {
@@ -427,7 +432,7 @@ static void store_value(Filler *filler, Target target, Expr *value) {
   if (is_string_for(target.type, value)) {
     store_string(filler, target, value);
   } else if (!is_array(target.type)) {
-    Destination destination = {FOR_INITIALIZER, value->position};
+    Destination destination = {FOR_INITIALIZER, value->position, .bit_field = target.bit_field};
     store(filler, target, convert_for(to_value(value), target.type->unqualified, &destination));
   } else if (value->kind == EXPR_COMPOUND_LITERAL && filler->is_static &&
              are_compatible_unqualified(target.type, value->type)) {
@@ -463,6 +468,7 @@ static void skip_excess(Filler *filler, const Type *type, Expr *value) {
 // A value without braces goes to the first piece of the target that can take it.
 static void store_in_first_fit(Filler *filler, Target target, Expr *value) {
   while (!takes_whole(target.type, value)) {
+    filler->lacks_braces |= !filler->has_designator;
     descend(filler, target);
     if (!has_next(&vector_last(&filler->levels))) {
       skip_excess(filler, target.type, value);
@@ -483,8 +489,10 @@ static void parse_run_of_integers(Filler *filler) {
   uint32_t value;
   while (has_next(level) && peek_small_integer(&value) && peek()->kind == TOKEN_COMMA) {
     Target target = next_target(filler);
-    if (first_bit(target) < filler->end_bit || !prefers_image(filler, target, false))
+    if (first_bit(target) < filler->end_bit || !prefers_image(filler, target, false) ||
+        (uint64_t)value >> (element->width - (may_warn(WARN_PEDANTIC) || element->width == 64)))
       return;
+    filler->value_count++;
     uint64_t wide = value;
     memcpy(image_at(filler, target.offset, element->size), &wide, element->size);
     claim(filler, target);
@@ -494,11 +502,29 @@ static void parse_run_of_integers(Filler *filler) {
   }
 }
 
-static void parse_item(Filler *filler, uint32_t braced_depth, bool is_first) {
+// Only the latest value is known, so this misses a repeat that comes after others.
+static void check_override(Filler *filler, const Expr *value) {
+  Target target = next_target(filler);
+  if (is_scalar(target.type) && first_bit(target) + bit_count(target) == filler->end_bit &&
+      filler->latest_bit == first_bit(target) + 1)
+    warning_at(WARN_OVERRIDE_INIT, value->position, "initialized field overwritten");
+  filler->latest_bit = first_bit(target) + 1;
+}
+
+// Returns whether it has a designator.
+static bool parse_item(Filler *filler, uint32_t braced_depth, bool is_first) {
   uint32_t repetitions = filler->repetitions.count;
   bool is_designated = parse_designation(filler, braced_depth);
+  bool was_designated = filler->has_designator;
+  filler->has_designator |= is_designated;
   Level braced = filler->levels.items[braced_depth - 1];
   Expr *value = token.kind == TOKEN_LEFT_BRACE ? NULL : parse_assignment();
+  if (value && wants_extra_checks()) {
+    filler->value_count++;
+    filler->is_last_zero = value->kind == EXPR_CONSTANT && !is_nonzero_constant(value);
+    if (is_designated)
+      check_override(filler, value);
+  }
   if (is_first && !is_designated && value && is_string_for(braced.type, value)) {
     filler->levels.count--;
     store_string(filler, (Target){braced.type, braced.offset, NULL}, value);
@@ -513,6 +539,8 @@ static void parse_item(Filler *filler, uint32_t braced_depth, bool is_first) {
     step_forward(&vector_last(&filler->levels));
   }
   filler->repetitions.count = repetitions;
+  filler->has_designator = was_designated;
+  return is_designated;
 }
 
 // Braces around a scalar, or around what has no type because of an earlier mistake.
@@ -533,20 +561,36 @@ static void parse_scalar_items(Filler *filler, Target target) {
   }
 }
 
+static void check_missing_member(const Filler *filler, Level level, uint32_t values_before) {
+  bool is_just_zero = filler->value_count == values_before + 1 && filler->is_last_zero;
+  if (level.type->kind != TYPE_STRUCT || !level.index || is_just_zero || !has_next(&level))
+    return;
+  const Member *member = &level.type->tag->members[level.index];
+  if (member->type->size && member->name &&
+      warning_at(WARN_MISSING_FIELD_INITIALIZERS, at_macro_use(token.position),
+                 "missing initializer for field '%s' of %s", spell_name(member->name),
+                 quote_type(level.type->unqualified)))
+    note_at(member->position, "'%s' declared here", spell_name(member->name));
+}
+
 static void parse_aggregate_items(Filler *filler, Target target) {
   store(filler, target, NULL);
   descend(filler, target);
-  uint32_t depth = filler->levels.count;
+  uint32_t depth = filler->levels.count, values_before = filler->value_count;
+  bool has_designator = false;
   for (bool is_first = true;; is_first = false) {
     Position start = token.position;
     if (token.kind == TOKEN_NUMBER && !filler->repetitions.count)
       parse_run_of_integers(filler);
     if (token.kind == TOKEN_RIGHT_BRACE)
       break;
-    parse_item(filler, depth, is_first && token.position == start);
+    has_designator |= parse_item(filler, depth, is_first && token.position == start);
     if (!accept(TOKEN_COMMA))
       break;
   }
+  if (may_warn(WARN_MISSING_FIELD_INITIALIZERS) && !has_designator && !filler->has_designator &&
+      filler->levels.count == depth)
+    check_missing_member(filler, vector_last(&filler->levels), values_before);
   filler->levels.count = depth - 1;
 }
 
@@ -625,10 +669,13 @@ void parse_initializer(Declaration *variable) {
   }
   Filler filler = start_filling(variable);
   Target whole = {variable->type, 0, NULL};
+  Position start = token.position;
   if (token.kind == TOKEN_LEFT_BRACE)
     parse_braced(&filler, whole);
   else
     store_value(&filler, whole, parse_assignment());
+  if (filler.lacks_braces && !(filler.value_count == 1 && filler.is_last_zero))
+    warning_at(WARN_MISSING_BRACES, start, "missing braces around initializer");
   finish_filling(&filler, variable);
 }
 

@@ -3,6 +3,7 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/pragmas.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 void note_previous(const Declaration *earlier) {
   if (!earlier->position || !earlier->type)
@@ -122,6 +123,7 @@ static Declaration describe(const Specifiers *specifiers, const Declarator *decl
       .is_thread_local = specifiers->is_thread_local,
       .is_register = specifiers->storage == STORAGE_REGISTER,
       .is_constexpr = specifiers->is_constexpr,
+      .is_inline = specifiers->is_inline && is_function(declarator->type),
       .is_defined = completeness != JUST_DECLARED,
       .position = declarator->position,
       .alignment = specifiers->alignment,
@@ -220,7 +222,10 @@ static Declaration *link_declaration(const Declaration *newer) {
   }
   if (!shared && newer->kind == DECLARED_FUNCTION && newer->linkage == LINKAGE_EXTERNAL)
     check_library_declaration(newer);
-  return name->linked = keep(newer);
+  name->linked = keep(newer);
+  if (newer->linkage == LINKAGE_INTERNAL && !is_in_system_header(newer->position))
+    remember_static(name->linked);
+  return name->linked;
 }
 
 // C17 6.7.4: which declarations make this file supply an inline function's symbol. Under GNU C89's
@@ -246,6 +251,8 @@ Declaration *declare(const Specifiers *specifiers, const Declarator *declarator,
                      Completeness completeness) {
   Declaration newer = describe(specifiers, declarator, completeness);
   check_specifiers(specifiers, &newer, completeness);
+  if (wants_extra_checks())
+    check_declaration(&newer, declarator, completeness);
   Declaration *declaration;
   if (newer.linkage) {
     declaration = link_declaration(&newer);
@@ -277,14 +284,21 @@ static bool names_function(const Name *name) {
 
 static void report_implicit_declaration(const Name *name, Position position, const Builtin *known) {
   const char *spelling = spell_name(name);
-  const char *guess = known || !may_warn(WARN_IMPLICIT_FUNCTION_DECLARATION)
-                          ? NULL
-                          : suggest_name(name, names_function);
+  const char *guess =
+      known || !may_warn(WARN_IMPLICIT_FUNCTION_DECLARATION) || is_standard_name(name)
+          ? NULL
+          : suggest_name(name, names_function);
   const char *advice = guess ? format_string("; did you mean '%s'?", guess) : "";
-  if (pedantic_at(WARN_IMPLICIT_FUNCTION_DECLARATION, position,
-                  "implicit declaration of function '%s'%s", spelling, advice) &&
-      known && *known->header)
+  if (!pedantic_at(WARN_IMPLICIT_FUNCTION_DECLARATION, with_fix(position, guess),
+                   "implicit declaration of function '%s'%s", spelling, advice))
+    return;
+  if (known && !are_compatible(builtin_type(known), function_returning(BASIC_TYPE(INT))))
+    warning_at(WARN_BUILTIN_DECLARATION_MISMATCH, position,
+               "incompatible implicit declaration of built-in function '%s'", spelling);
+  if (known && *known->header)
     note_at(position, "include '<%s>' or provide a declaration of '%s'", known->header, spelling);
+  else
+    note_standard_header(name, position);
 }
 
 // A library function gets its true type, and any other is taken to return int.

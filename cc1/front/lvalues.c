@@ -117,7 +117,7 @@ static void report_missing_member(const Expr *record, const Name *name, Position
     const char *pointer = record->kind == EXPR_NAME     ? spell_name(record->declaration->name)
                           : record->kind == EXPR_MEMBER ? spell_name(record->member->name)
                                                         : "the expression";
-    error_at(position, "'%s' is a pointer; did you mean to use '->'?", pointer);
+    error_at(with_fix(position, "->"), "'%s' is a pointer; did you mean to use '->'?", pointer);
   } else if (!is_record(type)) {
     error_at(position, "request for member '%s' in something not a structure or union",
              spell_name(name));
@@ -127,10 +127,10 @@ static void report_missing_member(const Expr *record, const Name *name, Position
   } else {
     Suggestion suggestion = {.word = name->text};
     visit_named_members(type->tag, consider_member, &suggestion);
-    error_at(position, "%s has no member named '%s'%s", quote_type(type), spell_name(name),
-             suggestion.best.length
-                 ? format_string("; did you mean '%.*s'?", TEXT_ARGUMENTS(suggestion.best))
-                 : "");
+    const char *guess = suggestion.best.length ? text_to_string(suggestion.best) : NULL;
+    error_at(guess ? with_fix(previous_token_end - name->text.length, guess) : position,
+             "%s has no member named '%s'%s", quote_type(type), spell_name(name),
+             guess ? format_string("; did you mean '%s'?", guess) : "");
   }
 }
 
@@ -138,7 +138,8 @@ Expr *make_member(Expr *record, Name *name, bool is_arrow, Position position) {
   if (is_arrow) {
     record = to_value(record);
     if (!is_pointer(record->type) && !is_error(record->type)) {
-      error_at(position, "invalid type argument of '->' (have %s)", quote_type(record->type));
+      error_at(with_fix(position, is_record(record->type) ? "." : NULL),
+               "invalid type argument of '->' (have %s)", quote_type(record->type));
       return new_error(position);
     }
     record = make_dereference(record, position);
@@ -215,7 +216,11 @@ static bool check_modifiable(Expr *target, const char *action, Position position
 
 static Expr *new_store(ExprKind kind, Expr *target, Expr *value, Position position) {
   Type *type = target->type->unqualified;
-  value = convert_for(value, type, &(Destination){FOR_ASSIGNMENT, position});
+  const Member *bit_field = is_bit_field(target) ? target->member : NULL;
+  value =
+      convert_for(value, type, &(Destination){FOR_ASSIGNMENT, position, .bit_field = bit_field});
+  if (target->kind == EXPR_NAME)
+    target->declaration->is_assigned = true;
   Expr *store =
       new_binary(kind, is_error(value->type) ? value->type : type, target, value, position);
   store->has_effects = true;

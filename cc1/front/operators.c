@@ -1,6 +1,7 @@
 // C17 6.5.3 to 6.5.17: the operators that compute a value from values.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 static const char *const spellings[] = {
     [EXPR_MULTIPLY] = "*",     [EXPR_DIVIDE] = "/",         [EXPR_REMAINDER] = "%",
@@ -8,8 +9,12 @@ static const char *const spellings[] = {
     [EXPR_SHIFT_RIGHT] = ">>", [EXPR_BIT_AND] = "&",        [EXPR_BIT_XOR] = "^",
     [EXPR_BIT_OR] = "|",       [EXPR_LESS] = "<",           [EXPR_GREATER] = ">",
     [EXPR_LESS_EQUAL] = "<=",  [EXPR_GREATER_EQUAL] = ">=", [EXPR_EQUAL] = "==",
-    [EXPR_NOT_EQUAL] = "!=",
+    [EXPR_NOT_EQUAL] = "!=",   [EXPR_AND] = "&&",           [EXPR_OR] = "||",
 };
+
+const char *spell_operator(ExprKind kind) {
+  return spellings[kind];
+}
 
 // The helpers of make_binary return null if their rule does not cover the operands.
 typedef struct {
@@ -19,8 +24,11 @@ typedef struct {
 } Operation;
 
 static Expr *finish(const Operation *operation, Type *type) {
-  return fold(
-      new_binary(operation->kind, type, operation->left, operation->right, operation->position));
+  Expr *left = operation->left, *right = operation->right;
+  Expr *result = fold(new_binary(operation->kind, type, left, right, operation->position));
+  if (result->kind == EXPR_CONSTANT && operation->kind <= EXPR_SHIFT_LEFT)
+    check_constant_arithmetic(operation->kind, left, right, result);
+  return result;
 }
 
 static bool is_shift(ExprKind kind) {
@@ -90,8 +98,9 @@ static Expr *scale(Operation *operation, ExprKind kind, Type *type) {
   const Type *element = operation->left->type->base;
   Position position = operation->position;
   if (is_void(element) || is_function(element)) {
-    report_extension(position, is_void(element) ? "pointer of type 'void *' used in arithmetic"
-                                                : "pointer to a function used in arithmetic");
+    if (!extension_depth)
+      pedantic_at(WARN_POINTER_ARITH, position, "pointer %s used in arithmetic",
+                  is_void(element) ? "of type 'void *'" : "to a function");
   } else if (!element->is_complete) {
     error_at(position,
              is_array(element) ? "invalid use of array with unspecified bounds%.0s"
@@ -144,6 +153,9 @@ static Expr *compare_pointers(Operation *operation) {
     pedantic_at(WARN_ALWAYS, position, "comparison between pointer and integer");
   } else if (!tests_equality) {
     report_extension(position, "ordered comparison of pointer with integer zero");
+  } else if (*text_at(other->position) == '\'') {
+    warning_at(WARN_POINTER_COMPARE, position,
+               "comparison between pointer and zero character constant");
   }
   if (!is_address(other->type))
     *(other == operation->left ? &operation->left : &operation->right) =
@@ -313,6 +325,8 @@ Expr *make_conditional(Expr *condition, Expr *if_true, Expr *if_false, Position 
     if (is_constant(taken)) {
       Expr *value = arena_copy(&tree_arena, taken, sizeof *taken);
       value->type = type;
+      value->is_size = value->is_enumerator = false;
+      value->written = EXPR_CONDITIONAL;
       value->is_loose |= condition->is_loose || !is_constant(if_true) || !is_constant(if_false) ||
                          is_pointer(type);
       return value;

@@ -72,6 +72,7 @@ typedef struct {
   FunctionBody *body;
   Vector(Jump) jumps;
   Vector(Label *) local_labels; // Those of __label__ declarations in the open blocks.
+  bool has_suspect_subscript;
 } FunctionState;
 
 // Where the parser is. A syntax error puts this back as it was at the start of the item.
@@ -83,6 +84,8 @@ typedef struct {
   bool in_loop;
   bool in_prototype;
   bool is_unevaluated; // In sizeof, typeof, or an arm that a constant condition rules out.
+  bool is_dead;        // In a statement that a constant condition rules out.
+  bool is_conditional; // In the body of an `if`.
 } Context;
 
 extern Context context;
@@ -165,6 +168,7 @@ typedef struct {
 typedef struct {
   Name *name;
   Position position;
+  Position start; // Of the specifiers.
   Type *type;
   Attribute *attributes; // Those of the specifiers too.
   Expr *array_lengths;

@@ -34,6 +34,7 @@ typedef struct {
   const Expr *callee;
   const Parameter *parameter;
   uint32_t argument_number;
+  const Member *bit_field;
 } Destination;
 
 // C17 6.5.16.1: converts as if by assignment.
@@ -56,6 +57,8 @@ Expr *make_binary(ExprKind kind, Expr *left, Expr *right, Position position);
 // For EXPR_NEGATE, EXPR_COMPLEMENT and EXPR_NOT; EXPR_ADD stands for unary plus.
 Expr *make_unary(ExprKind kind, Expr *operand, Position position);
 Expr *make_conditional(Expr *condition, Expr *if_true, Expr *if_false, Position position);
+
+const char *spell_operator(ExprKind kind);
 
 // The size in bytes, which for a variable-length array is no constant.
 Expr *make_size_of(const Type *type, Position position);

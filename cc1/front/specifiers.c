@@ -1,6 +1,8 @@
 // C17 6.7: the specifiers that start a declaration, and the type that they add up to.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
+#include "cc1/origin.h"
 
 // The type specifiers seen so far.
 typedef struct {
@@ -157,7 +159,10 @@ static void parse_alignas(Specifiers *specifiers) {
   expect(TOKEN_RIGHT_PAREN);
 }
 
-static void set_storage(Specifiers *specifiers, StorageClass storage) {
+static void set_storage(Specifiers *specifiers, StorageClass storage, bool follows_type) {
+  if (follows_type || specifiers->qualifiers)
+    warning_at(WARN_OLD_STYLE_DECLARATION, specifiers->position,
+               "'%s' is not at beginning of declaration", spell_name(token.name));
   if (specifiers->storage == storage)
     error_at(token.position, "duplicate '%s'", spell_name(token.name));
   else if (specifiers->storage)
@@ -185,10 +190,12 @@ static Type *report_unknown_type(void) {
   if (name->tagged)
     error_at(token.position, "unknown type name '%s'; use '%s' keyword to refer to the type",
              spelling, tag_keyword(name->tagged));
-  else if ((guess = suggest_name(name, starts_type_name_spelled)))
-    error_at(token.position, "unknown type name '%s'; did you mean '%s'?", spelling, guess);
+  else if (!is_standard_name(name) && (guess = suggest_name(name, starts_type_name_spelled)))
+    error_at(with_fix(token.position, guess), "unknown type name '%s'; did you mean '%s'?",
+             spelling, guess);
   else
     error_at(token.position, "unknown type name '%s'", spelling);
+  note_standard_header(name, token.position);
   return BASIC_TYPE(ERROR);
 }
 
@@ -220,10 +227,10 @@ static bool parse_type_specifier(Specifiers *specifiers, TypeWords *words) {
     advance();
     return true;
   case TOKEN_LONG:
-    if (++words->longs == 2)
-      require_standard(STANDARD_C99, position, "'long long'");
-    else if (words->longs > 2)
+    if (++words->longs > 2)
       error_at(position, "'long long long' is too long for GCC");
+    else if (words->longs == 2 && !extension_depth)
+      pedantic_at(WARN_LONG_LONG, position, "ISO C90 does not support 'long long'");
     advance();
     return true;
   case TOKEN_SHORT:
@@ -270,10 +277,16 @@ static bool parse_other_specifier(Specifiers *specifiers, TypeWords *words) {
       set_core(words, parse_atomic_type(specifiers), false, position);
       return true;
     }
+    if (specifiers->qualifiers & qualifier_of_token(token.kind) &&
+        would_warn(WARN_DUPLICATE_DECL_SPECIFIER, token.position) &&
+        !may_be_in_macro(token.position))
+      warning_at(WARN_DUPLICATE_DECL_SPECIFIER, token.position,
+                 "duplicate '%s' declaration specifier", spell_name(token.name));
     specifiers->qualifiers |= qualifier_of_token(token.kind);
     break;
   case TOKEN_TYPEDEF ... TOKEN_REGISTER:
-    set_storage(specifiers, STORAGE_TYPEDEF + (token.kind - TOKEN_TYPEDEF));
+    set_storage(specifiers, STORAGE_TYPEDEF + (token.kind - TOKEN_TYPEDEF),
+                words->core || has_modifier(words));
     return true;
   case TOKEN_ALIGNAS:
     parse_alignas(specifiers);

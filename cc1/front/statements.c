@@ -1,6 +1,7 @@
 // C17 6.8: statements, and the checking of labels and jumps.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 #include <stdlib.h>
 
@@ -71,8 +72,9 @@ static Stmt *parse_named_label(void) {
   Stmt *stmt = new_stmt(STMT_LABEL, token.position);
   Name *name = expect_identifier();
   advance();
-  parse_gnu_attributes(NULL);
+  AttributeSet attributes = attribute_set(parse_gnu_attributes(NULL));
   Label *label = stmt->label = name->label ? name->label : new_label(name);
+  label->may_be_unused = attributes & ATTRIBUTE_BIT(UNUSED);
   if (label->position) {
     error_at(stmt->position, "duplicate label '%s'", spell_name(name));
     note_at(label->position, "previous definition of '%s' with type 'void'", spell_name(name));
@@ -84,9 +86,11 @@ static Stmt *parse_named_label(void) {
 
 // ---- Switches ----
 
-static Expr *parse_case_value(void) {
-  Expr *value = require_integer_constant(parse_conditional(),
-                                         "case label does not reduce to an integer constant");
+static Expr *parse_case_value(Position keyword) {
+  Expr *given = parse_conditional();
+  given->position = keyword;
+  Expr *value =
+      require_integer_constant(given, "case label does not reduce to an integer constant");
   const Stmt *owner = context.switch_statement;
   if (!value || !owner || !is_integer(owner->expression->type))
     return NULL;
@@ -101,10 +105,10 @@ static bool is_below(const Expr *a, const Expr *b) {
 // C17 6.8.1: "case" constant-expression ["..." constant-expression] ":"
 static Stmt *parse_case(void) {
   Stmt *stmt = new_stmt(STMT_CASE, advance());
-  stmt->expression = stmt->last_value = parse_case_value();
+  stmt->expression = stmt->last_value = parse_case_value(stmt->position);
   if (token.kind == TOKEN_ELLIPSIS) {
     report_extension(advance(), "range expressions in switch statements are non-standard");
-    stmt->last_value = parse_case_value();
+    stmt->last_value = parse_case_value(stmt->position);
   }
   if (!accept(TOKEN_COLON))
     syntax_error("':' or '...'");
@@ -161,9 +165,36 @@ static void sort_cases(Cases *cases) {
 
 // ---- Selection and iteration ----
 
+static Expr *parse_test(void) {
+  Position start = token.position;
+  Expr *test = parse_expression();
+  if (wants_extra_checks())
+    check_truth_value(test, start);
+  return to_condition(test);
+}
+
+// The body that the keyword at `guard` controls.
+static Stmt *parse_guarded(Position guard) {
+  Position start = token.position;
+  Stmt *body = parse_statement();
+  if (wants_extra_checks())
+    check_indentation(guard, start);
+  return body;
+}
+
+static Stmt *parse_arm(Position guard, const Expr *condition, bool wanted) {
+  Context outer = context;
+  context.is_conditional = true;
+  context.is_dead |= is_constant(condition) && is_nonzero_constant(condition) != wanted;
+  Stmt *arm = parse_guarded(guard);
+  context.is_conditional = outer.is_conditional;
+  context.is_dead = outer.is_dead;
+  return arm;
+}
+
 static Expr *parse_condition(void) {
   expect(TOKEN_LEFT_PAREN);
-  Expr *condition = to_condition(parse_expression());
+  Expr *condition = parse_test();
   expect(TOKEN_RIGHT_PAREN);
   return condition;
 }
@@ -172,7 +203,7 @@ static Expr *parse_condition(void) {
 static Stmt *parse_switch(void) {
   Stmt *stmt = new_stmt(STMT_SWITCH, advance());
   expect(TOKEN_LEFT_PAREN);
-  Expr *value = stmt->expression = promote(to_value(parse_expression()));
+  Expr *written = parse_expression(), *value = stmt->expression = promote(to_value(written));
   expect(TOKEN_RIGHT_PAREN);
   if (!is_integer(value->type) && !is_error(value->type))
     error_at(value->position, "switch quantity not an integer");
@@ -183,6 +214,7 @@ static Stmt *parse_switch(void) {
   stmt->body = parse_statement();
   context = outer;
   sort_cases(stmt->cases);
+  check_switch(stmt, written);
   return stmt;
 }
 
@@ -191,22 +223,25 @@ static Stmt *parse_if(void) {
   Stmt *first;
   for (Stmt **link = &first;; enter_scope()) {
     Stmt *stmt = *link = new_stmt(STMT_IF, advance());
+    stmt->expression_start = token.position;
     stmt->expression = parse_condition();
-    stmt->body = parse_statement();
+    stmt->body = parse_arm(stmt->position, stmt->expression, true);
     link = &stmt->otherwise;
-    if (!accept(TOKEN_ELSE))
-      return first;
-    if (token.kind != TOKEN_IF) {
-      *link = parse_statement();
-      return first;
-    }
+    Position else_position = token.kind == TOKEN_ELSE ? advance() : 0;
+    if (else_position && token.kind == TOKEN_IF)
+      continue;
+    if (else_position)
+      *link = parse_arm(else_position, stmt->expression, false);
+    if (wants_extra_checks())
+      check_if(stmt, else_position);
+    return first;
   }
 }
 
-static Stmt *parse_loop_body(void) {
+static Stmt *parse_loop_body(const Stmt *loop) {
   bool was_in_loop = context.in_loop;
   context.in_loop = true;
-  Stmt *body = parse_statement();
+  Stmt *body = loop->kind == STMT_DO ? parse_statement() : parse_guarded(loop->position);
   context.in_loop = was_in_loop;
   return body;
 }
@@ -215,14 +250,14 @@ static Stmt *parse_loop_body(void) {
 static Stmt *parse_while(void) {
   Stmt *loop = new_stmt(STMT_WHILE, advance());
   loop->expression = parse_condition();
-  loop->body = parse_loop_body();
+  loop->body = parse_loop_body(loop);
   return loop;
 }
 
 // C17 6.8.5: "do" statement "while" "(" expression ")" ";"
 static Stmt *parse_do(void) {
   Stmt *loop = new_stmt(STMT_DO, advance());
-  loop->body = parse_loop_body();
+  loop->body = parse_loop_body(loop);
   expect(TOKEN_WHILE);
   loop->expression = parse_condition();
   expect(TOKEN_SEMICOLON);
@@ -234,6 +269,10 @@ static Stmt *parse_expression_statement(void) {
   Stmt *stmt = new_stmt(STMT_EXPRESSION, token.position);
   stmt->expression = to_value(parse_expression());
   expect(TOKEN_SEMICOLON);
+  bool is_yielded =
+      token.kind == TOKEN_RIGHT_BRACE && context.guard && peek()->kind == TOKEN_RIGHT_PAREN;
+  if (!is_yielded)
+    check_discarded(stmt->expression, stmt->position);
   return stmt;
 }
 
@@ -241,6 +280,8 @@ static Stmt *make_block(StmtList list, Position position) {
   Stmt *block = new_stmt(STMT_BLOCK, position);
   block->body = list.first;
   block->end = previous_token_end - 1;
+  if (wants_extra_checks())
+    check_unused_locals(list.first);
   return block;
 }
 
@@ -275,12 +316,14 @@ static Stmt *parse_for(void) {
     append_stmt(&list, parse_expression_statement());
   }
   if (token.kind != TOKEN_SEMICOLON)
-    loop->expression = to_condition(parse_expression());
+    loop->expression = parse_test();
   expect(TOKEN_SEMICOLON);
-  if (token.kind != TOKEN_RIGHT_PAREN)
+  if (token.kind != TOKEN_RIGHT_PAREN) {
     loop->step = to_value(parse_expression());
+    check_discarded(loop->step, loop->step->position);
+  }
   expect(TOKEN_RIGHT_PAREN);
-  loop->body = parse_loop_body();
+  loop->body = parse_loop_body(loop);
   append_stmt(&list, loop);
   return make_block(list, loop->position);
 }
@@ -306,6 +349,11 @@ static Stmt *parse_goto(void) {
   return stmt;
 }
 
+// What the standard forbids is always reported, and bears the tag only if that warning is on.
+static Warning return_warning(void) {
+  return may_warn(WARN_RETURN_TYPE) ? WARN_RETURN_TYPE : WARN_ALWAYS;
+}
+
 // C17 6.8.6: "return" [expression]
 static Stmt *parse_return(void) {
   Stmt *stmt = new_stmt(STMT_RETURN, advance());
@@ -317,19 +365,21 @@ static Stmt *parse_return(void) {
   if (token.kind == TOKEN_SEMICOLON) {
     bool is_forbidden = language.dialect.standard >= STANDARD_C99;
     if (!is_void(type) && !is_error(type) &&
-        pedantic_at(is_forbidden ? WARN_ALWAYS : WARN_RETURN_TYPE, stmt->position,
+        pedantic_at(is_forbidden ? return_warning() : WARN_RETURN_TYPE, stmt->position,
                     "'return' with no value, in function returning non-void"))
       note_at(function->position, "declared here");
     return stmt;
   }
   Expr *value = stmt->expression = to_value(parse_expression());
+  if (is_pointer(type))
+    check_returned(value);
   if (!is_void(type))
     stmt->expression = convert_for(value, type, &(Destination){FOR_RETURN, value->position});
   else if (is_void(value->type))
     report_extension(value->position,
                      "ISO C forbids 'return' with expression, in function returning void");
   else if (!is_error(value->type) &&
-           pedantic_at(WARN_ALWAYS, value->position,
+           pedantic_at(return_warning(), value->position,
                        "'return' with a value, in function returning void"))
     note_at(function->position, "declared here");
   return stmt;
@@ -426,19 +476,33 @@ static Stmt *parse_statement(void) {
   return list.first == list.last ? list.first : make_block(list, position);
 }
 
+static void check_late_declaration(const Stmt *before) {
+  if (before->kind >= STMT_CASE && before->kind <= STMT_LABEL &&
+      language.dialect.standard < STANDARD_C23)
+    report_extension(
+        token.position,
+        "a label can only be part of a statement and a declaration is not a statement");
+  if (token.kind != TOKEN_EXTENSION && !extension_depth)
+    pedantic_at(WARN_DECLARATION_AFTER_STATEMENT, token.position,
+                "ISO C90 forbids mixed declarations and code");
+}
+
 // C23 6.8.2: declaration | unlabeled-statement | label
 static void parse_block_item(void *argument) {
   StmtList *list = argument;
   Attribute *attributes = parse_statement_attributes();
   Stmt *label = parse_label();
-  if (label)
+  if (label) {
     append_stmt(list, label);
-  else if (at_declaration())
+  } else if (at_declaration()) {
+    if (list->last && list->last->kind != STMT_DECLARATION)
+      check_late_declaration(list->last);
     parse_block_declaration(list, attributes);
-  else if (token.kind == TOKEN_LOCAL_LABEL)
+  } else if (token.kind == TOKEN_LOCAL_LABEL) {
     parse_local_labels();
-  else
+  } else {
     append_stmt(list, parse_unlabelled(attributes));
+  }
 }
 
 static StmtList parse_block_items(void) {

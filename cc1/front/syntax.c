@@ -59,7 +59,8 @@ void report_missing(TokenKind kind, const char *expected) {
   if (expected)
     report_expected(token.position, expected);
   else
-    report_expected(belongs_to_previous ? previous_token_end : token.position,
+    report_expected(belongs_to_previous ? with_fix(previous_token_end, spell_token_kind(kind))
+                                        : token.position,
                     format_string("'%s'", spell_token_kind(kind)));
   bool starts_line = memchr(text_at(previous_token_end), '\n', token.position - previous_token_end);
   if (kind != TOKEN_SEMICOLON || !(starts_line || token.kind == TOKEN_RIGHT_BRACE))
@@ -109,7 +110,7 @@ static void skip_item(Position start, TokenKind closer) {
     } else if (kind == TOKEN_SEMICOLON && !braces) {
       if (semicolons_in_header)
         semicolons_in_header--;
-      else if (is_past && token.kind != TOKEN_ELSE)
+      else if (is_past && token.kind != TOKEN_ELSE && token.kind != TOKEN_RIGHT_PAREN)
         return;
     }
   }

@@ -216,6 +216,8 @@ static void declare_enumerator(Enumeration *list, Name *name, Position position,
   *enumerator =
       (Declaration){DECLARED_ENUMERATOR, .position = position, .name = name, .type = type};
   enumerator->value = keep_expr(new_integer(type, value, position));
+  enumerator->value->is_enumerator = true;
+  enumerator->value->source_type = list->type;
   apply_declaration_attributes(enumerator, attributes);
   report_redeclaration(enumerator);
   bind_declaration(name, enumerator);
@@ -373,8 +375,8 @@ static Type *define_tag(Type *type, Position position, Attribute *attributes,
   if (may_repeat && !are_compatible(earlier, type))
     report_tag_redefinition(earlier, position);
   if (token.kind >= TOKEN_VOID && token.kind <= TOKEN_TYPEOF) {
-    error_at(previous_token_end, "expected ';', identifier or '(' before '%s'",
-             spell_name(token.name));
+    error_at(token.position, "expected ';', identifier or '(' before '%s'", spell_name(token.name));
+    note_at(with_fix(previous_token_end, ";"), "the definition needs a ';' here");
     return BASIC_TYPE(ERROR);
   }
   return may_repeat ? earlier : type;

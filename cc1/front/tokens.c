@@ -92,6 +92,8 @@ static void read_line_marker(const char *at, const char *line_end) {
     kind = *at == '1' ? MARKER_ENTERS_FILE : *at == '2' ? MARKER_LEAVES_FILE : kind;
     is_system |= *at == '3';
   }
+  if (kind == MARKER_PLAIN && is_system && line_end[-1] == '3')
+    kind = MARKER_SYSTEM_PRAGMA;
   add_line_marker(position_of(line_end + 1), line, name, kind, is_system);
 }
 

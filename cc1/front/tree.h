@@ -43,11 +43,15 @@ struct Declaration {
   bool is_implicit : 1;       // Called, but never declared.
   bool is_builtin : 1;        // Made by cc1 for a __builtin_ name.
   bool is_used : 1;
+  bool is_evaluated : 1; // Named outside sizeof and its like.
+  bool is_assigned : 1;
+  bool is_unset : 1, was_read_unset : 1; // The flow check's.
   bool is_addressed : 1;
   bool is_inline : 1;
   bool has_external_definition : 1; // Of an inline function: this file must supply the symbol.
   Position position;
   uint32_t alignment; // What _Alignas or an attribute asks for, or 0.
+  uint32_t reads;     // Its mentions, but for plain stores to it and calls from its own body.
 
   Name *name; // Null for a compound literal or a hidden variable.
   Type *type;
@@ -86,8 +90,10 @@ struct Label {
   Label *hidden; // The label of the same name that a __label__ declaration hides.
   Label *next;   // In its function.
   bool is_addressed;
-  BlockId block;  // The lowering's.
-  Global *global; // Also the lowering's, if the address is taken.
+  bool may_be_unused;
+  bool is_reached; // The flow check's.
+  BlockId block;   // The lowering's.
+  Global *global;  // Also the lowering's, if the address is taken.
 };
 
 // ---- Expressions ----
@@ -171,7 +177,9 @@ struct Expr {
   bool is_subscript : 1; // A dereference written as a[i].
   // A constant that came of folding what the standard does not count as a constant expression.
   bool is_loose : 1;
-  Position position; // Of the operator, or else of the first token.
+  bool is_size : 1, is_enumerator : 1; // A constant that has a `source_type`.
+  ExprKind written : 8; // For warnings: the binary operator or call that it was before folding.
+  Position position;    // Of the operator, or else of the first token.
   Type *type;
   union {
     struct {
@@ -195,7 +203,10 @@ struct Expr {
       Expr *target, *origin;
       int64_t addend;
     };
-    Constant constant; // An integer is extended to 128 bits by the sign of its type.
+    struct {
+      Constant constant; // An integer is extended to 128 bits by the sign of its type.
+      Type *source_type; // What sizeof measured, or an enumerator's enum.
+    };
     Declaration *declaration;
     Label *label;
     Text text;
@@ -274,8 +285,10 @@ typedef enum {
 struct Stmt {
   StmtKind kind;
   Position position;
-  Stmt *next;       // In its block.
-  Expr *expression; // Or the condition, or a case's value.
+  Position expression_start; // Of an `if`: its `(`.
+  bool is_enumerated;        // Of a case: its value is an enumerator's.
+  Stmt *next;                // In its block.
+  Expr *expression;          // Or the condition, or a case's value.
   union {
     struct {
       Stmt *body;

@@ -2,6 +2,7 @@
 #include "cc1/front/front.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/pragmas.h"
+#include "cc1/front/warnings/checks.h"
 #include "common/base/message.h"
 
 static const Consumer *consumer;
@@ -122,4 +123,5 @@ void parse_translation_unit(const Consumer *given) {
     define_tentative(*variable);
   vector_each (alias, &aliases)
     define_alias(*alias);
+  check_unused_statics();
 }

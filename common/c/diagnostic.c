@@ -85,8 +85,8 @@ static QuotedFile load_quoted_file(const char *path) {
 }
 
 Text read_source_line(const char *path, uint32_t line) {
-  static NameTable paths;
-  static Vector(QuotedFile) files;
+  static _Thread_local NameTable paths;
+  static _Thread_local Vector(QuotedFile) files;
   uint32_t number = name_table_find(&paths, text_of(path));
   if (number == NO_NAME) {
     number = name_table_intern(&paths, text_of(text_to_string(text_of(path))));
@@ -190,7 +190,7 @@ static void put_option_tag(Buffer *out, const Diagnostic *diagnostic) {
   const char *tag =
       diagnostic->warning == WARN_ALWAYS
           ? "-Werror"
-          : format_string("-W%s%s", promoted ? "error=" : "", warning_name(diagnostic->warning));
+          : format_string("-W%s%s", promoted ? "error=" : "", warning_tag(diagnostic->warning));
   put_string(out, " [");
   put_coloured(out, severities[diagnostic->severity].colour, text_of(tag));
   put_char(out, ']');

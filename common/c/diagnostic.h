@@ -35,4 +35,5 @@ void print_diagnostic(const Diagnostic *diagnostic);
 void print_promotion_remark(void);
 
 // A line of a source file, without its end. Its `bytes` are null if there is no such line.
+// The rest of the file follows it in memory, and then a zero.
 Text read_source_line(const char *path, uint32_t line);

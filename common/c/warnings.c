@@ -18,6 +18,10 @@ enum {
   BY_FORMAT = 1 << 8,
   BY_FORMAT_2 = 1 << 9,
   BY_CONVERSION = 1 << 10,
+  BY_PARENTHESES = 1 << 11,
+  BY_UNINITIALIZED = 1 << 12,
+  BY_UNUSED_VARIABLE = 1 << 13,
+  WITH_LEVEL = 1 << 15, // No group: the name may end in =NUMBER.
 };
 
 static const struct {
@@ -31,7 +35,7 @@ static const struct {
 
 // A group's option wins over the wider groups that `contain` it.
 static const struct {
-  char name[12];
+  char name[16];
   uint16_t group, within;
 } groups[] = {
     {"all", BY_ALL, 0},
@@ -41,6 +45,9 @@ static const struct {
     {"unused", BY_UNUSED, BY_ALL},
     {"implicit", BY_IMPLICIT, BY_ALL | BY_C99},
     {"format", BY_FORMAT, BY_ALL},
+    {"parentheses", BY_PARENTHESES, BY_ALL},
+    {"uninitialized", BY_UNINITIALIZED, BY_ALL | BY_EXTRA},
+    {"unused-variable", BY_UNUSED_VARIABLE, BY_UNUSED},
 };
 
 static const char gcc_names[] =
@@ -159,6 +166,11 @@ bool accept_warning_option(const char *word) {
 void set_warning_dialect(Dialect dialect) {
   if (dialect.standard >= STANDARD_C99)
     command_line.groups_on |= BY_C99;
+  if (dialect.standard >= STANDARD_C99 || !is_warning_enabled(WARN_PEDANTIC))
+    return;
+  enable_warning_by_default(WARN_LONG_LONG);
+  enable_warning_by_default(WARN_VLA);
+  enable_warning_by_default(WARN_DECLARATION_AFTER_STATEMENT);
 }
 
 void enable_warning_by_default(Warning warning) {
@@ -224,8 +236,13 @@ unsigned warning_level(Warning warning) {
   return levels[warning];
 }
 
-const char *warning_name(Warning warning) {
-  return warnings[warning].name;
+const char *warning_tag(Warning warning) {
+  const char *name = warnings[warning].name;
+  return warnings[warning].groups & WITH_LEVEL ? format_string("%s=", name) : name;
+}
+
+bool is_default_warning(Warning warning) {
+  return warnings[warning].groups & (BY_DEFAULT | BY_C99);
 }
 
 bool all_warnings_are_errors(void) {
@@ -245,14 +262,15 @@ Text suggest_warning(Text name) {
 void put_warning_list(Buffer *buffer) {
   put_string(buffer, "Warnings that Baton checks, and what turns each on besides its name:\n");
   for (Warning warning = WARN_ALWAYS + 1; warning < WARNING_COUNT; warning++) {
-    unsigned wanted = warnings[warning].groups;
+    unsigned wanted = warnings[warning].groups & ~WITH_LEVEL;
     put_format(buffer, "  -W%-*s", wanted ? 36 : 0, warnings[warning].name);
     put_string(buffer, wanted & BY_DEFAULT ? " default" : wanted & BY_C99 ? " C99 and later" : "");
     put_string(buffer, wanted & BY_UNUSED_AND_EXTRA ? " -Wunused with -Wextra" : "");
     put_string(buffer, wanted & BY_FORMAT_2 ? " -Wformat=2" : "");
     for (size_t i = 0; i < COUNT_OF(groups); i++)
       if (wanted & groups[i].group)
-        put_format(buffer, " -W%s", groups[i].name);
+        put_format(buffer, " -W%s",
+                   string_equal(groups[i].name, warnings[warning].name) ? "all" : groups[i].name);
     put_char(buffer, '\n');
   }
   put_string(buffer, "\nWarnings of GCC's that are accepted but not checked:\n");

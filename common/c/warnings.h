@@ -48,7 +48,10 @@ bool is_warning_enabled(Warning warning); // Under the current settings, and des
 // The number in -Wformat=2 or -Wimplicit-fallthrough=3; 0 if none was given.
 unsigned warning_level(Warning warning);
 
-const char *warning_name(Warning warning);
+// What follows -W in a message: the name, and `=` if it takes a level.
+const char *warning_tag(Warning warning);
+
+bool is_default_warning(Warning warning);
 
 // True under plain -Werror, rather than -Werror=NAME.
 bool all_warnings_are_errors(void);

@@ -1,0 +1,459 @@
+// Finds a token's origin by aligning the tokens of a preprocessed line with those of the user's.
+//
+// Each token that the user wrote either appears unchanged, or starts a macro call that stands for
+// any run of tokens. The alignment that needs the fewest such calls is taken to be the true one.
+#include "cc1/origin.h"
+
+#include "common/base/vector.h"
+#include "common/c/characters.h"
+#include "common/c/literals.h"
+#include "common/c/punctuators.h"
+
+enum {
+  LONGEST_ALIGNED_LINE = 64 * KIB,
+  MOST_ALIGNED_PAIRS = 1 << 20,
+  MOST_LINES_OF_CALL = 100,
+  MOST_LINES_BETWEEN_PIECES = 8,
+  DEEPEST_MACRO_SEARCH = 4,
+  MOST_MACRO_SEARCHES = 2000,
+  NO_MATCH = 1 << 28,
+};
+
+typedef struct {
+  Text text;
+  uint32_t line, column;
+} Word;
+
+typedef Vector(Word) Words;
+
+// ---- Cutting text into tokens ----
+
+static bool is_in_name(char character) {
+  return character_is(character, CHARACTER_LETTER | CHARACTER_DIGIT | CHARACTER_EXTENDED);
+}
+
+static const char *end_of_word(const char *at) {
+  if (*at == '"' || *at == '\'') {
+    const char *close = find_closing_quote(at, strchrnul(at, '\n'));
+    return close + (*close == *at);
+  }
+  if (!is_in_name(*at))
+    return at + scan_punctuator(at, 0).length;
+  for (bool is_number = is_digit(*at); is_in_name(*at) || (is_number && *at == '.');)
+    at++;
+  return at;
+}
+
+uint32_t token_length_at(Position position) {
+  return end_of_word(text_at(position)) - text_at(position);
+}
+
+static bool is_name(const Word *word) {
+  return is_in_name(*word->text.bytes) && !is_digit(*word->text.bytes);
+}
+
+static bool is_sign(const Word *word, char sign) {
+  return *word->text.bytes == sign;
+}
+
+// Reads to the end of the line. With `follows_calls`, it goes on while a parenthesis is open.
+static void read_words(Words *words, const char *line_start, const char *at, uint32_t line,
+                       bool follows_calls) {
+  const char *comment_end = at;
+  uint32_t depth = 0;
+  for (uint32_t last_line = line + MOST_LINES_OF_CALL; *at;) {
+    if (*at == '\n') {
+      bool is_spliced = at > line_start && (at[-1] == '\\' || (at[-1] == '\r' && at[-2] == '\\'));
+      if (line == last_line || !(is_spliced || at < comment_end || (follows_calls && depth)))
+        return;
+      line++;
+      line_start = ++at;
+    } else if (at < comment_end || is_blank(*at) || *at == '\r' || *at == '\\') {
+      at++;
+    } else if (at[0] == '/' && at[1] == '/') {
+      at = strchrnul(at, '\n');
+    } else if (at[0] == '/' && at[1] == '*') {
+      const char *close = strstr(at + 2, "*/");
+      comment_end = close ? close + 2 : at + strlen(at);
+    } else {
+      Text text = text_between(at, end_of_word(at));
+      depth += (*at == '(') - (*at == ')' && depth);
+      vector_push(words, (Word){text, line, at - line_start + 1});
+      at += text.length;
+    }
+  }
+}
+
+// A line may start inside a comment.
+static const char *start_of_code(Text line) {
+  const char *close = memmem(line.bytes, line.length, "*/", 2);
+  if (!close)
+    return line.bytes;
+  size_t before = close - line.bytes;
+  return memmem(line.bytes, before, "/*", 2) || memmem(line.bytes, before, "//", 2) ? line.bytes
+                                                                                    : close + 2;
+}
+
+// ---- The two sides ----
+
+// A system header's macro splits a line into pieces, with line markers between them. Returns the
+// next piece in one direction, or an empty text.
+static Text neighbouring_piece(Text piece, Location location, bool goes_back) {
+  for (int skipped = 0; skipped < MOST_LINES_BETWEEN_PIECES; skipped++) {
+    Position next =
+        goes_back ? position_of(piece.bytes) - 1 : position_of(piece.bytes) + piece.length + 1;
+    if (!next || next > source_text.length)
+      break;
+    piece = preprocessed_line(next);
+    if (!piece.length || *piece.bytes == '#')
+      continue;
+    Location other = locate(position_of(piece.bytes));
+    if (other.line == location.line && other.file_number == location.file_number)
+      return piece;
+    break;
+  }
+  return (Text){0};
+}
+
+static void read_expanded_words(Words *words, Position position, Location location) {
+  Text piece = preprocessed_line(position);
+  for (Text earlier; (earlier = neighbouring_piece(piece, location, true)).length;)
+    piece = earlier;
+  for (; piece.length; piece = neighbouring_piece(piece, location, false))
+    read_words(words, piece.bytes, piece.bytes, location.line, false);
+}
+
+// ---- Aligning them ----
+
+typedef struct {
+  uint32_t first, end; // Of the written words: one, or a whole macro call.
+  bool is_macro;
+} Match;
+
+typedef struct {
+  Words written, expanded;
+  Vector(Match) matches; // One for each expanded word; none if they cannot be aligned.
+  uint32_t file_number, line;
+  IndexVector costs; // Of aligning what follows each pair of indexes.
+} Alignment;
+
+static uint32_t *cost_row(const Alignment *alignment, uint32_t written_index) {
+  return alignment->costs.items + written_index * (alignment->expanded.count + 1);
+}
+
+// The index after the arguments that follow a name, or 0 if none do.
+static uint32_t end_of_call(const Words *words, uint32_t name) {
+  if (name + 1 == words->count || !is_sign(&words->items[name + 1], '('))
+    return 0;
+  for (uint32_t index = name + 1, depth = 0; index < words->count; index++) {
+    depth += is_sign(&words->items[index], '(') - is_sign(&words->items[index], ')');
+    if (!depth)
+      return index + 1;
+  }
+  return words->count;
+}
+
+static bool are_same(const Alignment *alignment, uint32_t written, uint32_t expanded) {
+  return expanded < alignment->expanded.count &&
+         text_equal(alignment->written.items[written].text,
+                    alignment->expanded.items[expanded].text);
+}
+
+// A call costs more than one plain macro and less than two. Few macros expand to their own name.
+static uint32_t cost_of_macro(const Alignment *alignment, uint32_t first, uint32_t end,
+                              uint32_t column) {
+  return (end > first + 1 ? 3 : 2) + (are_same(alignment, first, column) ? 1000 : 0);
+}
+
+// A macro from `first` up to `end` may stand for any number of expanded words.
+static void allow_macro(const Alignment *alignment, uint32_t first, uint32_t end) {
+  uint32_t *row = cost_row(alignment, first), *after = cost_row(alignment, end), least = NO_MATCH;
+  for (uint32_t column = alignment->expanded.count + 1; column-- > 0;) {
+    least = MIN(least, after[column]);
+    row[column] = MIN(row[column], least + cost_of_macro(alignment, first, end, column));
+  }
+}
+
+static void fill_costs(Alignment *alignment) {
+  const Words *written = &alignment->written;
+  uint32_t count = alignment->expanded.count;
+  vector_resize(&alignment->costs, (written->count + 1) * (count + 1));
+  for (uint32_t index = written->count + 1; index-- > 0;) {
+    uint32_t *row = cost_row(alignment, index);
+    bool is_past = index == written->count;
+    for (uint32_t column = 0; column <= count; column++)
+      row[column] = !is_past && are_same(alignment, index, column)
+                        ? cost_row(alignment, index + 1)[column + 1]
+                        : NO_MATCH;
+    if (is_past || written->items[index].line > alignment->line)
+      row[count] = 0; // What is on later lines need not have come out on this one.
+    if (is_past || !is_name(&written->items[index]))
+      continue;
+    allow_macro(alignment, index, index + 1);
+    if (end_of_call(written, index))
+      allow_macro(alignment, index, end_of_call(written, index));
+  }
+}
+
+// Where the expansion of a macro ends if it is on the cheapest path, or else NO_MATCH.
+static uint32_t end_of_expansion(const Alignment *alignment, Match macro, uint32_t start) {
+  uint32_t left = cost_row(alignment, macro.first)[start] -
+                  cost_of_macro(alignment, macro.first, macro.end, start);
+  for (uint32_t column = alignment->expanded.count + 1; column-- > start;)
+    if (cost_row(alignment, macro.end)[column] == left)
+      return column;
+  return NO_MATCH;
+}
+
+// The line may start with the last arguments of a call that began on an earlier one.
+static uint32_t first_aligned_word(const Alignment *alignment) {
+  uint32_t first = 0;
+  for (uint32_t index = 0, depth = 0; index < alignment->written.count; index++) {
+    const Word *word = &alignment->written.items[index];
+    if (is_sign(word, ')') && !depth &&
+        cost_row(alignment, index + 1)[0] < cost_row(alignment, first)[0])
+      first = index + 1;
+    depth += is_sign(word, '(') - (is_sign(word, ')') && depth);
+  }
+  return first;
+}
+
+static void trace_matches(Alignment *alignment) {
+  uint32_t index = first_aligned_word(alignment);
+  if (cost_row(alignment, index)[0] >= NO_MATCH)
+    return;
+  for (uint32_t column = 0; column < alignment->expanded.count;) {
+    Match match = {index, index + 1};
+    uint32_t end = column + 1;
+    match.is_macro = !are_same(alignment, index, column) ||
+                     cost_row(alignment, index)[column] != cost_row(alignment, index + 1)[end];
+    if (match.is_macro && (end = end_of_expansion(alignment, match, column)) == NO_MATCH) {
+      match.end = end_of_call(&alignment->written, index);
+      end = end_of_expansion(alignment, match, column);
+    }
+    for (; column < end; column++)
+      vector_push(&alignment->matches, match);
+    index = match.end;
+  }
+}
+
+static bool covers(const Alignment *alignment, Position position, Location location) {
+  const Words *words = &alignment->expanded;
+  return words->count && alignment->file_number == location.file_number &&
+         alignment->line == location.line && text_at(position) >= words->items->text.bytes &&
+         text_at(position) <= vector_last(words).text.bytes + vector_last(words).text.length;
+}
+
+// Messages come in runs about one line, so the last alignment is kept.
+static const Alignment *align(Position position, Location location, Text line) {
+  static _Thread_local Alignment alignment;
+  if (covers(&alignment, position, location))
+    return &alignment;
+  alignment.written.count = alignment.expanded.count = alignment.matches.count = 0;
+  alignment.file_number = location.file_number;
+  alignment.line = location.line;
+  read_words(&alignment.written, line.bytes, start_of_code(line), location.line, true);
+  read_expanded_words(&alignment.expanded, position, location);
+  if ((uint64_t)alignment.written.count * alignment.expanded.count <= MOST_ALIGNED_PAIRS) {
+    fill_costs(&alignment);
+    trace_matches(&alignment);
+  }
+  return &alignment;
+}
+
+// The last expanded word that starts at or before the position.
+static uint32_t word_at(const Alignment *alignment, Position position) {
+  uint32_t index = 0;
+  while (index + 1 < alignment->expanded.count &&
+         alignment->expanded.items[index + 1].text.bytes <= text_at(position))
+    index++;
+  return index;
+}
+
+// ---- Inside a macro call ----
+
+// Of the words from `first` up to `end` that are spelled like an expanded one, the one with the
+// most neighbours in common with it. A punctuator needs at least `least_for_sign` of them.
+static const Word *find_likest(const Word *first, const Word *end, const Words *expanded,
+                               uint32_t index, int least_for_sign) {
+  const Word *sought = &expanded->items[index], *best = NULL;
+  bool is_distinct = is_in_name(*sought->text.bytes) || is_sign(sought, '"');
+  int best_score = is_distinct ? -1 : least_for_sign - 1;
+  for (const Word *word = first; word < end; word++) {
+    if (!text_equal(word->text, sought->text))
+      continue;
+    int before = 0, after = 0;
+    while (before < MIN(word - first, index) &&
+           text_equal(word[-before - 1].text, sought[-before - 1].text))
+      before++;
+    while (after + 1 < MIN(end - word, expanded->count - index) &&
+           text_equal(word[after + 1].text, sought[after + 1].text))
+      after++;
+    if (before + after > best_score) {
+      best = word;
+      best_score = before + after;
+    }
+  }
+  return best;
+}
+
+static void place_at(Origin *origin, const Word *word, size_t offset) {
+  origin->place.line = word->line;
+  origin->place.column = word->column + offset;
+  origin->last_column = word->column + MAX(word->text.length - 1, offset);
+}
+
+static void place_in_macro(Origin *origin, const Alignment *alignment, uint32_t index,
+                           size_t offset) {
+  Match match = alignment->matches.items[index];
+  const Word *name = &alignment->written.items[match.first];
+  const Word *last = &alignment->written.items[match.end - 1];
+  if (offset >= alignment->expanded.items[index].text.length) {
+    place_at(origin, last, last->text.length);
+    return;
+  }
+  const Word *argument =
+      last > name ? find_likest(name + 2, last, &alignment->expanded, index, 1) : NULL;
+  origin->is_argument = argument;
+  origin->macro = name->text;
+  origin->macro_place = (Place){origin->place.file, name->line, name->column};
+  place_at(origin, argument ? argument : name, argument ? offset : 0);
+}
+
+Origin find_origin(Position position) {
+  Location location = locate(position);
+  Origin origin = {.place = {location.file, location.line, location.column}};
+  Text line = position ? read_source_line(location.file, location.line) : (Text){0};
+  if (!line.bytes || line.length > LONGEST_ALIGNED_LINE || location.column > LONGEST_ALIGNED_LINE)
+    return origin;
+  const Alignment *alignment = align(position, location, line);
+  if (!alignment->matches.count)
+    return origin;
+  uint32_t index = word_at(alignment, position);
+  Text text = alignment->expanded.items[index].text;
+  size_t offset = MIN((size_t)MAX(text_at(position) - text.bytes, 0), text.length);
+  Match match = alignment->matches.items[index];
+  origin.is_known = true;
+  if (match.is_macro)
+    place_in_macro(&origin, alignment, index, offset);
+  else
+    place_at(&origin, &alignment->written.items[match.first], offset);
+  return origin;
+}
+
+bool may_be_in_macro(Position position) {
+  Origin origin = find_origin(position);
+  return !origin.is_known || origin.macro.length;
+}
+
+bool may_be_from_macro_body(Position position) {
+  Origin origin = find_origin(position);
+  return !origin.is_known || (origin.macro.length && !origin.is_argument);
+}
+
+// ---- Definitions ----
+
+static bool defines(Text line, Text macro) {
+  const char *at = line.bytes + strspn(line.bytes, " \t");
+  if (*at != '#')
+    return false;
+  at += 1 + strspn(at + 1, " \t");
+  if (!string_starts_with(at, "define"))
+    return false;
+  at += strlen("define");
+  at += strspn(at, " \t");
+  return text_equal(text_between(at, skip_name_characters(at)), macro);
+}
+
+// The last #define of the macro up to `use`, or else the last in a header of the user's.
+static Place find_definition(Text macro, Place use) {
+  for (uint32_t number = source_file_count() + 1; number-- > 0;) {
+    bool is_own = number == source_file_count();
+    if (!is_own && is_system_file(number))
+      continue;
+    Place found = {is_own ? use.file : source_file_name(number)};
+    Text text;
+    for (uint32_t line = 1;
+         (!is_own || line < use.line) && (text = read_source_line(found.file, line)).bytes; line++)
+      found.line = defines(text, macro) ? line : found.line;
+    if (found.line)
+      return found;
+  }
+  return (Place){0};
+}
+
+// The words of a definition are `#`, `define`, the name, any parameters, and the body.
+static uint32_t start_of_body(const Words *words) {
+  const Word *name = &words->items[2];
+  return name->text.bytes[name->text.length] == '(' ? end_of_call(words, 2) : 3;
+}
+
+static Text search_macro(Origin *origin, Text macro, const Words *expanded, uint32_t index,
+                         int depth) {
+  static unsigned searches_left = MOST_MACRO_SEARCHES; // Each reads all of the user's files.
+  if (!searches_left)
+    return (Text){0};
+  searches_left--;
+  Place definition = find_definition(macro, origin->macro_place);
+  if (!definition.file)
+    return (Text){0};
+  Words words = {0};
+  const char *line = read_source_line(definition.file, definition.line).bytes;
+  read_words(&words, line, line, definition.line, false);
+  const Word *body = words.items + start_of_body(&words), *end = words.items + words.count;
+  const Word *found = find_likest(body, end, expanded, index, 0);
+  Text holder = found ? macro : (Text){0};
+  if (found) {
+    origin->place.file = definition.file;
+    place_at(origin, found, 0);
+  }
+  for (const Word *word = body; word < end && !holder.length && depth; word++)
+    if (is_name(word) && !text_equal(word->text, macro))
+      holder = search_macro(origin, word->text, expanded, index, depth - 1);
+  vector_free(&words);
+  return holder;
+}
+
+Text move_to_definition(Origin *origin, Position position) {
+  if (!origin->macro.length || origin->is_argument || is_in_system_header(position))
+    return (Text){0};
+  Location location = locate(position);
+  const Alignment *alignment =
+      align(position, location, read_source_line(location.file, location.line));
+  return search_macro(origin, origin->macro, &alignment->expanded, word_at(alignment, position),
+                      DEEPEST_MACRO_SEARCH);
+}
+
+// ---- Comments ----
+
+static bool contains_word(Text text, const char *word) {
+  size_t length = strlen(word);
+  for (size_t offset = 0; offset + length <= text.length; offset++)
+    if (!strncasecmp(text.bytes + offset, word, length))
+      return true;
+  return false;
+}
+
+// Reads back from the token over comments, blank lines and directives.
+bool may_follow_comment(Position position, const char *word) {
+  Origin origin = find_origin(position);
+  if (!origin.is_known || origin.macro.length)
+    return true;
+  bool is_inside = false;
+  for (uint32_t line = origin.place.line; line; line--) {
+    Text text = read_source_line(origin.place.file, line);
+    if (line == origin.place.line)
+      text.length = origin.place.column - 1;
+    const char *open = memmem(text.bytes, text.length, "/*", 2);
+    is_inside |= !open && memmem(text.bytes, text.length, "*/", 2);
+    open = open || is_inside ? open : memmem(text.bytes, text.length, "//", 2);
+    const char *comment = open ? open : is_inside ? text.bytes : text.bytes + text.length;
+    if ((open || is_inside) && contains_word(text_after(text, comment - text.bytes), word))
+      return true;
+    is_inside &= !open;
+    const char *code = text.bytes + strspn(text.bytes, " \t\f");
+    if (code < comment && *code != '#')
+      break;
+  }
+  return false;
+}
