@@ -23,7 +23,8 @@ typedef struct {
   Jumps jumps;
 } Lister;
 
-static inline void start_line(const Lister *lister, uint64_t offset) {
+static inline __attribute__((always_inline)) void start_line(const Lister *lister,
+                                                             uint64_t offset) {
   const Listing *listing = lister->listing;
   uint64_t address = listing->section.address + offset;
   char *to = buffer_reserve(lister->out, 2 * LONGEST_NUMBER);
@@ -110,7 +111,8 @@ static inline void finish_line(Lister *lister, uint64_t end) {
   bool is_wide = lister->listing->options->is_wide;
   if (!is_wide)
     put_char(lister->out, '\n');
-  if (!put_relocations(lister, end) && is_wide)
+  bool has_relocations = lister->listing->relocation_count && put_relocations(lister, end);
+  if (!has_relocations && is_wide)
     put_char(lister->out, '\n');
 }
 

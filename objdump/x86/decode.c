@@ -379,7 +379,7 @@ void decode_instruction(Decoded *decoded, const uint8_t *bytes, size_t available
 }
 
 bool find_branch_target(const Decoded *decoded, uint64_t address, uint64_t *target) {
-  if (decoded->result != DECODED_FORM || !decoded->form->operand_count)
+  if (decoded->result != DECODED_FORM)
     return false;
   const OperandType *type = form_operand(decoded->form, 0);
   if (type->slot != SLOT_RELATIVE)

@@ -29,8 +29,8 @@ static inline char *write_register(char *to, const Printer *printer, OperandClas
 }
 
 // `bit` is the one of REX that extends this field.
-static inline char *write_field_register(char *to, Printer *printer, OperandClass class,
-                                         unsigned number, uint8_t bit) {
+static inline __attribute__((always_inline)) char *
+write_field_register(char *to, Printer *printer, OperandClass class, unsigned number, uint8_t bit) {
   const Decoded *decoded = printer->decoded;
   if (LIKELY(is_general_class(class))) {
     use_rex(printer, bit);
@@ -228,7 +228,8 @@ static inline char *write_immediate(char *to, const Printer *printer, const Oper
   return write_number(to + !printer->is_intel, value);
 }
 
-static inline char *write_operand(char *to, Printer *printer, unsigned index) {
+static inline __attribute__((always_inline)) char *write_operand(char *to, Printer *printer,
+                                                                 unsigned index) {
   const Decoded *decoded = printer->decoded;
   const OperandType *type = form_operand(decoded->form, index);
   bool is_memory = type->accepts & 1 << CLASS_MEMORY && decoded->mod != 3;
@@ -314,8 +315,8 @@ char *write_operands(char *to, Printer *printer) {
   const Form *form = printer->decoded->form;
   unsigned count = form->operand_count;
   bool is_reversed = !printer->is_intel && !(form->flags & FORM_SAME_ORDER);
-  bool is_far_pointer = count == 2 && form->flags & FORM_SAME_ORDER && form->flags & FORM_QUIET;
-  if (!printer->is_intel && count == 2 && form_operand(form, 1)->slot == SLOT_ONE)
+  bool is_far_pointer = !(~form->flags & (FORM_SAME_ORDER | FORM_QUIET));
+  if (form_operand(form, 1)->slot == SLOT_ONE && !printer->is_intel)
     count = 1;
   if (printer->is_intel && form->flags & FORM_SAME_ORDER && form->modrm_use == MODRM_FIXED)
     count = 0; // The implied registers of monitor and mwait.

@@ -124,6 +124,10 @@ static const char *prefix_meaning(const Printer *printer, unsigned position) {
 
 static inline char *write_prefixes(char *to, const Printer *printer) {
   const Decoded *decoded = printer->decoded;
+  // Nearly always there is none, or only a REX that the operands show.
+  if (LIKELY(decoded->prefix_count ==
+             ((printer->rex_used != 0) & (decoded->bytes[0] == printer->rex_used))))
+    return to;
   for (unsigned position = 0; position < decoded->prefix_count; position++) {
     const char *meaning = prefix_meaning(printer, position);
     if (meaning && !*meaning)
