@@ -68,8 +68,6 @@ SourceMap *read_source_map(Object *object) {
   map->definitions = dwarf_read_definitions(file, object->arena);
   SymbolList symbols;
   read_symbols(debugging ? debugging : object, SHT_SYMTAB, &symbols);
-  if (!symbols.count)
-    read_symbols(object, SHT_DYNSYM, &symbols);
   add_landmarks(map, &symbols);
   return map;
 }

@@ -26,6 +26,11 @@ load ../binutils
   done
 }
 
+@test "-l takes no function's name from the dynamic symbols" {
+  echo 'int f(void) { return 1; }' | gcc -shared -s -xc - -o a.so
+  same objdump -dl a.so
+}
+
 @test "-S finds sources that have moved" {
   make_sample -fdebug-prefix-map="$PWD=/one/two"
   mkdir two
