@@ -149,7 +149,7 @@ IrFunction *copy_function(Arena *arena, const IrFunction *function) {
 
 IrFunction *freeze_function(const IrFunction *function) {
   IrFunction *frozen = NEW(IrFunction);
-  *frozen = *copy_function(&scratch_arena, function);
+  *frozen = *function;
   frozen->arena = NULL;
   frozen->floating_values = NULL;
   KEEP(&frozen->instructions);

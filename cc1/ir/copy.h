@@ -29,5 +29,5 @@ void copy_body(Copier *copier, BlockId entry);
 // A copy in `arena` with no gaps in its arrays.
 IrFunction *copy_function(Arena *arena, const IrFunction *function);
 
-// The same, in just the memory that it needs, to be read by any thread until exit.
+// The function as it is, in just the memory that it needs, to be read by any thread until exit.
 IrFunction *freeze_function(const IrFunction *function);

@@ -22,8 +22,10 @@ static uint32_t speculation_cost(const IrFunction *function, BlockId block) {
     const Instruction *instruction = instruction_at(function, value);
     bool may_signal = instruction->opcode == IR_COMPARE &&
                       type_of_value(function, instruction->operands[0]) > IR_I64;
-    cost +=
-        is_cheap(instruction) && !may_signal ? instruction_size(instruction) : MOST_SPECULATED + 1;
+    // A select in a branch that is seldom taken would put its whole delay on the usual path.
+    uint32_t size =
+        instruction->opcode == IR_SELECT ? MOST_SPECULATED : instruction_size(instruction);
+    cost += is_cheap(instruction) && !may_signal ? size : MOST_SPECULATED + 1;
     value = instruction->next;
   }
   return cost;

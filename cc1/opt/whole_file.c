@@ -189,7 +189,7 @@ static void optimize_job(void *context, size_t turn) {
   Job *job = &file->jobs.items[(uint32_t)file->schedule[turn]];
   IrFunction *function = thaw(job->global, job->global->body);
   optimize_function(function);
-  job->global->optimized_body = freeze_function(function);
+  job->global->optimized_body = freeze_function(copy_function(&scratch_arena, function));
   arena_reset(&scratch_arena);
   job->is_done = true;
 }

@@ -50,8 +50,8 @@ void arena_make_room(Arena *arena, size_t size) {
   }
   leave_chunk(arena);
   ArenaChunk *chunk = take_spare_chunk(&full->next, size);
-  if (!chunk)
-    chunk = new_chunk(MAX(size, MIN(2 * full->size, (size_t)LARGEST_USUAL_CHUNK_SIZE)));
+  if (!chunk) // With room to spare, it can serve a slightly larger request after a reset.
+    chunk = new_chunk(MAX(size + size / 4, MIN(2 * full->size, (size_t)LARGEST_USUAL_CHUNK_SIZE)));
   chunk->next = full->next;
   full->next = chunk;
   enter_chunk(arena, chunk);

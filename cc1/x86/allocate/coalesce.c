@@ -2,6 +2,9 @@
 // moves first.
 #include "cc1/x86/allocate/allocator.h"
 
+// Real code needs a few. Past this, the rarer moves are left as they are.
+enum { MOVES_PER_INSTRUCTION = 200 };
+
 static bool ranges_overlap(const RangeVector *few, const RangeVector *many) {
   vector_each (range, few) {
     uint32_t at = find_range(many, range->from);
@@ -24,7 +27,8 @@ static bool extend_in_place(RangeVector *ranges, Range range) {
   return true;
 }
 
-static void merge_ranges(RangeVector *into, RangeVector *from) {
+// Returns how many ranges it had to move.
+static uint32_t merge_ranges(RangeVector *into, RangeVector *from) {
   uint32_t left = 0;
   vector_each (range, from)
     if (!extend_in_place(into, *range))
@@ -36,14 +40,15 @@ static void merge_ranges(RangeVector *into, RangeVector *from) {
     bool takes_old = old && into->items[old - 1].from > from->items[left - 1].from;
     into->items[to] = takes_old ? into->items[--old] : from->items[--left];
   }
+  return into->count - old;
 }
 
-static void try_merging(Bundle *a, Bundle *b) {
+static void try_merging(Bundle *a, Bundle *b, int64_t *budget) {
   if (a->ranges.count < b->ranges.count)
     SWAP(a, b);
   if (a == b || a->recipe || b->recipe || ranges_overlap(&b->ranges, &a->ranges))
     return;
-  merge_ranges(&a->ranges, &b->ranges);
+  *budget -= merge_ranges(&a->ranges, &b->ranges);
   a->uses.capacity += b->uses.capacity;
   a->type = ir_size(b->type) > ir_size(a->type) ? b->type : a->type;
   b->merged_into = a;
@@ -106,11 +111,12 @@ void coalesce(Allocator *allocator) {
     }
   }
   sort_keys(keys.items, keys.count);
-  for (uint32_t i = keys.count; i--;) {
+  int64_t budget = (int64_t)MOVES_PER_INSTRUCTION * allocator->index_count;
+  for (uint32_t i = keys.count; i-- && budget >= 0;) {
     uint32_t choice = ~(uint32_t)keys.items[i];
     const Register *registers = machine_at(function, allocator->ids[choice / 2])->registers;
     try_merging(bundle_of(allocator, registers[RESULT]),
-                bundle_of(allocator, registers[FIRST + choice % 2]));
+                bundle_of(allocator, registers[FIRST + choice % 2]), &budget);
   }
   gather_uses(allocator);
 }

@@ -174,6 +174,8 @@ bool find_live_ranges(Allocator *allocator) {
       find_live_blocks(&search, reg);
       build_ranges(&search, reg);
     }
+    // Each test of a register will read a word of points for every 64 that this spans.
+    search.budget -= (2 * (int64_t)last.index - 2 * (int64_t)first.index) / 64;
   }
   return search.budget >= 0;
 }
