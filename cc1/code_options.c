@@ -72,6 +72,7 @@ static const Setting settings[] = {
   {"-mred-zone",                   FIELD(has_red_zone),            true,               true},
   {"-fasynchronous-unwind-tables", FIELD(has_unwind_tables),       true,               true},
   {"-funwind-tables",              FIELD(has_unwind_tables),       true,               false},
+  {"-fexceptions",                 FIELD(has_exceptions),          true,               true},
   {"-fplt",                        FIELD(uses_plt),                true,               true},
   {"-fsemantic-interposition",     FIELD(allows_interposition),    true,               true},
   {"-ffunction-sections",          FIELD(function_sections),       true,               true},

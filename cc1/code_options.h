@@ -25,6 +25,7 @@ typedef struct {
   int keeps_frame_pointer;
   int has_red_zone;
   int has_unwind_tables;
+  int has_exceptions;
   int uses_plt;
   int allows_interposition;
   int function_sections, data_sections;

@@ -21,6 +21,7 @@ void start_unit(const char *output_path) {
   if (code_options.code_model != MODEL_SMALL && code_options.pic != PIC_NONE)
     fatal("sorry, unimplemented: this code model with position-independent code; add -fno-pie");
   features = chosen_features(&code_options.target);
+  code_options.has_unwind_tables |= code_options.has_exceptions;
   output_name = output_path;
 }
 

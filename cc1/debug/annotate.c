@@ -63,13 +63,21 @@ static bool may_be_blamed(const Machine *machine) {
           machine->opcode != M_LEA);
 }
 
-// The prologue, and the storing of the parameters, have positions in the function's heading.
-static Position position_of_code(const Annotator *annotator, const Machine *machine) {
-  return machine->scope ? machine->position : MAX(machine->position, annotator->source->start);
+static uint32_t frame_of(const Annotator *annotator, uint32_t scope) {
+  return annotator->scopes[scope].frame;
 }
 
-static void describe_position(Annotator *annotator, const Machine *machine) {
-  Position position = position_of_code(annotator, machine);
+// The prologue, and the storing of the parameters, have positions in the function's heading. In an
+// inlined function, that makes them part of the call.
+static Position position_of_code(const Annotator *annotator, const Machine *machine) {
+  uint32_t frame = frame_of(annotator, machine->scope);
+  const SourceFunction *function = annotator->ir->scopes.items[frame].origin;
+  return !machine->position || machine->position > function->start ? machine->position
+         : frame                                                   ? 0
+                                                                   : function->start;
+}
+
+static void describe_position(Annotator *annotator, const Machine *machine, Position position) {
   if (position == annotator->position && !annotator->needs_row)
     return;
   Coordinates row = find_coordinates(position);
@@ -77,15 +85,11 @@ static void describe_position(Annotator *annotator, const Machine *machine) {
   bool ends_prologue =
       annotator->is_in_prologue && is_plain && position != annotator->source->start;
   if (annotator->needs_row || ends_prologue || !is_same_line(row, annotator->row) ||
-      may_be_blamed(machine))
+      may_be_blamed(machine) || (annotator->follows_call && is_plain))
     put_row(annotator, position, row, is_plain, ends_prologue);
 }
 
 // ---- The starts of statements ----
-
-static uint32_t frame_of(const Annotator *annotator, uint32_t scope) {
-  return annotator->scopes[scope].frame;
-}
 
 // Of the statements that start at one address, only the last can be shown truly. The calls that
 // it is inlined in have not ended, so their statements count too.
@@ -148,10 +152,12 @@ static bool takes_room(const Machine *machine) {
 static void describe_instruction(Annotator *annotator, const Machine *machine) {
   if (!annotator->starts.count)
     show_holdings(annotator, false);
-  if (!describe_statements(annotator, machine) && machine->position) {
-    describe_position(annotator, machine);
+  Position position = position_of_code(annotator, machine);
+  if (!describe_statements(annotator, machine) && position) {
+    describe_position(annotator, machine, position);
     enter_code_of_scope(annotator, machine->scope);
   }
+  annotator->follows_call = machine->opcode == M_CALL;
 }
 
 void annotate_instruction(Annotator *annotator, const Machine *machine) {

@@ -23,23 +23,11 @@ typedef struct {
 
 enum { MOST_HOLDINGS = 96 };
 
-// In order of variable.
 typedef struct {
+  uint64_t outdated; // A bit for each of the tracker's `watched` that has missed a store.
   uint32_t count;
-  Holding items[];
+  Holding items[]; // In order of variable.
 } Holdings;
-
-// Follows values through the code.
-typedef struct {
-  const MachineFunction *function;
-  const ScopeNode *scopes;
-  bool *is_seeded; // By IR_BIND: it holds from the start of the function.
-  Holdings **at_block_start;
-  Holdings *current;
-  uint32_t scope;      // Of the last statement.
-  bool is_conditional; // A local jump may skip this instruction.
-  bool has_changed;
-} Tracker;
 
 // A whole variable, of which the optimiser may have made several IrVariables.
 typedef struct {
@@ -47,8 +35,24 @@ typedef struct {
   uint32_t whole;         // The IrVariable that this is a piece of, or itself.
   uint32_t next_piece;    // Chains the pieces from the whole, by rising offset.
   uint32_t slot_plus_one; // If it lives in the frame.
+  uint64_t outdated_bit;  // If the optimiser has left out a store to it.
+  bool is_never_shown;    // As there was no such bit left.
   bool is_open;           // The last of the record's ranges has not ended.
 } VariableNode;
+
+// Follows values through the code.
+typedef struct {
+  const MachineFunction *function;
+  const ScopeNode *scopes;
+  VariableNode *variables;
+  IndexVector watched; // The variables that have an `outdated_bit`.
+  bool *is_seeded;     // By IR_BIND: it holds from the start of the function.
+  Holdings **at_block_start;
+  Holdings *current;
+  uint32_t scope;      // Of the last statement.
+  bool is_conditional; // A local jump may skip this instruction.
+  bool has_changed;
+} Tracker;
 
 typedef struct {
   Position position;
@@ -69,7 +73,7 @@ struct Annotator {
   Position position;
   Coordinates row;
   bool is_statement;
-  bool needs_row, is_in_prologue;
+  bool needs_row, is_in_prologue, follows_call;
 
   // Optimised code marks where statements start. Those since the last instruction are here.
   bool has_marks;
@@ -129,7 +133,7 @@ void copy_holdings(Holdings *to, const Holdings *from);
 const Holding *find_holding(const Holdings *holdings, uint32_t variable);
 
 // Works out what is known at the start of each block.
-void start_tracking(Tracker *tracker, const MachineFunction *function, const ScopeNode *scopes);
+void start_tracking(Annotator *annotator);
 void track_block(Tracker *tracker, BlockId block);
 void track_instruction(Tracker *tracker, const Machine *machine);
 

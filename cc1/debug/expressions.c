@@ -166,6 +166,10 @@ Expression describe_location(const Annotator *annotator, uint32_t variable) {
   static _Thread_local Buffer bytes;
   Description description = {annotator, &bytes};
   bytes.length = 0;
+  const VariableNode *node = &annotator->variables[variable];
+  if (node->is_never_shown ||
+      (node->outdated_bit && node->outdated_bit & annotator->tracker.current->outdated))
+    return (Expression){0};
   if (!put_place(&description, variable))
     put_pieces(&description, variable);
   else if (source_of(annotator->ir, variable)->type->has_variable_size)

@@ -63,7 +63,8 @@ static void set_holding(Holdings *holdings, Holding holding) {
 
 // Returns whether `known` has changed.
 static bool intersect(Holdings *known, const Holdings *other) {
-  bool has_changed = false;
+  bool has_changed = other->outdated & ~known->outdated;
+  known->outdated |= other->outdated;
   const Holding *match = other->items, *end = match + other->count;
   each_holding(holding, known) {
     while (match < end && match->variable < holding->variable)
@@ -131,6 +132,7 @@ static void bind_variable(Tracker *tracker, const Machine *machine) {
   if (tracker->is_seeded[machine->immediate])
     return;
   Holding holding = {.variable = bind->bound.variable};
+  tracker->current->outdated |= tracker->variables[holding.variable].outdated_bit;
   if (fills_variable(function, bind)) {
     holding = fixed_holding(function, bind, false);
     if (!holding.constant && bindings) {
@@ -154,7 +156,27 @@ static void start_statement(Tracker *tracker, uint32_t scope) {
                                                               variables[holding->variable].scope,
                                                               scope)) *holding = (Holding){0};
   drop_lost(tracker->current);
+  vector_each (variable, &tracker->watched)
+    if (!scope_contains(tracker->scopes, variables[*variable].scope, scope))
+      tracker->current->outdated &= ~tracker->variables[*variable].outdated_bit;
   tracker->has_changed = true;
+}
+
+// A variable that is still in memory, or in pieces, is bound only where a store to it was left out.
+static void find_watched(Tracker *tracker) {
+  vector_each (bind, &tracker->function->ir->instructions) {
+    if (bind->opcode != IR_BIND || !bind->bound.variable)
+      continue;
+    VariableNode *node = &tracker->variables[bind->bound.variable];
+    if (node->outdated_bit || node->whole != bind->bound.variable ||
+        !(node->slot_plus_one || node->next_piece))
+      continue;
+    node->is_never_shown = tracker->watched.count == 8 * sizeof node->outdated_bit;
+    if (!node->is_never_shown) {
+      node->outdated_bit = (uint64_t)1 << tracker->watched.count;
+      scratch_push(&tracker->watched, bind->bound.variable);
+    }
+  }
 }
 
 // The parameters are in their registers from the first instruction on, even those never used.
@@ -245,7 +267,7 @@ void track_instruction(Tracker *tracker, const Machine *machine) {
 // ---- Blocks ----
 
 void track_block(Tracker *tracker, BlockId block) {
-  tracker->current->count = 0;
+  *tracker->current = (Holdings){.outdated = UINT64_MAX};
   if (tracker->at_block_start[block])
     copy_holdings(tracker->current, tracker->at_block_start[block]);
   tracker->scope = UINT32_MAX;
@@ -280,10 +302,16 @@ static bool flow_once(Tracker *tracker, const IndexVector *order, bool *is_stale
   return has_worked;
 }
 
-void start_tracking(Tracker *tracker, const MachineFunction *function, const ScopeNode *scopes) {
-  const IrFunction *ir = function->ir;
-  *tracker = (Tracker){function, scopes, PER_VALUE(bool, ir), PER_BLOCK(Holdings *, ir),
-                       new_holdings(MOST_HOLDINGS)};
+void start_tracking(Annotator *annotator) {
+  const IrFunction *ir = annotator->ir;
+  Tracker *tracker = &annotator->tracker;
+  *tracker = (Tracker){annotator->function,
+                       annotator->scopes,
+                       annotator->variables,
+                       .is_seeded = PER_VALUE(bool, ir),
+                       .at_block_start = PER_BLOCK(Holdings *, ir),
+                       .current = new_holdings(MOST_HOLDINGS)};
+  find_watched(tracker);
   seed_parameters(tracker, tracker->current);
   bool *is_stale = PER_BLOCK(bool, ir);
   is_stale[ENTRY_BLOCK] = flow_into(tracker, ENTRY_BLOCK);

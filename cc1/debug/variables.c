@@ -42,7 +42,7 @@ void start_variables(Annotator *annotator) {
       annotator->variables[ir->slots.items[slot].variable].slot_plus_one = slot + 1;
   annotator->shown = new_holdings(annotator->has_marks ? MOST_HOLDINGS : 0);
   if (annotator->has_marks)
-    start_tracking(&annotator->tracker, annotator->function, annotator->scopes);
+    start_tracking(annotator);
 }
 
 // ---- Lists ----
@@ -110,6 +110,11 @@ void show_holdings(Annotator *annotator, bool is_after_byte) {
   }
   for (; old < old_end; old++)
     show_variable(annotator, old->variable, is_after_byte);
+  vector_each (variable, &annotator->tracker.watched)
+    if (!annotator->variables[*variable].record ||
+        (current->outdated ^ annotator->shown->outdated) &
+            annotator->variables[*variable].outdated_bit)
+      show_variable(annotator, *variable, is_after_byte);
   copy_holdings(annotator->shown, current);
 }
 
@@ -129,7 +134,7 @@ void finish_variables(Annotator *annotator) {
     close_range(node, current_point(annotator));
     VariableRecord *record = record_of(node);
     record->source = source_of(annotator->ir, index);
-    if (!record->ranges.count)
+    if (!record->ranges.count && !node->outdated_bit)
       record->home = keep_expression(describe_location(annotator, index));
     record->next = scope->first_variable;
     scope->first_variable = record;

@@ -79,7 +79,8 @@ typedef struct Guard {
   Declaration *declaration;
   Expr *cleanup; // The call that its `cleanup` attribute asks for.
   uint32_t depth;
-  Value saved_stack; // The lowering's: where a variable-length array keeps the old stack top.
+  Value saved_stack; // The lowering's: where a variable-length array keeps the old stack top,
+  Value record;      // and the slot that tells unwinding of the cleanup.
 } Guard;
 
 struct Label {

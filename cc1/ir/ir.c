@@ -149,6 +149,23 @@ void delete_instruction(IrFunction *function, Value value) {
   instruction->operand_count = 0;
 }
 
+void omit_store(IrFunction *function, Value store, Value root) {
+  uint32_t variable = opcode_of(function, root) == IR_SLOT ? slot_at(function, root)->variable : 0;
+  Instruction *old = instruction_at(function, store);
+  if (!variable) {
+    delete_instruction(function, store);
+    return;
+  }
+  *old = (Instruction){IR_BIND,
+                       .block = old->block,
+                       .next = old->next,
+                       .previous = old->previous,
+                       .position = old->position,
+                       .scope = old->scope,
+                       .bound = {0, variable}};
+  function->has_opcode[IR_BIND] = true;
+}
+
 void replace_value(IrFunction *function, Value value, Value replacement) {
   delete_instruction(function, value);
   instruction_at(function, value)->opcode = IR_REPLACED;

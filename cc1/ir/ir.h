@@ -181,7 +181,8 @@ typedef struct {
   uint8_t align_log2;
   bool is_array; // Or holds one: the stack protector guards it.
   bool is_character_array;
-  bool is_spill; // The register allocator's: nothing has its address.
+  bool is_spill;        // The register allocator's: nothing has its address.
+  bool is_cleanup_list; // See x86/cleanups.h.
   Value address;
   uint32_t variable; // In the function's `variables`, or 0.
 } Slot;
@@ -356,6 +357,10 @@ void append_operand(IrFunction *function, Value value, Value operand);
 void link_instruction(IrFunction *function, Value value, BlockId block, Value before);
 void unlink_instruction(IrFunction *function, Value value);
 void delete_instruction(IrFunction *function, Value value);
+
+// Deletes a store that the source has here. If `root`, the object that it is to, is a variable's
+// slot, a debugger is told that the slot no longer holds the variable's value.
+void omit_store(IrFunction *function, Value store, Value root);
 
 // Deletes `value`, and leaves a note that its users should use `replacement`.
 void replace_value(IrFunction *function, Value value, Value replacement);

@@ -210,5 +210,7 @@ Operand lower_call(Expr *expr, const Place *destination) {
   const Declaration *callee = named_function(expr->callee);
   if (function->is_noreturn || (callee && has_attribute(callee, ATTRIBUTE_NORETURN)))
     build_stop(&builder, IR_UNREACHABLE);
+  else if (callee && callee->global && callee->global->returns_twice)
+    relist_cleanups();
   return result;
 }

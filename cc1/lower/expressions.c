@@ -233,7 +233,7 @@ static Operand lower_assignment(Expr *expr) {
   Operand value = lower(expr->right);
   Expr *target = expr->left;
   if (is_plain_local(target)) {
-    at(expr);
+    at(expr->right->kind == EXPR_CALL ? expr->right : expr); // Taking the result is part of a call.
     build_store(&builder, target->declaration->address, value.value, access_to_local(target));
     return value;
   }

@@ -37,6 +37,7 @@ typedef struct {
   Guard *guard;
   BlockId dispatch; // Where every `goto *` goes, once there is one.
   Value dispatch_slot;
+  Value cleanup_list, outer_cleanups; // See unwinding.c.
 } Lowered;
 
 extern Builder builder;
@@ -238,6 +239,15 @@ void lower_function(const FunctionBody *body);
 void lower_asm(const Stmt *stmt);
 
 void read_named_register(Declaration *variable);
+
+// ---- unwinding.c ----
+
+// Where a variable's scope starts, and just before its cleanup is called.
+void list_cleanup(Guard *guard);
+void unlist_cleanup(const Guard *guard);
+
+// For a place that can be reached without passing the declarations in scope.
+void relist_cleanups(void);
 
 // ---- debug_records.c ----
 

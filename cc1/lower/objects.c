@@ -34,7 +34,7 @@ void lower_into(const Place *place, Expr *value) {
   }
   Position position = builder.position;
   Operand operand = lower(value);
-  builder.position = position;
+  builder.position = value->kind == EXPR_CALL ? value->position : position;
   store(place, operand);
 }
 

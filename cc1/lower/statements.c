@@ -19,6 +19,7 @@ void leave_guards(const Guard *target) {
       target = target->outer;
     if (guard == target)
       break;
+    unlist_cleanup(guard);
     if (guard->cleanup)
       lower_effects(guard->cleanup);
     if (guard->saved_stack)
@@ -64,7 +65,7 @@ static void lower_declaration(Stmt *stmt) {
   if (is_automatic)
     start_variable(declaration, stmt->guard);
   if (stmt->guard)
-    lowered.guard = stmt->guard;
+    list_cleanup(lowered.guard = stmt->guard);
 }
 
 // Returns the value of the last statement if it is asked to.
@@ -98,6 +99,12 @@ Operand lower_statement_expression(Expr *expr) {
 
 static BlockId block_of(Label *label) {
   return label->block ? label->block : (label->block = new_block());
+}
+
+static void start_label(BlockId block) {
+  go_on_in(block);
+  if (lowered.guard)
+    relist_cleanups();
 }
 
 static void jump_out(Exit exit) {
@@ -242,7 +249,8 @@ static void lower_while_or_for(Stmt *loop) {
   BlockId test = new_block(), body = new_block(), done = new_block();
   BlockId step = loop->step ? new_block() : test;
   // A breakpoint on the loop's line is at this jump, and so stops once, not at each test.
-  if (loop->expression && !is_constant(loop->expression))
+  bool is_tested = loop->expression && !is_constant(loop->expression);
+  if (is_tested)
     build_jump(&builder, test);
   go_on_in(test);
   if (loop->expression)
@@ -254,7 +262,8 @@ static void lower_while_or_for(Stmt *loop) {
     start_statement_at(loop->step->position);
     lower_effects(loop->step);
   }
-  go_on_to(test);
+  builder.position = is_tested ? loop->expression->position : 0;
+  build_jump(&builder, test);
   go_on_in(done);
 }
 
@@ -312,10 +321,10 @@ void lower_statement(Stmt *stmt) {
     break;
   case STMT_CASE ... STMT_DEFAULT:
     if (!is_switch_label(stmt->next) || stmt->next->block != stmt->block)
-      go_on_in(stmt->block);
+      start_label(stmt->block);
     break;
   case STMT_LABEL:
-    go_on_in(block_of(stmt->label));
+    start_label(block_of(stmt->label));
     break;
   case STMT_GOTO:
     jump_to_label(stmt->label);

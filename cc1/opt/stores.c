@@ -68,12 +68,15 @@ bool remove_stores(IrFunction *function) {
       MemoryRange range = range_of_access(function, store);
       Value root = root_of(&aliases, range.base);
       int steps_left = function->calls_returns_twice ? 0 : STEPS_PER_STORE;
-      if ((opcode_of(function, root) == IR_SLOT && !aliases.has_escaped[root] && !is_read[root]) ||
-          changes_nothing(&aliases, store, range) ||
-          dies_unread(&aliases, store->next, range, &steps_left)) {
+      if (changes_nothing(&aliases, store, range))
         delete_instruction(function, value);
-        has_changed = true;
-      }
+      else if ((opcode_of(function, root) == IR_SLOT && !aliases.has_escaped[root] &&
+                !is_read[root]) ||
+               dies_unread(&aliases, store->next, range, &steps_left))
+        omit_store(function, value, root);
+      else
+        continue;
+      has_changed = true;
     }
   return has_changed;
 }

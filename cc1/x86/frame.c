@@ -98,6 +98,18 @@ static uint64_t place_slots(MachineFunction *function, const bool *is_slot_used)
   return depth;
 }
 
+static void share_cleanup_list(MachineFunction *function, const bool *is_slot_used) {
+  Frame *frame = &function->frame;
+  uint32_t first = 0;
+  for (uint32_t i = 0; code_options.has_exceptions && i < function->ir->slots.count; i++) {
+    if (!function->ir->slots.items[i].is_cleanup_list || !is_slot_used[i])
+      continue;
+    if (!frame->cleanup_list)
+      frame->cleanup_list = function->ir->slots.items[first = i].address;
+    frame->slot_offsets[i] = frame->slot_offsets[first];
+  }
+}
+
 static void size_frame(MachineFunction *function, const bool *is_slot_used) {
   Frame *frame = &function->frame;
   uint64_t pushed = pushed_bytes(frame), depth = place_slots(function, is_slot_used);
@@ -111,6 +123,7 @@ static void size_frame(MachineFunction *function, const bool *is_slot_used) {
     total = pushed;
   frame->size = frame->is_realigned ? total : total - pushed;
 
+  share_cleanup_list(function, is_slot_used);
   int64_t cfa_from_base = frame->slot_base == RBP ? 16 : (int64_t)total;
   for (uint32_t i = 0; i < function->ir->slots.count; i++)
     frame->slot_offsets[i] =
@@ -254,6 +267,11 @@ static void add_prologue(Site *site) {
     add_arithmetic(site, M_AND, RSP, -((int64_t)1 << frame->align_log2));
   if (frame->slot_base == RBX)
     add(site, M_MOVE, RBX, RSP);
+  if (frame->cleanup_list) {
+    Machine *clear = add(site, M_MOVE, 0, 0);
+    set_memory(clear, RESULT, slot_address(site->function->ir, frame->cleanup_list));
+    set_immediate(clear, 0);
+  }
 }
 
 static void add_epilogue(Site *site) {
@@ -315,7 +333,7 @@ static void share_epilogue(MachineFunction *function) {
     if (number == function->local_label_count)
       add_local_label(&site);
     Machine *jump = machine_at(function, function->blocks[*block].last);
-    jump->opcode = M_JUMP_TO_EXIT;
+    jump->opcode = M_JUMP_TO_LOCAL;
     jump->immediate = number;
   }
 }
@@ -385,7 +403,7 @@ static bool can_shrink_wrap(const MachineFunction *function) {
   const IrFunction *ir = function->ir;
   return !function->frame.has_alloca && !ir->has_opcode[IR_FRAME_ADDRESS] &&
          !ir->global->next_label && !ir->has_opcode[IR_ASM] && !ir->calls_returns_twice &&
-         !is_probed(&function->frame);
+         !is_probed(&function->frame) && !function->frame.cleanup_list;
 }
 
 static void choose_framed_blocks(MachineFunction *function, const bool *needs_frame,
@@ -414,7 +432,7 @@ void build_frame(MachineFunction *function, const Dominators *dominators) {
     needs_frame[*block] = survey_block(function, *block, is_slot_used);
   frame->saved |= frame->slot_base == RBX ? REGISTER_BIT(RBX) : 0;
   size_frame(function, is_slot_used);
-  if (ir->global->is_naked || (pushed_bytes(frame) == 8 && !frame->size))
+  if (ir->global->is_naked || (pushed_bytes(frame) == 8 && !frame->size && !frame->cleanup_list))
     return;
   choose_framed_blocks(function, needs_frame, dominators);
   if (!dominators)
@@ -422,10 +440,10 @@ void build_frame(MachineFunction *function, const Dominators *dominators) {
   vector_each (block, &function->order) {
     const MachineBlock *current = &function->blocks[*block];
     MachineOpcode last = machine_at(function, current->last)->opcode;
+    bool is_last = function->order.count == 1 || (!dominators && *block == ir->last_block);
     if (current->ends_with_frame && !current->starts_with_frame)
       add_prologue(&(Site){function, *block, current->first, ir->global->position});
     if (current->ends_with_frame && (last == M_RETURN || last == M_TAIL_CALL))
-      add_exit(function, *block,
-               function->order.count == 1 || (!dominators && *block == ir->last_block));
+      add_exit(function, *block, is_last && !frame->cleanup_list);
   }
 }

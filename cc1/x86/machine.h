@@ -158,8 +158,9 @@ typedef struct {
   bool makes_calls;
   uint8_t align_log2;
   uint32_t outgoing_size;
-  RegisterSet saved; // Callee-saved registers that the prologue pushes.
-  uint64_t size;     // What the prologue subtracts from %rsp after its pushes.
+  Value cleanup_list; // Its slot, if there is one; the function then has a landing pad.
+  RegisterSet saved;  // Callee-saved registers that the prologue pushes.
+  uint64_t size;      // What the prologue subtracts from %rsp after its pushes.
   HardRegister slot_base;
   int64_t *slot_offsets; // From `slot_base`; NO_SLOT_OFFSET for a slot that nothing uses.
   HardRegister incoming_base;

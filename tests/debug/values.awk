@@ -27,7 +27,7 @@ function values_agree(shown, truth,    a, b, count, i) {
     return 1
   count = split(shown, a, /[{},] */)
   if (shown !~ /optimized out/ || count != split(truth, b, /[{},] */))
-    return shown ~ /= <optimized out>/ && truth ~ /= [{]/
+    return shown ~ /<optimized out>/ && (truth ~ /= [{]/ || truth ~ /["']/)
   for (i = 1; i <= count; i++)
     if (a[i] != b[i] && a[i] !~ /<optimized out>/)
       return 0
@@ -53,6 +53,8 @@ function count_values(shown,    list, count, i) {
 
 function check(shown,    line, i) {
   line = line_of[shown]
+  if (stacks[shown] !~ "^ [^ ]*:" line "( |$)") # gdb shows the start of a call inlined there.
+    return
   for (i = matched[line] + 1; i <= plain_count[line]; i++)
     if (first_difference(shown, plain[line, i]) == "") {
       matched[line] = i

@@ -11,7 +11,7 @@ bin=${BIN:-$here/../../build/bin}
 first=$1 last=$2
 shift 2
 options=("${@:--O2}")
-most_stops=30 # At one line.
+most_stops=12 # At one line.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -19,7 +19,7 @@ cd "$work"
 # Before its declaration a variable is in scope but holds anything, and a `for` has three places
 # to stop.
 choose_lines() {
-  objdump --dwarf=decodedline optimized | awk -v seed="$1" -v count="${LINES_TRIED:-60}" '
+  objdump --dwarf=decodedline optimized | awk -v seed="$1" -v count="${LINES_TRIED:-250}" '
     NR == FNR { if ($1 == "p.c" && $NF == "x") has_stop[$2]; next }
     /^int main/ { exit }
     FNR in has_stop && /^ +(if|return|[^ ]+ [-+*|&^]?= |[(+-])/ && !/^ +(for|const|volatile|u?int|struct|union)/ {
@@ -46,7 +46,7 @@ record_stops() {
 status=0
 for seed in $(seq "$first" "$last"); do
   csmith --seed "$seed" --no-unions --no-volatiles --max-array-dim 2 --max-array-len-per-dim 4 >p.c
-  build=("$bin/cc" -w -g -I/usr/include/csmith p.c)
+  build=("$bin/cc" -w -g -ftrivial-auto-var-init=pattern -I/usr/include/csmith p.c)
   "${build[@]}" -O0 -o plain
   timeout 1 ./plain >output || continue
   "${build[@]}" "${options[@]}" -fno-optimize-sibling-calls -o optimized

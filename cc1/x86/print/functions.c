@@ -172,6 +172,8 @@ static void print_function_start(Printer *printer) {
     printer->annotator = start_annotating(printer->function, is_in_text, out);
   if (describes_frames())
     put_string(out, "\t.cfi_startproc\n");
+  if (printer->function->frame.cleanup_list)
+    start_landing_pad(printer);
   if (code_options.control_flow_protection & PROTECT_BRANCHES && !global->is_naked)
     print_instead(printer, &(Machine){0}, M_END_BRANCH);
 }
@@ -181,6 +183,8 @@ void print_function(const MachineFunction *function, Buffer *out) {
   const Global *global = function->ir->global;
   print_function_start(&printer);
   print_blocks(&printer);
+  if (function->frame.cleanup_list)
+    print_landing_pad(&printer);
   if (printer.annotator)
     finish_annotating(printer.annotator);
   if (global->next_label) {
@@ -199,6 +203,8 @@ void print_function(const MachineFunction *function, Buffer *out) {
       if (terminator_of(function->ir, *block)->opcode == IR_TABLE_JUMP)
         print_table(&printer, *block);
   print_constants(&printer);
+  if (function->frame.cleanup_list)
+    print_call_table(&printer);
   if (global->is_constructor)
     print_startup_entry(out, global, ".init_array", global->constructor_priority);
   if (global->is_destructor)

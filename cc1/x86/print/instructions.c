@@ -118,7 +118,7 @@ static char *write_instruction(Printer *printer, char *to, const Machine *machin
   case M_LOCAL_JUMP:
     to = stpcpy(WRITE(to, "\tj"), condition_names[machine->condition]);
     return write_label(printer, WRITE(to, "\t"), 'S', machine->immediate);
-  case M_JUMP_TO_EXIT:
+  case M_JUMP_TO_LOCAL:
     return write_label(printer, WRITE(to, "\tjmp\t"), 'S', machine->immediate);
   case M_TLS_CALL:
     return write_tls_call(to, machine->place.global);
@@ -164,6 +164,8 @@ void print_instruction(Printer *printer, const Machine *machine) {
     if (code_options.verbose_assembly)
       put_variable_name(printer, machine);
     put_char(printer->out, '\n');
+    if (machine->opcode == M_CALL && printer->function->frame.cleanup_list)
+      mark_end_of_call(printer);
   }
   }
 }

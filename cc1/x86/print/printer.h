@@ -11,6 +11,7 @@ typedef struct {
   Annotator *annotator;  // Null without -g and -fverbose-asm.
   IndexVector constants; // Those that the code refers to.
   uint32_t asm_count;
+  uint32_t call_count; // Only with a landing pad.
 } Printer;
 
 // The write_ functions fill room that the caller has reserved: this much, and a global's name.
@@ -44,6 +45,14 @@ static inline void annotate(const Printer *printer, const Machine *machine) {
 
 void print_instruction(Printer *printer, const Machine *machine);
 void print_asm(Printer *printer, const Machine *machine);
+
+// ---- landing_pad.c, in the order of their calls ----
+
+void start_landing_pad(Printer *printer);
+void mark_end_of_call(Printer *printer);
+void print_landing_pad(Printer *printer);
+void print_call_table(Printer *printer);
+void print_personality(Buffer *out);
 
 // ---- symbols.c ----
 

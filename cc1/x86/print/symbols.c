@@ -109,6 +109,7 @@ static void put_protection_note(Buffer *out) {
 }
 
 void print_file_end(Buffer *out) {
+  print_personality(out);
   if (code_options.writes_ident)
     put_string(out, "\t.ident\t\"Baton " BATON_VERSION "\"\n");
   put_string(out, "\t.section\t.note.GNU-stack,\"\",@progbits\n");
