@@ -128,12 +128,12 @@ static void print_at_origin(Diagnostic diagnostic, Position position) {
   Location location = locate(position);
   Origin origin = find_origin(position);
   bool stays = markup.stays_at_use && markup.position == position;
-  Text holder = stays ? (Text){0} : move_to_definition(&origin, position);
+  bool has_moved = !stays && move_to_definition(&origin, position);
   diagnostic.place = origin.place;
   diagnostic.last_column = origin.last_column;
   if (position && !origin.is_known)
     diagnostic.line = preprocessed_line(position);
-  if (!holder.length)
+  if (!has_moved)
     apply_markup(&diagnostic, position);
   print_with_includes(diagnostic, location);
   if (!origin.macro.length || origin.is_argument || diagnostic.severity == SEVERITY_NOTE ||

@@ -4,7 +4,7 @@
 // any run of tokens. The alignment that needs the fewest such calls is taken to be the true one.
 #include "cc1/origin.h"
 
-#include "common/base/vector.h"
+#include "common/base/names.h"
 #include "common/c/characters.h"
 #include "common/c/literals.h"
 #include "common/c/punctuators.h"
@@ -15,7 +15,7 @@ enum {
   MOST_LINES_OF_CALL = 100,
   MOST_LINES_BETWEEN_PIECES = 8,
   DEEPEST_MACRO_SEARCH = 4,
-  MOST_MACRO_SEARCHES = 2000,
+  MOST_BODIES_SEARCHED = 200,
   NO_MATCH = 1 << 28,
 };
 
@@ -272,13 +272,17 @@ static uint32_t word_at(const Alignment *alignment, Position position) {
 
 // ---- Inside a macro call ----
 
-// Of the words from `first` up to `end` that are spelled like an expanded one, the one with the
-// most neighbours in common with it. A punctuator needs at least `least_for_sign` of them.
-static const Word *find_likest(const Word *first, const Word *end, const Words *expanded,
-                               uint32_t index, int least_for_sign) {
+typedef struct {
+  const Words *expanded;
+  uint32_t index; // Of the word whose origin is sought.
+  int best_score; // How many neighbours the best candidate so far has in common with it.
+} Search;
+
+// The word from `first` up to `end` that is the best candidate so far, or null.
+static const Word *find_likest(Search *search, const Word *first, const Word *end) {
+  const Words *expanded = search->expanded;
+  uint32_t index = search->index;
   const Word *sought = &expanded->items[index], *best = NULL;
-  bool is_distinct = is_in_name(*sought->text.bytes) || is_sign(sought, '"');
-  int best_score = is_distinct ? -1 : least_for_sign - 1;
   for (const Word *word = first; word < end; word++) {
     if (!text_equal(word->text, sought->text))
       continue;
@@ -289,9 +293,9 @@ static const Word *find_likest(const Word *first, const Word *end, const Words *
     while (after + 1 < MIN(end - word, expanded->count - index) &&
            text_equal(word[after + 1].text, sought[after + 1].text))
       after++;
-    if (before + after > best_score) {
+    if (before + after > search->best_score) {
       best = word;
-      best_score = before + after;
+      search->best_score = before + after;
     }
   }
   return best;
@@ -312,8 +316,11 @@ static void place_in_macro(Origin *origin, const Alignment *alignment, uint32_t 
     place_at(origin, last, last->text.length);
     return;
   }
-  const Word *argument =
-      last > name ? find_likest(name + 2, last, &alignment->expanded, index, 1) : NULL;
+  // A punctuator could as well be the macro's own, unless a neighbour matches too.
+  const Word *sought = &alignment->expanded.items[index];
+  bool is_distinct = is_in_name(*sought->text.bytes) || is_sign(sought, '"');
+  Search search = {&alignment->expanded, index, is_distinct ? -1 : 0};
+  const Word *argument = last > name ? find_likest(&search, name + 2, last) : NULL;
   origin->is_argument = argument;
   origin->macro = name->text;
   origin->macro_place = (Place){origin->place.file, name->line, name->column};
@@ -353,33 +360,40 @@ bool may_be_from_macro_body(Position position) {
 
 // ---- Definitions ----
 
-static bool defines(Text line, Text macro) {
+typedef struct {
+  Place place;
+  uint32_t earlier; // One more than the index of the same macro's previous definition.
+} Definition;
+
+// Which of a macro's definitions was in force is not known, so all are kept.
+static NameTable macro_names;
+static IndexVector latest_definitions;
+static Vector(Definition) definitions;
+
+static void note_if_definition(Text line, Place place) {
   const char *at = line.bytes + strspn(line.bytes, " \t");
   if (*at != '#')
-    return false;
+    return;
   at += 1 + strspn(at + 1, " \t");
-  if (!string_starts_with(at, "define"))
-    return false;
+  if (!string_starts_with(at, "define") || !is_blank(at[strlen("define")]))
+    return;
   at += strlen("define");
   at += strspn(at, " \t");
-  return text_equal(text_between(at, skip_name_characters(at)), macro);
+  uint32_t number = name_table_intern(&macro_names, text_between(at, skip_name_characters(at)));
+  vector_resize(&latest_definitions, macro_names.names.count);
+  vector_push(&definitions, (Definition){place, latest_definitions.items[number]});
+  latest_definitions.items[number] = definitions.count;
 }
 
-// The last #define of the macro up to `use`, or else the last in a header of the user's.
-static Place find_definition(Text macro, Place use) {
-  for (uint32_t number = source_file_count() + 1; number-- > 0;) {
-    bool is_own = number == source_file_count();
-    if (!is_own && is_system_file(number))
-      continue;
-    Place found = {is_own ? use.file : source_file_name(number)};
-    Text text;
-    for (uint32_t line = 1;
-         (!is_own || line < use.line) && (text = read_source_line(found.file, line)).bytes; line++)
-      found.line = defines(text, macro) ? line : found.line;
-    if (found.line)
-      return found;
+static void index_new_files(void) {
+  static uint32_t indexed;
+  for (; indexed < source_file_count(); indexed++) {
+    Place place = {source_file_name(indexed), 1};
+    Text line;
+    for (; !is_system_file(indexed) && (line = read_source_line(place.file, place.line)).bytes;
+         place.line++)
+      note_if_definition(line, place);
   }
-  return (Place){0};
 }
 
 // The words of a definition are `#`, `define`, the name, any parameters, and the body.
@@ -388,40 +402,54 @@ static uint32_t start_of_body(const Words *words) {
   return name->text.bytes[name->text.length] == '(' ? end_of_call(words, 2) : 3;
 }
 
-static Text search_macro(Origin *origin, Text macro, const Words *expanded, uint32_t index,
-                         int depth) {
-  static unsigned searches_left = MOST_MACRO_SEARCHES; // Each reads all of the user's files.
-  if (!searches_left)
-    return (Text){0};
-  searches_left--;
-  Place definition = find_definition(macro, origin->macro_place);
-  if (!definition.file)
-    return (Text){0};
+typedef struct {
+  Origin *origin;
+  Search search;
+  unsigned bodies_left;
+  bool is_found;
+} BodySearch;
+
+static void search_macro(BodySearch *body_search, Text macro, int depth);
+
+static void search_body(BodySearch *body_search, Place place, int depth) {
   Words words = {0};
-  const char *line = read_source_line(definition.file, definition.line).bytes;
-  read_words(&words, line, line, definition.line, false);
+  const char *line = read_source_line(place.file, place.line).bytes;
+  read_words(&words, line, line, place.line, false);
   const Word *body = words.items + start_of_body(&words), *end = words.items + words.count;
-  const Word *found = find_likest(body, end, expanded, index, 0);
-  Text holder = found ? macro : (Text){0};
+  const Word *found = find_likest(&body_search->search, body, end);
   if (found) {
-    origin->place.file = definition.file;
-    place_at(origin, found, 0);
+    body_search->is_found = true;
+    body_search->origin->place.file = place.file;
+    place_at(body_search->origin, found, 0);
   }
-  for (const Word *word = body; word < end && !holder.length && depth; word++)
-    if (is_name(word) && !text_equal(word->text, macro))
-      holder = search_macro(origin, word->text, expanded, index, depth - 1);
+  for (const Word *word = body; word < end && depth; word++)
+    if (is_name(word))
+      search_macro(body_search, word->text, depth - 1);
   vector_free(&words);
-  return holder;
 }
 
-Text move_to_definition(Origin *origin, Position position) {
+static void search_macro(BodySearch *body_search, Text macro, int depth) {
+  uint32_t number = name_table_find(&macro_names, macro);
+  uint32_t next = number == NO_NAME ? 0 : latest_definitions.items[number];
+  for (; next && body_search->bodies_left; next = definitions.items[next - 1].earlier) {
+    Place place = definitions.items[next - 1].place, use = body_search->origin->macro_place;
+    body_search->bodies_left--;
+    if (place.file != use.file || place.line < use.line)
+      search_body(body_search, place, depth);
+  }
+}
+
+bool move_to_definition(Origin *origin, Position position) {
   if (!origin->macro.length || origin->is_argument || is_in_system_header(position))
-    return (Text){0};
+    return false;
+  index_new_files();
   Location location = locate(position);
   const Alignment *alignment =
       align(position, location, read_source_line(location.file, location.line));
-  return search_macro(origin, origin->macro, &alignment->expanded, word_at(alignment, position),
-                      DEEPEST_MACRO_SEARCH);
+  Search search = {&alignment->expanded, word_at(alignment, position), -1};
+  BodySearch body_search = {origin, search, MOST_BODIES_SEARCHED};
+  search_macro(&body_search, origin->macro, DEEPEST_MACRO_SEARCH);
+  return body_search.is_found;
 }
 
 // ---- Comments ----

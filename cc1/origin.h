@@ -20,8 +20,8 @@ typedef struct {
 Origin find_origin(Position position);
 
 // Moves an origin that is in a macro's body to the #define that spells the token, if it is found
-// outside the system's headers. Returns the name of that macro, or else an empty text.
-Text move_to_definition(Origin *origin, Position position);
+// outside the system's headers. Returns whether it was. One thread at a time.
+bool move_to_definition(Origin *origin, Position position);
 
 // Both are also true when there is no telling, so that a warning which a macro excuses is dropped.
 bool may_be_in_macro(Position position);

@@ -218,6 +218,9 @@ static bool differ_only_in_sign(Type *a, Type *b) {
 static bool point_alike(const Type *to, const Type *from) {
   if (is_void(to) || is_void(from))
     return true;
+  // As in GCC, a function defined with `()` may stand for one that takes arguments.
+  if (is_function(from) && !from->has_prototype && !from->parameter_count)
+    from = function_returning(from->base);
   return !((to->qualifiers ^ from->qualifiers) & QUALIFIER_ATOMIC) &&
          are_compatible_unqualified(to, from);
 }
@@ -284,7 +287,7 @@ Expr *convert_for(Expr *value, Type *type, const Destination *destination) {
   if (from->unqualified == type->unqualified && !is_void(from) && !destination->bit_field)
     return value;
   if (value->kind == EXPR_CONSTANT || wants_extra_checks())
-    check_conversion(value, type, destination->bit_field);
+    check_conversion(value, type, destination->bit_field, 0);
   if ((is_arithmetic(type) && is_arithmetic(from)) || is_error(from) || is_error(type) ||
       check_scalar_assignment(value, type, destination) || vectors_convert(type, from))
     return convert(value, type);

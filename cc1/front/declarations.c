@@ -1,6 +1,7 @@
 // C17 6.7: the grammar of a declaration, and what each declarator defines.
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 // C17 6.7.10: "_Static_assert" "(" constant-expression ["," string-literal] ")" ";"
 void parse_static_assertion(void) {
@@ -51,6 +52,8 @@ static void append_declaration(StmtList *statements, Declaration *declaration, E
     push_guard(declaration, cleanup);
     stmt->guard = context.guard;
   }
+  if (declaration->is_static && !(declaration->type->qualifiers & QUALIFIER_CONST))
+    note_use_in_inline(declaration, declaration->position);
   append_stmt(statements, stmt);
 }
 

@@ -94,6 +94,9 @@ static void parse_parameter(Prototype *prototype, Attribute *attributes) {
       error_at(position, "'void' as only parameter may not be qualified");
     return;
   }
+  if (is_void(declarator.type))
+    warning_at(WARN_ALWAYS, position, "parameter %u ('%s') has void type",
+               prototype->parameters.count + 1, spell_name(name));
   Expr *lengths[] = {specifiers.array_lengths, declarator.array_lengths};
   for (size_t index = 0; index < COUNT_OF(lengths); index++)
     if (lengths[index])
@@ -287,6 +290,7 @@ static Type *make_array(Declarator *declarator, Type *element, const Step *step)
   Position position = declarator->position;
   if (!check_element(declarator, element))
     return BASIC_TYPE(ERROR);
+  check_flexible_nesting(element, position);
   if (step->is_unspecified)
     return variable_array_of(element, NULL);
   if (!step->length)

@@ -58,6 +58,8 @@ static Expr *parse_name(void) {
   if (!declaration->type) // An old-style parameter that has not been given one yet.
     declaration->type = BASIC_TYPE(INT);
   mark_used(declaration);
+  if (declaration->linkage == LINKAGE_INTERNAL && context.function)
+    note_use_in_inline(declaration, position);
   if (UNLIKELY(declaration->attributes))
     check_deprecation(declaration, position);
   if (declaration->kind == DECLARED_ENUMERATOR) {
@@ -73,6 +75,10 @@ static Expr *parse_name(void) {
 // C17 6.4.2.2: __func__. Equal string literals are one object, so one of those can stand for it.
 static Expr *parse_function_name(void) {
   bool is_pretty = token.name->text.bytes[2] == 'P';
+  if (token.name->text.bytes[2] != 'f' && may_warn(WARN_PEDANTIC))
+    report_extension(
+        token.position,
+        format_string("ISO C does not support '%s' predefined identifier", spell_name(token.name)));
   Position position = advance();
   FunctionState *function = context.function;
   Expr *string = new_string(function    ? function->body->declaration->name->text
@@ -329,6 +335,8 @@ static Expr *parse_alignof(void) {
   Expr *expr = parse_measured(&name);
   if (!check_measurable(is_standard ? "_Alignof" : "__alignof__", &name, expr))
     return new_error(position);
+  if (expr && is_standard)
+    report_extension(position, "ISO C does not allow '_Alignof (expression)'");
   return new_integer(SIZE_TYPE,
                      expr          ? known_alignment(expr)
                      : is_standard ? standard_alignment(name.type)

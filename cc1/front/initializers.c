@@ -600,6 +600,9 @@ static void parse_braced(Filler *filler, Target target) {
   Position position = advance();
   if (token.kind == TOKEN_RIGHT_BRACE && language.dialect.standard < STANDARD_C23)
     report_extension(position, "ISO C forbids empty initializer braces");
+  if (is_scalar(target.type) && (target.type != filler->type || token.kind == TOKEN_LEFT_BRACE) &&
+      token.kind != TOKEN_RIGHT_BRACE)
+    warning_at(WARN_ALWAYS, position, "braces around scalar initializer");
   if (is_aggregate(target.type))
     parse_aggregate_items(filler, target);
   else

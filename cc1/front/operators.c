@@ -77,7 +77,7 @@ static Expr *compute(Operation *operation) {
   if (is_complex(type) && is_comparison(kind) && !is_equality(kind))
     return NULL;
   if ((kind == EXPR_DIVIDE || kind == EXPR_REMAINDER) && is_integer_constant(operation->right) &&
-      !operation->right->constant.bits && is_integer(left) && !context.is_unevaluated)
+      !operation->right->constant.bits && !context.is_unevaluated)
     warning_at(WARN_DIV_BY_ZERO, operation->position, "division by zero");
   operation->left = convert_operand(operation->left, type, kind);
   operation->right = convert_operand(operation->right, type, kind);
@@ -144,6 +144,11 @@ static Expr *compare_pointers(Operation *operation) {
     const Type *a = pointer->type->base, *b = other->type->base;
     if (!are_compatible_unqualified(a, b) && !(tests_equality && (is_void(a) || is_void(b))))
       pedantic_at(WARN_ALWAYS, position, "comparison of distinct pointer types lacks a cast");
+    else if (is_function(a) && !tests_equality)
+      report_extension(position, "ISO C forbids ordered comparisons of pointers to functions");
+    else if (is_function(a) != is_function(b) && !is_null_pointer_constant(pointer) &&
+             !is_null_pointer_constant(other))
+      report_extension(position, "ISO C forbids comparison of 'void *' with function pointer");
   } else if (other->type->kind == TYPE_NULLPTR || pointer->type->kind == TYPE_NULLPTR) {
     if (!tests_equality || (!is_address(other->type) && !is_null_pointer_constant(other)))
       return NULL;

@@ -152,6 +152,9 @@ Type *qualify_checked(Type *type, unsigned qualifiers, Position position);
 // From the keyword `struct`, `union` or `enum`.
 Type *parse_tagged_type(Specifiers *specifiers);
 
+// For the type of a member or an element.
+void check_flexible_nesting(const Type *type, Position position);
+
 // Counts definitions of tags, so that a caller can tell whether some text held one.
 extern uint32_t tags_defined;
 

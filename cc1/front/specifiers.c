@@ -80,6 +80,8 @@ static Type *add_up(const TypeWords *words, Position position) {
   }
   bool is_integer_implied = words->is_short || words->is_signed || words->is_unsigned ||
                             words->longs || !words->is_complex;
+  if (!type && !is_integer_implied)
+    report_extension(position, "ISO C does not support plain 'complex' meaning 'double complex'");
   if (!type)
     type = is_integer_implied ? BASIC_TYPE(INT) : BASIC_TYPE(DOUBLE);
   type = apply_size_and_sign(words, type, position);
@@ -336,6 +338,8 @@ Type *qualify_checked(Type *type, unsigned qualifiers, Position position) {
     error_at(position, "'_Atomic'-qualified %s type", is_array(type) ? "array" : "function");
     return type;
   }
+  if (is_function(type))
+    report_extension(position, "ISO C forbids qualified function types");
   return is_function(type) ? type : add_qualifiers(type, qualifiers);
 }
 

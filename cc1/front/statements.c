@@ -258,6 +258,7 @@ static Stmt *parse_while(void) {
 static Stmt *parse_do(void) {
   Stmt *loop = new_stmt(STMT_DO, advance());
   loop->body = parse_loop_body(loop);
+  check_do(loop);
   expect(TOKEN_WHILE);
   loop->expression = parse_condition();
   expect(TOKEN_SEMICOLON);
@@ -312,6 +313,7 @@ static Stmt *parse_for(void) {
       error_at(loop->position,
                "'for' loop initial declarations are only allowed in C99 or C11 mode");
     parse_block_declaration(&list, NULL);
+    check_for_declarations(list.first, loop->position);
   } else if (!accept(TOKEN_SEMICOLON)) {
     append_stmt(&list, parse_expression_statement());
   }
@@ -476,9 +478,14 @@ static Stmt *parse_statement(void) {
   return list.first == list.last ? list.first : make_block(list, position);
 }
 
+// Until C23, a label had to be followed by a statement.
+static bool is_lone_label(const Stmt *stmt) {
+  return stmt && stmt->kind >= STMT_CASE && stmt->kind <= STMT_LABEL &&
+         language.dialect.standard < STANDARD_C23;
+}
+
 static void check_late_declaration(const Stmt *before) {
-  if (before->kind >= STMT_CASE && before->kind <= STMT_LABEL &&
-      language.dialect.standard < STANDARD_C23)
+  if (is_lone_label(before))
     report_extension(
         token.position,
         "a label can only be part of a statement and a declaration is not a statement");
@@ -511,6 +518,8 @@ static StmtList parse_block_items(void) {
   uint32_t outer_labels = function->local_labels.count;
   expect(TOKEN_LEFT_BRACE);
   parse_items(TOKEN_RIGHT_BRACE, parse_block_item, &list);
+  if (is_lone_label(list.last))
+    report_extension(list.last->position, "label at end of compound statement");
   advance();
   while (function->local_labels.count > outer_labels) {
     const Label *label = vector_pop(&function->local_labels);

@@ -145,6 +145,13 @@ static void check_repeat(const Member *member, void *mark) {
   member->name->mark = *(uint32_t *)mark;
 }
 
+// C17 6.7.2.1p3
+void check_flexible_nesting(const Type *type, Position position) {
+  if (type->kind == TYPE_STRUCT && type->tag->count &&
+      !type->tag->members[type->tag->count - 1].type->is_complete)
+    report_extension(position, "invalid use of structure with flexible array member");
+}
+
 static void check_members(const Type *record) {
   const Tag *tag = record->tag;
   uint32_t mark = ++tags_defined;
@@ -154,6 +161,11 @@ static void check_members(const Type *record) {
                      record->kind == TYPE_UNION ? "union has no members" : "struct has no members");
   for (uint32_t index = 0; index < tag->count; index++) {
     const Member *member = &tag->members[index];
+    if (record->kind == TYPE_STRUCT)
+      check_flexible_nesting(member->type, member->position);
+    if (member->type->is_variably_modified)
+      report_extension(member->position,
+                       "a member of a structure or union cannot have a variably modified type");
     if (member->type->is_complete)
       continue;
     if (record->kind == TYPE_UNION)

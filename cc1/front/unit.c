@@ -124,4 +124,5 @@ void parse_translation_unit(const Consumer *given) {
   vector_each (alias, &aliases)
     define_alias(*alias);
   check_unused_statics();
+  check_inline_definitions();
 }

@@ -65,8 +65,9 @@ static void check_measured_pointer(const Expr *call, const char *name) {
         !string_equal(name, takers[row].name))
       continue;
     for (uint32_t index = 0; index < takers[row].pointers; index++) {
-      const Type *type = strip_implicit(call->arguments[index])->type;
-      if (is_pointer(type) && !is_void(type->base) &&
+      const Expr *pointer = strip_implicit(call->arguments[index]);
+      const Type *type = pointer->type;
+      if (is_pointer(type) && pointer->kind != EXPR_ADDRESS && !is_void(type->base) &&
           are_compatible_unqualified(type, size->source_type)) {
         warning_at(WARN_SIZEOF_POINTER_MEMACCESS, size->position + strlen("sizeof"),
                    "argument to 'sizeof' in '%s' call is the same pointer type %s as the %s; did "
@@ -160,6 +161,8 @@ static void check_argument_order(const Expr *call) {
 }
 
 void check_call(const Expr *call) {
+  if (!wants_extra_checks() && !(call->argument_count == 1 && is_void(call->type)))
+    return; // Only `free` is checked by default.
   const Expr *named = strip_implicit(call->callee);
   Declaration *callee = named->kind == EXPR_NAME ? named->declaration : NULL;
   if (!callee || !(callee->position || callee->is_builtin)) // cc1 itself made the call.

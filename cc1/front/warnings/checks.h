@@ -71,7 +71,8 @@ void check_unsequenced(const Expr *one, const Expr *other, Position position);
 
 // ---- conversions.c ----
 
-void check_conversion(const Expr *value, Type *type, const Member *bit_field);
+// With no position, it blames the value.
+void check_conversion(const Expr *value, Type *type, const Member *bit_field, Position position);
 void check_cast(const Type *type, const Expr *value, Position position);
 
 // ---- calls.c and formats.c. The arguments have been converted. ----
@@ -92,6 +93,7 @@ void check_unused_statics(void);
 // ---- statements.c and indentation.c ----
 
 void check_if(const Stmt *stmt, Position else_position);
+void check_do(const Stmt *loop);
 void check_switch(const Stmt *stmt, const Expr *written);
 void check_returned(const Expr *value);
 
@@ -111,6 +113,11 @@ bool is_out_of_bounds(const Expr *element);
 void check_declaration(const Declaration *declaration, const Declarator *declarator,
                        Completeness completeness);
 void check_parameters(const Declarator *definition);
+void check_for_declarations(const Stmt *first, Position loop);
+
+// C17 6.7.4p3: an inline definition may not depend on what is private to one file.
+void note_use_in_inline(const Declaration *used, Position position);
+void check_inline_definitions(void);
 void check_function_type(const Declarator *declarator, const Type *result);
 
 // ---- standard_names.c ----

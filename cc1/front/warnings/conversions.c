@@ -6,6 +6,7 @@ enum { DEEPEST_LOOK = 12 };
 typedef struct {
   const Expr *value;
   Type *type;
+  Position position;
   Extent extent; // Of the integer or bit-field that receives the value.
 } Conversion;
 
@@ -18,6 +19,10 @@ static const char *quote_target(const Conversion *conversion) {
   if (!is_integer(conversion->type) || extent.width == conversion->type->width)
     return quote_type(conversion->type);
   return format_string("'%s:%u'", spell_type(conversion->type), extent.width);
+}
+
+static Position blame(const Conversion *conversion) {
+  return conversion->position ? conversion->position : span_of(conversion->value);
 }
 
 static void report_change(Warning warning, const char *kind, const Conversion *conversion) {
@@ -80,7 +85,7 @@ static Risk find_risk(const Expr *value, Extent target, int depth) {
 }
 
 static void report_risk(Warning warning, const Conversion *conversion) {
-  warning_at(warning, span_of(conversion->value), "conversion from %s to %s may change value",
+  warning_at(warning, blame(conversion), "conversion from %s to %s may change value",
              quote_source(conversion), quote_target(conversion));
 }
 
@@ -92,7 +97,7 @@ static void check_integers(const Conversion *conversion) {
   else if (risk && from->is_unsigned != conversion->extent.is_unsigned && from->kind != TYPE_ENUM &&
            conversion->type->kind != TYPE_ENUM &&
            (!from->is_unsigned || from->width >= conversion->extent.width))
-    warning_at(WARN_SIGN_CONVERSION, span_of(conversion->value),
+    warning_at(WARN_SIGN_CONVERSION, blame(conversion),
                "conversion to %s from %s may change the sign of the result",
                quote_target(conversion), quote_source(conversion));
 }
@@ -104,10 +109,22 @@ static bool survives_round_trip(const Expr *constant, Type *type) {
   return !__builtin_islessgreater(back->constant.real, constant->constant.real);
 }
 
+static bool is_out_of_range(const Expr *real, Extent extent) {
+  _Float128 limit = (_Float128)((Uint128)1 << (extent.width - 1)) * (extent.is_unsigned ? 2 : 1);
+  return real->constant.real >= limit ||
+         real->constant.real <= (extent.is_unsigned ? 0 : -limit) - 1;
+}
+
 static void check_floating(const Conversion *conversion) {
   const Expr *value = conversion->value;
   const Type *from = value->type, *to = conversion->type;
   Warning warning = is_floating(from) ? WARN_FLOAT_CONVERSION : WARN_CONVERSION;
+  if (value->kind == EXPR_CONSTANT && is_integer(to) &&
+      is_out_of_range(value, conversion->extent)) {
+    warning_at(WARN_OVERFLOW, value->position, "overflow in conversion from %s to %s changes value",
+               quote_source(conversion), quote_target(conversion));
+    return;
+  }
   if (!may_warn(warning))
     return;
   unsigned digits = to->size == 4 ? 24 : to->size == 8 ? 53 : 64;
@@ -118,13 +135,13 @@ static void check_floating(const Conversion *conversion) {
     report_risk(warning, conversion);
 }
 
-void check_conversion(const Expr *value, Type *type, const Member *bit_field) {
+void check_conversion(const Expr *value, Type *type, const Member *bit_field, Position position) {
   if (!is_real(value->type) || !is_real(type) || is_boolean(type) || context.is_unevaluated)
     return;
-  Conversion conversion = {value, type, extent_of_type(type)};
+  Conversion conversion = {value, type, position, extent_of_type(type)};
   if (bit_field)
     conversion.extent.width = bit_field->bit_width;
-  if (type->kind == TYPE_ENUM) {
+  if (type->kind == TYPE_ENUM && !position) {
     const Type *from = written_type(value);
     if (from->kind == TYPE_ENUM && from->tag != type->tag)
       warning_at(WARN_ENUM_CONVERSION, value->position, "implicit conversion from %s to %s",
@@ -165,6 +182,8 @@ static bool are_called_alike(const Type *a, const Type *b) {
 }
 
 void check_cast(const Type *type, const Expr *value, Position position) {
+  if (is_record(type))
+    report_extension(position, "ISO C forbids casting nonscalar to the same type");
   if (!is_pointer(type) || !is_pointer(value->type))
     return;
   const Type *to = type->base, *from = value->type->base;
@@ -172,6 +191,11 @@ void check_cast(const Type *type, const Expr *value, Position position) {
   if (lost && may_warn(WARN_CAST_QUAL))
     warning_at(WARN_CAST_QUAL, position, "cast discards '%s' qualifier from pointer target type",
                spell_qualifiers(lost));
+  if (is_function(to) != is_function(from) && !is_null_pointer_constant(value))
+    report_extension(position,
+                     is_function(to)
+                         ? "ISO C forbids conversion of object pointer to function pointer type"
+                         : "ISO C forbids conversion of function pointer to object pointer type");
   if (is_function(to) && is_function(from) && !are_called_alike(to, from))
     warning_at(WARN_CAST_FUNCTION_TYPE, position,
                "cast between incompatible function types from %s to %s", quote_type(value->type),

@@ -144,7 +144,7 @@ static void walk_object(Flow *flow, const Expr *lvalue, Use use) {
 
 static void report_early_reads(const Flow *flow) {
   vector_each (read, &flow->early_reads) {
-    if (read->is_in_cycle && !read->variable->is_unset)
+    if (read->is_in_cycle && (!read->variable->is_unset || read->variable->reads == 1))
       continue;
     if (warning_at(read->is_certain ? WARN_UNINITIALIZED : WARN_MAYBE_UNINITIALIZED,
                    span_of(read->expr), "'%s' %s used uninitialized", spell_expression(read->expr),
@@ -220,7 +220,7 @@ static void walk_operation(Flow *flow, const Expr *expr) {
     walk_object(flow, expr->left, FOR_ADDRESS);
     break;
   case EXPR_CONVERT ... EXPR_VA_ARG:
-    if (!is_void(expr->type) || expr->left->has_effects)
+    if (!is_void(expr->type) || expr->left->has_effects || expr->left->kind == EXPR_ADDRESS)
       walk_value(flow, expr->left);
     break;
   case EXPR_AND ... EXPR_OR:
@@ -296,8 +296,8 @@ static bool does_nothing_more(const Stmt *stmt) {
 }
 
 static void check_fall_through(const Stmt *before, const Stmt *label) {
-  Position blamed = does_nothing_more(label) ? 0 : position_of_last_step(before);
-  if (!blamed || !would_warn(WARN_IMPLICIT_FALLTHROUGH, blamed) ||
+  Position blamed = position_of_last_step(before);
+  if (!blamed || does_nothing_more(label) || !would_warn(WARN_IMPLICIT_FALLTHROUGH, blamed) ||
       !would_warn(WARN_IMPLICIT_FALLTHROUGH, label->position))
     return;
   unsigned level = warning_level(WARN_IMPLICIT_FALLTHROUGH);
@@ -407,7 +407,7 @@ static void walk_jump(Flow *flow, const Stmt *stmt) {
 static void walk_statement(Flow *flow, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_EXPRESSION:
-    if (stmt->expression->has_effects)
+    if (stmt->expression->has_effects || stmt->expression->kind == EXPR_ADDRESS)
       walk_value(flow, stmt->expression);
     break;
   case STMT_DECLARATION:

@@ -121,11 +121,11 @@ void check_complement(const Expr *operand, Position position) {
 
 // ---- The operators ----
 
-static void check_operand_signs(const Expr *left, const Expr *right, const Expr *result) {
-  if (!is_integer(result->type) || !result->type->is_unsigned)
+static void check_operand_conversions(const Expr *left, const Expr *right, const Expr *result) {
+  if (!is_floating(result->type) && !result->type->is_unsigned)
     return;
-  check_conversion(left, result->type, NULL);
-  check_conversion(right, result->type, NULL);
+  check_conversion(left, result->type, NULL, result->position);
+  check_conversion(right, result->type, NULL, result->position);
 }
 
 void check_binary(ExprKind kind, const Expr *left, const Expr *right, const Expr *result) {
@@ -151,8 +151,9 @@ void check_binary(ExprKind kind, const Expr *left, const Expr *right, const Expr
   else if (kind == EXPR_SHIFT_LEFT && is_integer_constant(left) && is_negative_constant(left) &&
            !context.is_unevaluated && !language.wraps && language.dialect.standard >= STANDARD_C99)
     warning_at(WARN_SHIFT_NEGATIVE_VALUE, position, "left shift of negative value");
-  else if (may_warn(WARN_SIGN_CONVERSION) && (kind <= EXPR_SUBTRACT || kind >= EXPR_BIT_AND))
-    check_operand_signs(left, right, result);
+  else if ((may_warn(WARN_SIGN_CONVERSION) || may_warn(WARN_CONVERSION)) &&
+           (kind <= EXPR_SUBTRACT || kind >= EXPR_BIT_AND))
+    check_operand_conversions(left, right, result);
 }
 
 void check_arms(const Expr *if_true, const Expr *if_false, const Expr *result) {

@@ -133,6 +133,23 @@ static bool have_clear_signs(const Expr *a, const Expr *b, int depth) {
   return has_clear_sign(a, depth) && has_clear_sign(b, depth);
 }
 
+// GCC sees an absolute value in `a < 0 ? -a : a`, and a maximum in `a > b ? a : b`.
+static bool is_clear_choice(const Expr *choice, int depth) {
+  const Expr *test = choice->left, *yes = choice->right, *no = choice->third;
+  if (is_constant(test))
+    return has_clear_sign(is_nonzero_constant(test) ? yes : no, depth);
+  if (test->kind < EXPR_LESS || test->kind > EXPR_GREATER_EQUAL)
+    return have_clear_signs(yes, no, depth);
+  if ((yes->kind == EXPR_NEGATE && are_same_expression(yes->left, no)) ||
+      (no->kind == EXPR_NEGATE && are_same_expression(no->left, yes)))
+    return true;
+  bool left_is_larger = test->kind == EXPR_GREATER || test->kind == EXPR_GREATER_EQUAL;
+  bool is_maximum = are_same_expression(yes, left_is_larger ? test->left : test->right) &&
+                    are_same_expression(no, left_is_larger ? test->right : test->left);
+  return is_maximum ? has_clear_sign(yes, depth) || has_clear_sign(no, depth)
+                    : have_clear_signs(yes, no, depth);
+}
+
 static bool has_clear_sign(const Expr *expr, int depth) {
   if (!is_integer(expr->type))
     return false;
@@ -155,9 +172,7 @@ static bool has_clear_sign(const Expr *expr, int depth) {
   case EXPR_SHARED:
     return has_clear_sign(expr->left, depth);
   case EXPR_CONDITIONAL:
-    if (is_constant(expr->left))
-      return has_clear_sign(is_nonzero_constant(expr->left) ? expr->right : expr->third, depth);
-    return have_clear_signs(expr->right, expr->third, depth);
+    return is_clear_choice(expr, depth);
   case EXPR_COMMA:
   case EXPR_ASSIGN:
   case EXPR_LET:

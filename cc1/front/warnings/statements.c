@@ -1,7 +1,7 @@
-// Slips in `if`, `switch` and `return` statements.
+// Slips in `if`, `do`, `switch` and `return` statements.
 #include "cc1/front/warnings/checks.h"
 
-// ---- if ----
+// ---- Bodies ----
 
 // Whether the statement, which has no braces, ends with an `if` that has an `else`.
 static bool ends_with_else(const Stmt *stmt) {
@@ -27,6 +27,12 @@ void check_if(const Stmt *stmt, Position else_position) {
     warning_at(WARN_DANGLING_ELSE, stmt->expression_start,
                "suggest explicit braces to avoid ambiguous 'else'");
   }
+}
+
+void check_do(const Stmt *loop) {
+  if (is_lone_semicolon(loop->body))
+    warning_at(WARN_EMPTY_BODY, loop->body->position,
+               "suggest braces around empty body in 'do' statement");
 }
 
 // ---- switch ----
