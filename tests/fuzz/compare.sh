@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# Compares Baton with gcc on Csmith's programs, with the IR verifier on.
+# Compares Baton with gcc on generated programs, with the IR verifier on.
 #
-#   csmith.sh FIRST_SEED LAST_SEED [LEVEL...]     the levels default to -O0 -O1 -O2
+#   compare.sh csmith|own FIRST_SEED LAST_SEED [LEVEL...]     the levels default to -O0 -O1 -O2
 #
 # A program that gcc's build does not finish in time is skipped. CACHE names a folder that keeps the
-# programs and their results between runs.
+# programs and their results between runs, and FUNCTIONS limits the size of Csmith's.
 set -euo pipefail
 
 bin=${BIN:-$PWD/build/bin}
-first=$1 last=$2
-shift 2
+here=$(cd "$(dirname "$0")" && pwd)
+generator=$1 first=$2 last=$3
+shift 3
 (($#)) || set -- -O0 -O1 -O2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -17,9 +18,17 @@ cache=${CACHE:-$work}
 mkdir -p "$cache"
 cd "$work"
 
+generate_csmith() {
+  csmith --seed "$1" --max-funcs "${FUNCTIONS:-6}"
+}
+
+generate_own() {
+  awk -v seed="$1" -f "$here/programs.awk"
+}
+
 make_reference() {
-  csmith --seed "$1" --max-funcs 6 >"$cache/$1.c"
-  gcc -w -I/usr/include/csmith "$cache/$1.c" -o reference
+  "generate_$generator" "$1" >"$cache/$1.c"
+  gcc -w -Wno-psabi -I/usr/include/csmith "$cache/$1.c" -o reference
   (ulimit -t 1 && timeout 0.3 ./reference) >result || : >result
   mv result "$cache/$1.expected"
 }

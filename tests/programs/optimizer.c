@@ -1,0 +1,164 @@
+// Shapes of code that each of the optimiser's passes acts on. Every result is compared with the same
+// computation on volatile values, which no pass may touch.
+#include "check.h"
+
+#include <limits.h>
+#include <setjmp.h>
+#include <stdint.h>
+#include <string.h>
+
+#define APART __attribute__((noipa))
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const uint64_t samples[] = {0, 1, 2, 6, 7, 8, 99, 127, 128, 255, 256, 65535, 1000000007, INT_MAX, 1ull << 31,
+                                   UINT_MAX, 1ull << 32, 0x0123456789abcdef, LONG_MAX, 1ull << 63, -7ull, -2ull, -1ull};
+
+#define CHECK_DIVISOR(Type, divisor) \
+  for (size_t i = 0; i < COUNT(samples); i++) { \
+    volatile Type hidden = (Type)(divisor), dividend = (Type)samples[i]; \
+    CHECK(dividend / (Type)(divisor) == dividend / hidden); \
+    CHECK(dividend % (Type)(divisor) == dividend % hidden); \
+  }
+#define CHECK_DIVISORS(Type) \
+  CHECK_DIVISOR(Type, 2) CHECK_DIVISOR(Type, 3) CHECK_DIVISOR(Type, 7) CHECK_DIVISOR(Type, 10) \
+  CHECK_DIVISOR(Type, 14) CHECK_DIVISOR(Type, 64) CHECK_DIVISOR(Type, 641) CHECK_DIVISOR(Type, -3) \
+  CHECK_DIVISOR(Type, -8) CHECK_DIVISOR(Type, 1000000007) CHECK_DIVISOR(Type, INT_MIN + 2) \
+  CHECK_DIVISOR(Type, LONG_MAX - 2)
+
+static void division_by_constants(void) {
+  CHECK_DIVISORS(uint8_t)
+  CHECK_DIVISORS(int16_t)
+  CHECK_DIVISORS(int32_t)
+  CHECK_DIVISORS(uint32_t)
+  CHECK_DIVISORS(int64_t)
+  CHECK_DIVISORS(uint64_t)
+}
+
+// Runs a loop on every length and overlap, beside its twin on volatile memory.
+#define LOOP(name, Type, ...) \
+  APART static long name(Type *a, Type *b, int n) { \
+    Type sum = 3; \
+    __VA_ARGS__; \
+    return (long)sum; \
+  } \
+  APART static long name##_slowly(volatile Type *a, volatile Type *b, int n) { \
+    volatile Type sum = 3; \
+    __VA_ARGS__; \
+    return (long)sum; \
+  } \
+  static void check_##name(void) { \
+    for (int n = 0; n < 50; n++) \
+      for (int distance = -18; distance <= 18; distance++) { \
+        Type quick[256], slow[256]; \
+        for (int i = 0; i < 256; i++) \
+          quick[i] = slow[i] = (Type)(i * 37 % 101 - 50); \
+        CHECK(name(quick + 40, quick + 40 + distance, n) == name##_slowly(slow + 40, slow + 40 + distance, n)); \
+        CHECK(memcmp(quick, slow, sizeof quick) == 0); \
+      } \
+  }
+
+LOOP(add_bytes, uint8_t, for (int i = 0; i < n; i++) a[i] = a[i] + b[i + 1])
+LOOP(copy_forward, short, while (n--) *a++ = *b++)
+LOOP(scale, float, for (long i = 0; i <= n; i++) a[i] = b[i] * 0.5f + 1)
+LOOP(total, int, for (int i = 1; i != n + 1; i++) sum += a[i] ^ b[i] >> 2)
+LOOP(greatest, short, for (int i = 0; i < n; i++) sum = a[i] > sum ? a[i] : sum; (void)b)
+LOOP(clamp, int, for (unsigned long i = 0; i < (unsigned long)n; i++) { int x = b[i]; a[i] = x < 5 ? 7 : x; })
+LOOP(running_total, int, for (int i = 0; i < n; i++) a[i] = sum += b[i] & 15)
+LOOP(strided, long, for (int i = n; i > -3; i--) a[3 * i + 2] += b[i - 1])
+LOOP(nested, unsigned, for (int i = 0; i < 3; i++) for (int j = 0; j < 4; j++) { if (j == n) break; a[i] += b[j] * i; })
+
+APART static uint32_t big_endian(const uint8_t *p) {
+  return (uint32_t)p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3];
+}
+
+APART static void little_endian(uint8_t *p, uint64_t x) {
+  for (int i = 0; i < 8; i++)
+    p[i] = (uint8_t)(x >> 8 * i);
+}
+
+// A store between the loads must keep them apart.
+APART static unsigned interrupted(uint8_t *p, uint8_t *q) {
+  unsigned low = p[0];
+  *q = 9;
+  return low | p[1] << 8;
+}
+
+static void bytes(void) {
+  uint8_t buffer[8];
+  little_endian(buffer, 0x0807060504030201);
+  CHECK(big_endian(buffer + 3) == 0x04050607);
+  CHECK(interrupted(buffer, buffer) == 0x0201);
+}
+
+APART static void count_call(int *calls) {
+  ++*calls;
+}
+
+static void bump(int *calls) {
+  count_call(calls);
+}
+
+// A call that is inlined at a label whose address is taken.
+APART static int interpret(const uint8_t *code) {
+  static const void *const handlers[] = {&&step, &&stop};
+  int calls = 0;
+  goto *handlers[*code];
+step:
+  bump(&calls);
+  goto *handlers[*++code];
+stop:
+  return calls;
+}
+
+// More values alive than there are registers, around a loop with a rare call.
+APART static long crowded(const long *in, int n) {
+  long a = in[0], b = in[1], c = in[2], d = in[3], e = in[4], f = in[5], g = in[6], h = in[7];
+  long i = -a, j = -b, k = -c, l = -d, m = -e, o = -f, p = -g, q = -h;
+  for (int calls = 0; n; n--) {
+    long first = a;
+    a = b, b = c, c = d, d = e, e = f, f = g, g = h, h = i, i = j, j = k, k = l, l = m, m = o, o = p, p = q, q = first;
+    if (__builtin_expect(n % 5 == 0, 0))
+      count_call(&calls);
+  }
+  return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k + 12 * l + 13 * m + 14 * o + 15 * p + 16 * q;
+}
+
+static jmp_buf resume;
+
+APART static void leave(void) {
+  longjmp(resume, 1);
+}
+
+APART static int survives_longjmp(int seed) {
+  int kept = seed * 3;
+  volatile int changed = 0;
+  if (setjmp(resume))
+    return kept + changed;
+  changed = 100;
+  leave();
+  return 0;
+}
+
+APART static int in_ranges(int x) {
+  return (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9);
+}
+
+int main(void) {
+  division_by_constants();
+  check_add_bytes();
+  check_copy_forward();
+  check_scale();
+  check_total();
+  check_greatest();
+  check_clamp();
+  check_running_total();
+  check_strided();
+  check_nested();
+  bytes();
+  CHECK(interpret((const uint8_t[]){0, 0, 0, 1}) == 3);
+  CHECK(crowded((const long[]){1, 2, 3, 4, 5, 6, 7, 8}, 24) == 288);
+  CHECK(survives_longjmp(2) == 106);
+  for (volatile int x = -20; x < 130; x++)
+    CHECK(in_ranges(x) == (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9));
+  return failures;
+}
