@@ -2,18 +2,17 @@
 // reused; otherwise it is kept until the end of the file.
 #include "cc1/unit.h"
 
+#include "cc1/background.h"
 #include "cc1/debug/debug.h"
 #include "cc1/ir/copy.h"
 #include "cc1/opt/passes.h"
 #include "cc1/opt/whole_file.h"
 #include "cc1/timing.h"
-#include "cc1/x86/generate.h"
 #include "cc1/x86/print/print.h"
 #include "common/base/message.h"
 
 static const char *output_name;
 static Output output;
-static Arena function_arena;
 static FeatureSet features;
 
 void start_unit(const char *output_path) {
@@ -26,20 +25,24 @@ void start_unit(const char *output_path) {
 }
 
 // The file's first line names the source, which only its first line marker tells.
-static Buffer *assembly(void) {
+static Output *opened_output(void) {
   if (!output.path) {
     output = output_open(output_name, OUTPUT_DATA);
     print_file_start(&output.buffer);
     if (annotates_code())
       print_debug_start(&output.buffer);
   }
-  output_flush_if_large(&output);
+  return &output;
+}
+
+static Buffer *assembly(void) {
+  wait_for_background();
+  output_flush_if_large(opened_output());
   return &output.buffer;
 }
 
 IrFunction *start_function(Global *global, const Signature *signature) {
-  arena_reset(&function_arena);
-  IrFunction *function = new_ir_function(&function_arena, global, signature);
+  IrFunction *function = new_ir_function(next_function_arena(), global, signature);
   function->features = features;
   return function;
 }
@@ -81,7 +84,7 @@ void define_function(IrFunction *function) {
   }
   global->is_emitted = true;
   optimize_function(function);
-  generate_function(function, assembly());
+  generate_in_turn(function, opened_output());
 }
 
 void define_object(Global *global, uint64_t size, InitialData data) {

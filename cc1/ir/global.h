@@ -106,6 +106,7 @@ struct Global {
   uint32_t number;            // A function's place among the definitions; a label's block.
   uint32_t job, height;       // A kept function's place in the call graph.
   uint32_t call_count;
+  Global *original;           // Of a copy that another thread works from.
   _Atomic bool is_referenced; // By assembly that has been written.
   bool is_needed, is_emitted;
   bool is_address_taken; // Other than by a call, a load or a store.

@@ -21,8 +21,9 @@ static char *write_addend(char *to, int64_t offset) {
 }
 
 char *write_global(char *to, Global *global, int64_t offset) {
-  if (!global->is_referenced)
-    global->is_referenced = true;
+  Global *marked = global->original ? global->original : global;
+  if (!marked->is_referenced)
+    marked->is_referenced = true;
   bool looks_like_immediate = global->name.bytes[0] == '$';
   *to = '(';
   to = mempcpy(to + looks_like_immediate, global->name.bytes, global->name.length);
