@@ -128,6 +128,10 @@ static void print_at_origin(Diagnostic diagnostic, Position position) {
   Location location = locate(position);
   Origin origin = find_origin(position);
   bool stays = markup.stays_at_use && markup.position == position;
+  if (stays && origin.is_argument) {
+    origin.place = origin.macro_place;
+    origin.last_column = 0;
+  }
   bool has_moved = !stays && move_to_definition(&origin, position);
   diagnostic.place = origin.place;
   diagnostic.last_column = origin.last_column;

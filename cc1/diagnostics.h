@@ -19,9 +19,8 @@ bool pedantic_at(Warning warning, Position position, const char *format, ...) PR
 
 void note_at(Position position, const char *format, ...) PRINTF_LIKE(2);
 
-// Each returns `position`, and adds to the next message that is shown there: a range of tokens to
-// underline, or text to suggest under the caret. The last shows a token of a macro's body where the
-// macro is used, rather than where it is defined.
+// Each returns `position`, and shapes the next message that is shown there: underlines a range of
+// tokens, suggests text under the caret, or shows any token of a macro call at the macro's name.
 Position with_range(Position position, Position first, Position last);
 Position with_fix(Position position, const char *fix);
 Position at_macro_use(Position position);

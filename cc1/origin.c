@@ -278,13 +278,19 @@ typedef struct {
   int best_score; // How many neighbours the best candidate so far has in common with it.
 } Search;
 
+// A pasted token is blamed on its first part.
+static bool could_become(const Word *word, const Word *end, Text text) {
+  bool is_pasted = word + 1 < end && text_equal(word[1].text, TEXT("##"));
+  return is_pasted ? text_starts_with(text, word->text) : text_equal(text, word->text);
+}
+
 // The word from `first` up to `end` that is the best candidate so far, or null.
 static const Word *find_likest(Search *search, const Word *first, const Word *end) {
   const Words *expanded = search->expanded;
   uint32_t index = search->index;
   const Word *sought = &expanded->items[index], *best = NULL;
   for (const Word *word = first; word < end; word++) {
-    if (!text_equal(word->text, sought->text))
+    if (!could_become(word, end, sought->text))
       continue;
     int before = 0, after = 0;
     while (before < MIN(word - first, index) &&
