@@ -6,9 +6,11 @@
 #   make test     the unit and program tests; TESTS=tests/as picks some
 #   make parity   the binary utilities against GNU's, on the system's own files
 #   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
+#   make install  under PREFIX and DESTDIR; also uninstall, dist (a tarball) and deb
 #
-# All but plain `make` first install the Debian packages that they lack.
+# demo, bench, test, parity and lint first install the Debian packages that they lack.
 
+SHELL := bash
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
@@ -111,6 +113,61 @@ $(foreach generator,$(GENERATORS),$(eval $(call generator_rules,$(generator))))
 
 $(filter-out $(BASE_OBJECTS),$(call objects_in,$(FOLDERS) tests/unit)): | $(GENERATED)
 
+# ---- Installing ----
+
+# The programs keep their plain names in a folder of their own, so that they never shadow the
+# system's. Every link is relative, so the whole can be moved.
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^.define BATON_VERSION "\(.*\)"/\1/p' common/base/core.h)
+NAMES := cc $(TOOLS) c++filt ranlib
+root = $(DESTDIR)$(PREFIX)
+.PHONY: install uninstall dist deb
+
+install: all
+	install -d "$(root)"/{bin,libexec/baton/for-gcc,share/{doc/baton,man/man1,bash-completion/completions}}
+	install $(PROGRAMS) "$(root)/libexec/baton"
+	cp -Pf $(BIN)/c++filt $(BIN)/ranlib "$(root)/libexec/baton"
+	ln -sf ../as ../ld "$(root)/libexec/baton/for-gcc"
+	install -m 644 LICENSE CHANGELOG.md docs/*.md "$(root)/share/doc/baton"
+	set -e; for name in $(NAMES); do \
+		ln -sf ../libexec/baton/$$name "$(root)/bin/baton-$$name"; \
+		install -m 644 docs/man/$$name.1 "$(root)/share/man/man1/baton-$$name.1"; \
+		install -m 644 driver/completion.bash "$(root)/share/bash-completion/completions/baton-$$name"; \
+	done
+
+uninstall:
+	rm -rf "$(root)/libexec/baton" "$(root)/share/doc/baton"
+	for name in $(NAMES); do \
+		rm -f "$(root)"/{bin/baton-$$name,share/man/man1/baton-$$name.1,share/bash-completion/completions/baton-$$name}; \
+	done
+
+dist:
+	mkdir -p $(BUILD)
+	git archive --prefix=baton-$(VERSION)/ -o $(BUILD)/baton-$(VERSION).tar.gz HEAD
+
+define PACKAGE_CONTROL
+Package: baton
+Version: $(VERSION)
+Architecture: amd64
+Maintainer: The Baton maintainers
+Depends: libc6-dev, libgcc-12-dev
+Section: devel
+Priority: optional
+Description: fast C toolchain for x86-64 Linux
+ A C compiler, assembler, linker and binary utilities that take the command
+ lines of GCC and binutils. Their names start with "baton-".
+endef
+
+deb: export CONTROL = $(PACKAGE_CONTROL)
+deb: all
+	rm -rf $(BUILD)/package
+	$(MAKE) install DESTDIR=$(BUILD)/package PREFIX=/usr
+	cd $(BUILD)/package/usr && strip $(addprefix libexec/baton/,cc $(TOOLS)) && gzip -9n share/man/man1/* && \
+		mv share/doc/baton/{LICENSE,copyright}
+	install -d $(BUILD)/package/DEBIAN
+	echo "$$CONTROL" >$(BUILD)/package/DEBIAN/control
+	dpkg-deb --root-owner-group -Zgzip --build $(BUILD)/package $(BUILD)/baton_$(VERSION)_amd64.deb
+
 # ---- Tests ----
 
 # tests/unit/NAME_test.c tests shared code; tests/unit/TOOL/NAME_test.c also gets that tool's.
@@ -156,7 +213,7 @@ parity:
 LINTED := $(SOURCES) $(UNIT_SOURCES) tests/bench/measure.c
 FORMATTED := $(LINTED) $(call files_in,$(FOLDERS) tests/unit,*.h) \
 	$(call files_in,tests/bench/workloads,*.[ch])
-SCRIPTS := .ci/run tests/run $(foreach kind,bats bash sh,$(call files_in,tests,*.$(kind)))
+SCRIPTS := .ci/run tests/run driver/completion.bash $(foreach kind,bats bash sh,$(call files_in,tests,*.$(kind)))
 
 lint:
 	+@$(call prepare,$(LINT_PACKAGES),lint-files)

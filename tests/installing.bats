@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# Installing and packaging, and the tour in the manual.
+
+root=$BATS_TEST_DIRNAME/..
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  printf '#include <stdio.h>\nint main(void) { puts("installed"); }\n' >hello.c
+}
+
+# Installs the tools under test as they are.
+run_make() {
+  make -s -C "$root" --assume-old=all "BUILD=$BATS_TEST_TMPDIR/build" "BIN=$BIN" "$@" >make.log
+}
+
+@test "an installed Baton works when it has been moved, with no other tools on PATH" {
+  run_make install "DESTDIR=$PWD/staged tree" PREFIX=/opt
+  mv "staged tree/opt" moved
+  PATH=$PWD/moved/bin baton-cc hello.c -o hello
+  [[ $(./hello) == installed ]]
+  [[ $(moved/bin/baton-c++filt _Z1fi) == 'f(int)' ]]
+  gcc -B moved/libexec/baton/for-gcc/ -Wl,--version 2>&1 | grep -q 'Baton ld'
+  [[ -s moved/share/man/man1/baton-ranlib.1 && ! -e moved/bin/ld ]]
+}
+
+@test "uninstalling leaves no file" {
+  run_make install "PREFIX=$PWD/prefix"
+  run_make uninstall "PREFIX=$PWD/prefix"
+  [[ -z $(find prefix ! -type d) ]]
+}
+
+@test "the Debian package holds a Baton that works" {
+  run_make deb
+  [[ $(dpkg-deb --field build/baton_*.deb Depends) == 'libc6-dev, libgcc-12-dev' ]]
+  dpkg-deb --extract build/baton_*.deb unpacked
+  unpacked/usr/bin/baton-cc hello.c -o hello
+  [[ $(./hello) == installed ]]
+}
+
+@test "bash completes each tool's options" {
+  # shellcheck source=driver/completion.bash
+  source "$root/driver/completion.bash"
+  _baton "$BIN/cc" --expl
+  [[ ${COMPREPLY[*]} == --explain ]]
+  _baton "$BIN/nm" --demang
+  [[ ${COMPREPLY[*]} == --demangle* ]]
+}
+
+@test "every command of the tour runs, and prints what the tour shows" {
+  local line printed count=0
+  while IFS= read -r line; do
+    if [[ $line == '$ '* ]]; then
+      printed=$(PATH=$BIN:$PATH bash -e -o pipefail -c "${line#\$ }" </dev/null)
+      printed=$(tr -s '\t ' ' ' <<<"$printed")
+      count=$((count + 1))
+    elif [[ $printed != *"$line"* ]]; then
+      printf 'no "%s" in:\n%s\n' "$line" "$printed"
+      return 1
+    fi
+  done < <(sed -n 's/^    //p' "$root/docs/tour.md")
+  ((count > 10))
+}
