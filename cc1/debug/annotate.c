@@ -114,22 +114,27 @@ static void note_binding(Annotator *annotator, const Machine *machine) {
     start->is_overtaken |= variable && frame_of(annotator, start->scope) == frame;
 }
 
+// An instruction that starts a statement is counted as part of it, wherever it came from. But a
+// backtrace needs the true frame of a call.
+static bool can_start(const Annotator *annotator, const Machine *machine, StatementStart start) {
+  uint32_t outer = frame_of(annotator, start.scope), frame = frame_of(annotator, machine->scope);
+  if (!machine->position || outer == frame)
+    return true;
+  return !machine_has(machine, MACHINE_CALLS) && scope_contains(annotator->scopes, outer, frame);
+}
+
 // Returns whether the instruction now has its row and its scope.
 static bool describe_statements(Annotator *annotator, const Machine *machine) {
-  uint32_t frame = frame_of(annotator, machine->scope);
-  bool is_described = false;
-  vector_each (start, &annotator->starts) {
-    uint32_t outer = frame_of(annotator, start->scope);
-    if (machine->position && !scope_contains(annotator->scopes, outer, frame))
-      break;
-    is_described = machine->position ? outer == frame : start == &vector_last(&annotator->starts);
+  while (annotator->starts.count && !can_start(annotator, machine, vector_last(&annotator->starts)))
+    annotator->starts.count--;
+  if (!annotator->starts.count)
+    return false;
+  vector_each (start, &annotator->starts)
     put_row(annotator, start->position, find_coordinates(start->position), true,
             annotator->is_in_prologue);
-    if (is_described)
-      enter_code_of_scope(annotator, start->scope);
-  }
+  enter_code_of_scope(annotator, vector_last(&annotator->starts).scope);
   annotator->starts.count = 0;
-  return is_described;
+  return true;
 }
 
 // ---- Following the printer ----

@@ -163,6 +163,22 @@ static unsigned stored_size(const Tracer *tracer, uint64_t key) {
   return ir_size(type_of_value(tracer->function, store_of(tracer, key)->operands[1]));
 }
 
+// Returns the last of the stores. Memory is not as C says between them, so no debugger may stop.
+static Value gather_statements(IrFunction *function, const Run *run, const uint64_t *keys,
+                               uint32_t count) {
+  Value last = 0, value = instruction_at(function, run->last)->previous;
+  for (uint32_t seen = 0; seen < count;) {
+    Value previous = instruction_at(function, value)->previous;
+    for (uint32_t i = 0; i < count; i++)
+      seen += (Value)keys[i] == value;
+    if (last && marks_statement(instruction_at(function, value)))
+      delete_instruction(function, value);
+    last = last || !seen ? last : value;
+    value = previous;
+  }
+  return last;
+}
+
 // Tries to make one store of `size` bytes from those at `keys`. Returns how many it replaced.
 static uint32_t merge_window(Tracer *tracer, const Run *run, const uint64_t *keys, unsigned size) {
   Instruction first = *store_of(tracer, keys[0]);
@@ -185,7 +201,8 @@ static uint32_t merge_window(Tracer *tracer, const Run *run, const uint64_t *key
   if (taken < 2 || (!is_constant && !direction) ||
       (is_constant && taken == 2 && !fits_int32((int64_t)bits) && size == 8))
     return 0;
-  Builder builder = builder_before(tracer->function, run->last);
+  Builder builder =
+      builder_before(tracer->function, gather_statements(tracer->function, run, keys, taken));
   Value value = is_constant
                     ? integer_value(tracer->function, ir_integer_of_size(size), (int64_t)bits)
                     : build_bytes(&builder, origins, size, direction);

@@ -9,7 +9,7 @@ line_of() {
 
 print_every_type() {
   local name names=(node packed qualified limit text grid row '*row' opaque per_thread lanes
-    complex_number extended quadruple wide large comparison old_style printer renamed calls aligned
+    complex_number extended quadruple wide large comparison old_style printer another_name calls aligned
     variable sum mix)
   {
     echo "break $(line_of 'return copy[' types.c)"
@@ -100,8 +100,9 @@ ptype *thr
 ptype *thr->heap
 print thr->callstack_top
 whatis thr->valstack_top->v
-$(yes step | head -60)
+$(yes step | head -30)
 finish
+$(yes next | head -12)
 backtrace
 watch -l thr->callstack_top
 continue

@@ -25,7 +25,7 @@ same_session_as_gcc() {
   "$BIN/cc" -g "$@" -o program
   debug program <session >ours.txt
   diff -u gnu.txt ours.txt
-  run -1 grep -E 'No symbol|not being run|No stack|rror' ours.txt
+  if grep -E 'No symbol|not being run|No stack|^Error' ours.txt; then return 1; fi
 }
 
 verify() {

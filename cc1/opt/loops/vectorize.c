@@ -256,7 +256,9 @@ static void build_body(Vectorizer *vectorizer, Value offset, Builder *outside) {
     Access access = {.tag = instruction.access.tag};
     builder->position = instruction.position;
     builder->scope = instruction.scope;
-    if (instruction.opcode == IR_LOAD)
+    if (instruction.opcode == IR_BIND && !marks_statement(&instruction)) // It has many values now.
+      build_instruction(builder, (Instruction){IR_BIND, .bound = {0, instruction.bound.variable}});
+    else if (instruction.opcode == IR_LOAD)
       vectorizer->vectors[value] =
           build_load(builder, widened(vectorizer, instruction.type),
                      build_binary(builder, IR_OFFSET, *address++, offset), access);

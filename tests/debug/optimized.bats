@@ -1,0 +1,92 @@
+#!/usr/bin/env bats
+# Debugging information for optimised code: it changes no instruction, and tells no lie.
+
+load helpers
+
+# Builds with the arguments, without -g and with it.
+expect_same_code() {
+  local name
+  for name in g0 g; do
+    "$BIN/cc" -$name -w -c "$@" -o $name.o
+    objdump -dr $name.o | sed '1,/^Disassembly/d; s/\.LK[0-9_]*/.LK/' >$name.txt
+  done
+  cmp g0.txt g.txt
+  llvm-dwarfdump-14 --verify --quiet g.o
+}
+
+@test "-g changes no instruction of Duktape" {
+  expect_same_code -O0 /usr/share/duktape/duktape.c
+  expect_same_code -O2 /usr/share/duktape/duktape.c
+  taskset -c 0 "$BIN/cc" -g -O2 -c /usr/share/duktape/duktape.c -o one_thread.o
+  cmp g.o one_thread.o
+}
+
+@test "-g changes no instruction of the test programs" {
+  local name options
+  for name in programs/control programs/variable_arrays programs/inline_asm debug/every_instruction; do
+    for options in -O0 -O1 '-Os -fexceptions' '-O2 -fno-asynchronous-unwind-tables'; do
+      # shellcheck disable=SC2086 # Several options in one word.
+      expect_same_code $options "$BATS_TEST_DIRNAME/../$name.c"
+    done
+  done
+}
+
+@test "at random lines, every value and call stack is that of the -O0 build" {
+  run -0 "$BATS_TEST_DIRNAME/values.sh" 7 7
+  [[ $output =~ \ [1-9][0-9][0-9]+\ values\ right ]]
+}
+
+@test "registers, spills, constants, pieces and inlined frames" {
+  cat >a.c <<'END'
+struct Pair { int first; double second; };
+__attribute__((noipa)) long stop(long value) { return value; }
+static long inner(int count, const char *word, struct Pair pair) {
+  int squares[count], unchanging = 7;
+  for (int i = 0; i < count; i++)
+    squares[i] = i * i;
+  long result = stop((long)squares);
+  return result + pair.first + (long)pair.second + *word + unchanging + squares[1] + count;
+}
+__attribute__((noipa)) long outer(int unused, int count, double real) {
+  long base = stop(16);
+  return inner(count, "word", (struct Pair){count + 1, real}) + base;
+}
+int main(void) { return outer(11, 3, 0.5) == 0; }
+END
+  "$BIN/cc" -O2 -g a.c -o program
+  debug program >session <<'END'
+break *outer
+break stop if value != 16
+run
+continue
+backtrace
+up
+info locals
+print pair
+END
+  cat session
+  grep -qF 'outer (unused=11, count=3, real=0.5)' session
+  grep -qF '#1  inner (count=3, word=ADDRESS "word", pair=...) at a.c:7' session
+  grep -qE '^#2  outer .* at a.c:12' session
+  grep -qF '#3  main () at a.c:14' session
+  grep -qFx 'squares = {0, 1, 4}' session
+  grep -qFx 'unchanging = 7' session
+  grep -qFx "\$1 = {first = 4, second = 0.5}" session
+}
+
+@test "a variable whose store was left out is missing, not stale" {
+  cat >a.c <<'END'
+__attribute__((noipa)) void use(int *cells) { cells[1] = 2; }
+volatile int sink;
+int main(void) {
+  int cells[2] = {1};
+  use(cells);
+  sink = 1;
+  cells[0] = 5;
+  sink = 2;
+}
+END
+  "$BIN/cc" -O2 -g a.c -o program
+  printf '%s\n' 'break 6' 'break 8' run 'print cells' continue 'print cells' | debug program >session
+  [ "$(sed -n 's/^\$. = //p' session | xargs)" = "{1, 2} <optimized out>" ]
+}
