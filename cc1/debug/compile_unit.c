@@ -18,13 +18,7 @@ void print_debug_start(Buffer *out) {
   if (!code_options.debug_level)
     return;
   put_string(out, "\t.text\n.Ltext_start:\n");
-  if (!is_dwarf_5())
-    return;
-  put_string(out, "\t.file 0 ");
-  put_quoted(out, text_of(compilation_directory()));
-  put_char(out, ' ');
-  put_quoted(out, text_of(debug_path(main_file_name())));
-  put_char(out, '\n');
+  print_main_file(out);
 }
 
 // ---- The unit's code ----
@@ -146,8 +140,10 @@ static void write_if_variable(Global *global, void *writer) {
   write_global_variable(writer, global);
 }
 
-static void write_entries(Writer *writer) {
+// Returns whether there was anything to describe.
+static bool write_entries(Writer *writer) {
   write_unit_entry(writer);
+  size_t start = writer->info.bytes.length;
   visit_globals(write_if_variable, writer);
   vector_each (function, &functions)
     if ((*function)->record)
@@ -162,6 +158,7 @@ static void write_entries(Writer *writer) {
     mention_other_types(writer);
   write_pending_types(writer);
   end_children(writer);
+  return writer->info.bytes.length > start + 1;
 }
 
 // ---- Sections ----
@@ -211,7 +208,8 @@ void print_debug_info(Buffer *out) {
   Writer writer = {out};
   put_string(out, "\t.text\n.Ltext_end:\n");
   start_info(&writer.info);
-  write_entries(&writer);
+  if (!write_entries(&writer))
+    return;
   put_fixed(&writer.abbreviations, 0, 1);
 
   print_strings(&writer);

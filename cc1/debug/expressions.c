@@ -117,7 +117,7 @@ static bool put_place(Description *description, uint32_t variable) {
     put_holding(description, holding);
   else if (source->stays_in_arguments && node->whole == variable &&
            !annotator->ir->variables.items[variable].scope)
-    put_with_offset(description, DW_OP_fbreg, source->argument_offset);
+    put_with_offset(description, DW_OP_fbreg, source->arrival->stack_offset);
   return description->bytes->length > start;
 }
 

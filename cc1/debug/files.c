@@ -13,6 +13,8 @@
 #include <limits.h>
 #include <unistd.h>
 
+enum { NEARBY_LINES = 6 };
+
 static IndexVector line_starts;  // The Position of each line of the preprocessed text.
 static IndexVector file_numbers; // By the source's own number.
 
@@ -26,8 +28,10 @@ void index_lines(void) {
 
 static uint32_t line_index_of(Position position, uint32_t guess) {
   const Position *starts = line_starts.items;
-  if (starts[guess] <= position && position < starts[guess + 1])
-    return guess;
+  if (starts[guess] <= position)
+    for (uint32_t index = guess; index < guess + NEARBY_LINES; index++)
+      if (position < starts[index + 1])
+        return index;
   uint32_t low = 0;
   for (uint32_t count = line_starts.count; count > 1; count -= count / 2)
     low += starts[low + count / 2] <= position ? count / 2 : 0;
@@ -37,14 +41,16 @@ static uint32_t line_index_of(Position position, uint32_t guess) {
 Coordinates find_coordinates(Position position) {
   static _Thread_local struct {
     uint32_t index, line, file;
-    bool is_known;
+    Position stretch_start;
+    uint32_t stretch_index; // Of the line at `stretch_start`.
   } last;
   uint32_t index = line_index_of(position, last.index);
-  if (index != last.index || !last.is_known) {
+  if (index != last.index || !last.stretch_start) {
     const SourceStretch *stretch = stretch_at(position);
-    last.is_known = true;
+    if (stretch->start != last.stretch_start)
+      last.stretch_index = line_index_of(last.stretch_start = stretch->start, last.index);
     last.index = index;
-    last.line = stretch->line + index - line_index_of(stretch->start, index);
+    last.line = stretch->line + index - last.stretch_index;
     last.file = stretch->file;
   }
   return (Coordinates){last.file < file_numbers.count ? file_numbers.items[last.file] : 0,
@@ -69,6 +75,22 @@ static void number_file(uint32_t source_file, Buffer *out) {
   put_format(out, "\t.file %u ", file_numbers.items[source_file] = ++count);
   put_quoted(out, text_of(debug_path(source_file_name(source_file))));
   put_char(out, '\n');
+}
+
+// DWARF 5 calls it file 0, but readers that began with DWARF 4 look for it as file 1.
+void print_main_file(Buffer *out) {
+  const char *name = main_file_name();
+  if (code_options.dwarf_version >= 5) {
+    put_string(out, "\t.file 0 ");
+    put_quoted(out, text_of(compilation_directory()));
+    put_char(out, ' ');
+    put_quoted(out, text_of(debug_path(name)));
+    put_char(out, '\n');
+  }
+  uint32_t file = 0;
+  while (source_file_name(file) != name)
+    file++;
+  number_file(file, out);
 }
 
 void number_file_at(Position position, Buffer *out) {

@@ -15,6 +15,8 @@ void index_lines(void);
 // Unlike `locate`, this stays quick when positions jump about, as they do in inlined code.
 Coordinates find_coordinates(Position position);
 
+void print_main_file(Buffer *out);
+
 // Gives the position's file a number if it has none, and tells the assembler.
 void number_file_at(Position position, Buffer *out);
 

@@ -9,8 +9,8 @@ typedef struct {
   Type *type;
   Position position;
   bool is_parameter;
-  bool stays_in_arguments; // It is used where the caller put it, at `argument_offset`.
-  uint32_t argument_offset;
+  bool stays_in_arguments;   // It is used where the caller put it, on the stack.
+  const Piece *arrival;      // Of a parameter that comes whole and needs no converting.
   Global *global;            // If it is static.
   const Declaration *length; // The hidden variable, by which types refer to it.
   uint32_t abstract_entry;   // For a parameter of an inlined function: see entries.c.

@@ -162,13 +162,17 @@ static void start_statement(Tracker *tracker, uint32_t scope) {
   tracker->has_changed = true;
 }
 
+static bool is_watched(const Tracker *tracker, uint32_t variable) {
+  return tracker->variables[variable].outdated_bit || tracker->variables[variable].is_never_shown;
+}
+
 // A variable that is still in memory, or in pieces, is bound only where a store to it was left out.
 static void find_watched(Tracker *tracker) {
   vector_each (bind, &tracker->function->ir->instructions) {
     if (bind->opcode != IR_BIND || !bind->bound.variable)
       continue;
     VariableNode *node = &tracker->variables[bind->bound.variable];
-    if (node->outdated_bit || node->whole != bind->bound.variable ||
+    if (is_watched(tracker, bind->bound.variable) || node->whole != bind->bound.variable ||
         !(node->slot_plus_one || node->next_piece))
       continue;
     node->is_never_shown = tracker->watched.count == 8 * sizeof node->outdated_bit;
@@ -188,10 +192,16 @@ static void seed_parameters(Tracker *tracker, Holdings *holdings) {
       continue;
     if (!bind->bound.variable) // The first statement.
       break;
-    if (function->variables.items[bind->bound.variable].scope ||
-        !source_of(function, bind->bound.variable)->is_parameter || !fills_variable(function, bind))
+    const IrVariable *variable = &function->variables.items[bind->bound.variable];
+    const SourceVariable *source = variable->declaration;
+    if (variable->scope || !source->is_parameter || is_watched(tracker, bind->bound.variable))
       continue;
-    Holding holding = fixed_holding(function, bind, true);
+    Holding holding = {.variable = bind->bound.variable};
+    if (fills_variable(function, bind))
+      holding = fixed_holding(function, bind, true);
+    else if (source->arrival && source->arrival->hard && !variable->size &&
+             source->type->size <= LARGEST_TRACKED_SIZE)
+      holding.registers = REGISTER_BIT(source->arrival->hard);
     tracker->is_seeded[value] = is_anywhere(&holding);
     set_holding(holdings, holding);
   }

@@ -38,15 +38,10 @@ static SourceVariable *add_variable(const Declaration *declaration) {
   *variable = (SourceVariable){declaration->name, declaration->type, declaration->position,
                                declaration->is_parameter};
   vector_push_in(function->arena, &function->variables, (IrVariable){variable, builder.scope});
-  if (declaration->is_static) {
+  if (declaration->is_static)
     variable->global = declaration->global;
-  } else if (opcode_of(function, declaration->address) == IR_SLOT) {
+  else if (opcode_of(function, declaration->address) == IR_SLOT)
     slot_at(function, declaration->address)->variable = function->variables.count - 1;
-  } else if (declaration->address) {
-    uint32_t index = instruction_at(function, declaration->address)->index;
-    variable->stays_in_arguments = true;
-    variable->argument_offset = function->signature->parameters[index].stack_offset;
-  }
   return variable;
 }
 
@@ -62,11 +57,23 @@ void record_declaration(const Declaration *declaration) {
   if (!records_variables())
     return;
   record_lengths(declaration->type);
-  if (declaration->kind != DECLARED_VARIABLE)
-    return;
-  SourceVariable *variable = add_variable(declaration);
-  if (declaration->is_parameter)
+  if (declaration->kind == DECLARED_VARIABLE)
+    add_variable(declaration);
+}
+
+void record_parameters(const FunctionBody *body, const CallArgument *arguments) {
+  const Piece *piece = builder.function->signature->parameters + lowered.result.is_in_memory;
+  for (uint32_t index = 0; records_variables() && index < body->parameter_count; index++) {
+    const Declaration *parameter = body->parameters[index];
+    record_lengths(parameter->type);
+    SourceVariable *variable = add_variable(parameter);
+    variable->stays_in_arguments = opcode_of(builder.function, parameter->address) == IR_PARAMETER;
+    bool is_unconverted = arguments[index].type->kind == parameter->type->kind;
+    if (variable->stays_in_arguments || (arguments[index].passing.count == 1 && is_unconverted))
+      variable->arrival = piece;
+    piece += arguments[index].passing.count;
     vector_push_in(&permanent_arena, &current_function->parameters, variable);
+  }
 }
 
 void start_statement_at(Position position) {

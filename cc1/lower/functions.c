@@ -122,8 +122,7 @@ void lower_function(const FunctionBody *body) {
                 (Access){.is_volatile = true});
   if (body->array_lengths)
     lower_effects(body->array_lengths);
-  for (uint32_t index = 0; index < count; index++)
-    record_declaration(body->parameters[index]);
+  record_parameters(body, arguments);
   lower_statement(body->body);
   start_statement_at(body->body->end);
   if (builder.block)

@@ -258,6 +258,7 @@ void record_scope(const Stmt *block);
 
 // Call it once a variable has its place, and the lengths in a type theirs.
 void record_declaration(const Declaration *declaration);
+void record_parameters(const FunctionBody *body, const CallArgument *arguments);
 
 // Sets the builder's position. In optimised code, also marks a place for a debugger to stop.
 void start_statement_at(Position position);

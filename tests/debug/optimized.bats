@@ -40,12 +40,12 @@ expect_same_code() {
   cat >a.c <<'END'
 struct Pair { int first; double second; };
 __attribute__((noipa)) long stop(long value) { return value; }
-static long inner(int count, const char *word, struct Pair pair) {
+static inline __attribute__((always_inline)) long inner(int count, char *word, struct Pair pair) {
   int squares[count], unchanging = 7;
   for (int i = 0; i < count; i++)
     squares[i] = i * i;
   long result = stop((long)squares);
-  return result + pair.first + (long)pair.second + *word + unchanging + squares[1] + count;
+  return result + stop(pair.first) + (long)pair.second + stop((long)word) + unchanging + squares[1] + count;
 }
 __attribute__((noipa)) long outer(int unused, int count, double real) {
   long base = stop(16);
