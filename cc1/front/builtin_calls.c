@@ -130,25 +130,33 @@ static Expr *ask_if_constant(BuiltinCall *call) {
   return new_builtin(call, BASIC_TYPE(INT), false);
 }
 
-// What is left of the member or array that a pointer plainly points into; -1 if that is not plain.
-static int64_t size_of_subobject(const Expr *pointer) {
-  int64_t offset = 0;
+// Looks through casts, and one step of arithmetic, which it returns in `advance` or sets to null.
+static const Expr *find_member(const Expr *pointer, const Expr **advance) {
   while (pointer->kind == EXPR_CONVERT && is_pointer(pointer->left->type))
     pointer = pointer->left;
   if (pointer->kind == EXPR_ADDRESS && pointer->left->is_subscript)
     pointer = pointer->left->left;
-  if (pointer->kind == EXPR_ADVANCE && pointer->right->kind == EXPR_CONSTANT && !pointer->third) {
-    offset = (int64_t)(pointer->right->constant.bits * pointer->type->base->size);
-    pointer = pointer->left;
-  }
+  *advance = pointer->kind == EXPR_ADVANCE && !pointer->third ? pointer : NULL;
+  pointer = *advance ? pointer->left : pointer;
   if (pointer->kind != EXPR_ADDRESS || pointer->left->kind != EXPR_MEMBER)
-    return -1;
+    return NULL;
   const Expr *member = pointer->left;
   const Type *holder = member->left->type;
   bool may_be_flexible =
       holder->kind == TYPE_UNION || member->member == &holder->tag->members[holder->tag->count - 1];
-  if (!member->type->is_complete || (may_be_flexible && !variable_behind(member)))
+  return member->type->is_complete && (!may_be_flexible || variable_behind(member)) ? member : NULL;
+}
+
+const Expr *member_pointed_into(const Expr *pointer) {
+  return find_member(pointer, &(const Expr *){NULL});
+}
+
+// What is left of the member that a pointer plainly points into; -1 if that is not plain.
+static int64_t size_of_subobject(const Expr *pointer) {
+  const Expr *advance, *member = find_member(pointer, &advance);
+  if (!member || (advance && advance->right->kind != EXPR_CONSTANT))
     return -1;
+  int64_t offset = advance ? (int64_t)(advance->right->constant.bits * advance->type->base->size) : 0;
   return offset < 0 ? 0 : MAX((int64_t)member->type->size - offset, 0);
 }
 
@@ -368,6 +376,7 @@ static Expr *make_general_builtin(BuiltinCall *call) {
   case BUILTIN_CONSTANT_P:
     return ask_if_constant(call);
   case BUILTIN_OBJECT_SIZE:
+  case BUILTIN_DYNAMIC_OBJECT_SIZE:
     return ask_object_size(call);
   case BUILTIN_SHUFFLE:
     return check_shuffle(call);

@@ -43,6 +43,7 @@ typedef enum __attribute__((packed)) {
   BUILTIN_LONGJMP,
   BUILTIN_ALLOCA,
   BUILTIN_OBJECT_SIZE,
+  BUILTIN_DYNAMIC_OBJECT_SIZE,
   BUILTIN_SOURCE_LINE,
   BUILTIN_SOURCE_FILE,
   BUILTIN_FUNCTION_NAME,
@@ -206,6 +207,9 @@ Expr *fold_builtin(const Expr *call, Expr *const *arguments);
 // These report the mistake, if any, naming the builtin.
 bool check_builtin_count(const BuiltinCall *call, uint32_t wanted);
 Expr *refuse_builtin(const BuiltinCall *call, const char *format);
+
+// The member that a pointer plainly points into; null also if it may run on past its type's end.
+const Expr *member_pointed_into(const Expr *pointer);
 
 Expr *make_cpu_builtin(BuiltinCall *call);
 Expr *make_math_builtin(BuiltinCall *call);

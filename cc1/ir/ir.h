@@ -100,6 +100,9 @@ typedef enum __attribute__((packed)) {
   FLAG_MAY_NOT_RETURN = 128, // Of a call that writes nothing.
 } InstructionFlag;
 
+// The first two are the bits of __builtin_object_size's second argument.
+typedef enum { SIZE_OF_MEMBER = 1, SIZE_AT_LEAST = 2, SIZE_AT_RUN_TIME = 4 } SizeQuestion;
+
 // Two accesses cannot overlap if they have different classes, or different fields, neither 0.
 typedef struct {
   uint16_t class; // The accessed type; 0 for characters, unions and whole records.

@@ -140,6 +140,8 @@ static Value expand(const Expr *call, const Value *values) {
     return build_conversion(&builder, IR_IS_CONSTANT, IR_I32, values[0]);
   case BUILTIN_OBJECT_SIZE:
     return build_object_size(&builder, values[0], constant_argument(call, 1, 0));
+  case BUILTIN_DYNAMIC_OBJECT_SIZE:
+    return build_object_size(&builder, values[0], constant_argument(call, 1, 0) | SIZE_AT_RUN_TIME);
   case BUILTIN_VA_PACK:
     error_at(call->position, "invalid use of '__builtin_va_arg_pack ()'");
     return number(IR_I32, 0);

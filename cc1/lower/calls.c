@@ -1,4 +1,5 @@
 // Calls: cuts arguments into the pieces that the ABI wants, and puts results together again.
+#include "cc1/code_options.h"
 #include "cc1/front/builtins.h"
 #include "cc1/front/semantics.h"
 #include "cc1/lower/lowering.h"
@@ -189,8 +190,25 @@ static bool forwards_varargs(const Expr *call) {
   return last && last->kind == EXPR_BUILTIN && last->builtin->action == BUILTIN_VA_PACK;
 }
 
+// The wrappers of _FORTIFY_SOURCE ask for the size of the member that an argument points into.
+static bool may_measure_arguments(const Declaration *callee) {
+  return code_options.level && callee && has_attribute(callee, ATTRIBUTE_ALWAYS_INLINE) &&
+         has_attribute(callee, ATTRIBUTE_GNU_INLINE);
+}
+
+static Operand lower_argument(Expr *argument, const Declaration *callee) {
+  if (!may_measure_arguments(callee))
+    return lower(argument);
+  const Expr *outer = lowered.marked_member;
+  lowered.marked_member = member_pointed_into(argument);
+  Operand operand = lower(argument);
+  lowered.marked_member = outer;
+  return operand;
+}
+
 Operand lower_call(Expr *expr, const Place *destination) {
   Type *function = expr->callee->type->base;
+  const Declaration *callee = named_function(expr->callee);
   Call call = {.result = expr->type, .destination = destination};
   call.flags = forwards_varargs(expr) ? FLAG_FORWARDS_VARARGS : 0;
   call.count = expr->argument_count - (call.flags != 0);
@@ -202,12 +220,11 @@ Operand lower_call(Expr *expr, const Place *destination) {
     if (expr->arguments[index]->kind != EXPR_CALL) // A debugger need not visit its line.
       expr->arguments[index]->position = expr->position;
     call.arguments[index].type = expr->arguments[index]->type->unqualified;
-    call.arguments[index].operand = lower(expr->arguments[index]);
+    call.arguments[index].operand = lower_argument(expr->arguments[index], callee);
   }
   call.signature = signature_for(function, call.arguments, call.count);
   at(expr);
   Operand result = emit_call(&call);
-  const Declaration *callee = named_function(expr->callee);
   if (function->is_noreturn || (callee && has_attribute(callee, ATTRIBUTE_NORETURN)))
     build_stop(&builder, IR_UNREACHABLE);
   else if (callee && callee->global && callee->global->returns_twice)

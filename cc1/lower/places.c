@@ -153,6 +153,12 @@ static Place lower_member(Expr *expr) {
   const Member *member = expr->member;
   Place place = lower_place(expr->left);
   move_by(&place, (int64_t)member->offset);
+  if (UNLIKELY(expr == lowered.marked_member)) {
+    Value size = number(IR_I64, (int64_t)expr->type->size);
+    place.address = build_instruction(
+        &builder, (Instruction){IR_MEMBER, IR_POINTER, .operands = {address_of(&place), size}});
+    place.access.offset = 0;
+  }
   place.may_be_punned |= expr->left->type->kind == TYPE_UNION || member->is_bit_field;
   set_type(&place, expr->type);
   place.bit_field = member->is_bit_field ? member : NULL;

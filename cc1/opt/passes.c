@@ -32,6 +32,7 @@ static const Pass cleaning_passes[] = {
 static const Pass early_passes[] = {
   {"promote",         promote_slots,     1, ALWAYS},
   {"inline",          inline_calls,      0, ALWAYS},
+  {"members",         measure_members,   0, ALWAYS},
   {"promote",         promote_slots,     1, IF_FRUITFUL},
   {"loads",           remove_loads,      1, ALWAYS},
   {"inline",          inline_calls,      1, IF_FRUITFUL},

@@ -24,6 +24,7 @@ bool expand_divisions(IrFunction *function);
 bool hoist_invariants(IrFunction *function);
 bool inline_calls(IrFunction *function);
 bool make_choices(IrFunction *function);
+bool measure_members(IrFunction *function);
 bool merge_bytes(IrFunction *function);
 bool promote_slots(IrFunction *function);
 bool record_summary(IrFunction *function);
@@ -47,3 +48,6 @@ Value extract_bytes(Builder *builder, Value whole, uint32_t offset, IrType type)
 
 // The answer to an IR_OBJECT_SIZE, or 0 if that is not known yet.
 Value known_object_size(IrFunction *function, const Instruction *question);
+
+// The best answer to one, when no more will be learnt.
+Value last_object_size(IrFunction *function, Value question);
