@@ -130,6 +130,7 @@ static bool reach_place(uint32_t line, uint32_t column, Origin origin) {
   buffer_commit(&printer.output.buffer, to + indent);
   printer.line_has_text = true;
   printer.previous_kind = PUNCTUATOR_NONE;
+  printer.previous_took_marker = false;
   return took_marker;
 }
 
@@ -195,7 +196,8 @@ static bool place_token(const Token *token) {
   bool is_system = token->origin != ORIGIN_USER;
   if (took_marker || is_system == printer.was_system || (token->flags & PREDEFINED))
     return has_space;
-  if (has_space)
+  // GNU cpp forgets a token that such a marker precedes, and so keeps nothing apart from it.
+  if (printer.previous_took_marker ? has_space_before(token) : has_space)
     put_char(&printer.output.buffer, ' ');
   reach_place(token->line, token->column, token->origin);
   printer.was_system = is_system;
@@ -205,7 +207,8 @@ static bool place_token(const Token *token) {
 void print_token(const Token *token) {
   if (UNLIKELY(printer.is_silent))
     return;
-  bool is_in_place = token->line == printer.line && !!token->origin == printer.was_system;
+  bool was_system = printer.was_system;
+  bool is_in_place = token->line == printer.line && !!token->origin == was_system;
   bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token) : place_token(token);
   if (UNLIKELY(token->flags & PRINTS_SPECIALLY)) {
     print_spelling((Text){token->spelling, 0}, token->kind, has_space);
@@ -213,6 +216,7 @@ void print_token(const Token *token) {
   } else {
     print_spelling(token_text(token), token->kind, has_space);
   }
+  printer.previous_took_marker = printer.was_system != was_system;
   output_flush_if_large(&printer.output);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   bool was_system;       // The origin that the last marker for a token announced.
   uint8_t previous_kind; // PUNCTUATOR_NONE at the start of a line.
   char previous_start;
+  bool previous_took_marker; // To change `was_system`.
   uint32_t line;
   uint32_t text_line, text_column; // Where the latest line of text began.
 } Printer;
@@ -49,6 +50,7 @@ static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
                 write_spelling(buffer_reserve(out, spelling.length + 1 + 16), spelling, has_space));
   printer.previous_kind = kind;
   printer.previous_start = spelling.bytes[0];
+  printer.previous_took_marker = false;
   printer.line_has_text = true;
 }
 

@@ -66,6 +66,9 @@ END
 #include <stddef.h>
 #define twice(x) assert(x); assert(x)
 int f(char *p) { twice(p != NULL); return p == NULL ? __LINE__ : __INT_MAX__; }
+#include <stdio.h>
+#define LONGEST FILENAME_MAX
+char name[LONGEST+2], other[FILENAME_MAX +EOF-1], last[FILENAME_MAX-BUFSIZ+TMP_MAX];
 END
 }
 
