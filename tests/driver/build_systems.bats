@@ -75,3 +75,23 @@ END
   cc first.o
   [ "$(./a.out)" = hello ]
 }
+
+@test "distcc compiles on a server on loopback" {
+  local port=$((20000 + $$ % 10000)) folder
+  # Run as root, the server becomes another user, who must be able to reach the tools.
+  folder=$(mktemp -d /tmp/baton-distcc.XXXXXX)
+  cp "$BIN"/{cc,cpp,cc1,as} "$folder"
+  chmod 1777 "$folder"
+  echo "$folder/cc" >"$folder/commands"
+  TMPDIR=$folder DISTCC_CMDLIST=$folder/commands \
+    distccd --daemon --listen 127.0.0.1 --allow 127.0.0.1 --port "$port" --jobs 1 \
+    --lifetime 60 --pid-file "$folder/pid" --log-file "$folder/log" 3>&-
+  DISTCC_DIR=$PWD DISTCC_HOSTS=127.0.0.1:$port DISTCC_FALLBACK=0 \
+    run distcc "$folder/cc" -O2 -g -c hello.c -o hello.o
+  kill "$(cat "$folder/pid")"
+  cat "$folder/log"
+  rm -r "$folder"
+  [ "$status" = 0 ]
+  cc hello.o
+  [ "$(./a.out)" = hello ]
+}
