@@ -10,6 +10,8 @@ CodeOptions code_options = {
     .has_red_zone = true,
     .has_unwind_tables = true,
     .uses_plt = true,
+    .has_x87 = true,
+    .reaches_externals_directly = true,
     .allows_interposition = true,
     .zeros_in_bss = true,
     .writes_ident = true,
@@ -74,6 +76,9 @@ static const Setting settings[] = {
   {"-funwind-tables",              FIELD(has_unwind_tables),       true,               false},
   {"-fexceptions",                 FIELD(has_exceptions),          true,               true},
   {"-fplt",                        FIELD(uses_plt),                true,               true},
+  {"-mdirect-extern-access",       FIELD(reaches_externals_directly), true,            true},
+  {"-m80387",                      FIELD(has_x87),                 true,               true},
+  {"-mgeneral-regs-only",          FIELD(has_x87),                 false,              false},
   {"-fsemantic-interposition",     FIELD(allows_interposition),    true,               true},
   {"-ffunction-sections",          FIELD(function_sections),       true,               true},
   {"-fdata-sections",              FIELD(data_sections),           true,               true},
@@ -137,12 +142,13 @@ static const char *value_after(const char *word, const char *prefix) {
 
 bool accept_code_option(const char *word) {
   const char *value;
-  if (accept_setting(word))
+  bool is_setting = accept_setting(word);
+  if ((value = value_after(word, "-m")))
+    return choose_target(&code_options.target, text_of(value)) || is_setting;
+  if (is_setting)
     return true;
   if (string_starts_with(word, "-O"))
     return accept_level(word);
-  if ((value = value_after(word, "-m")))
-    return choose_target(&code_options.target, text_of(value));
   if (string_equal(word, "-fdump-ir"))
     code_options.dumped_pass = "";
   else if ((value = value_after(word, "-fdump-ir=")))

@@ -27,6 +27,8 @@ typedef struct {
   int has_unwind_tables;
   int has_exceptions;
   int uses_plt;
+  int reaches_externals_directly;
+  int has_x87;
   int allows_interposition;
   int function_sections, data_sections;
   int zeros_in_bss;

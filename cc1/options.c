@@ -178,6 +178,12 @@ static void apply_option(const Argument *argument, Files *files) {
   }
 }
 
+// One that the shared table says cc1 obeys, but that cc1 has no row for, must not pass unnoticed.
+static void check_other_flag(const char *word) {
+  if (check_flag(word) == FLAG_IS_FOR_BOTH)
+    report_error("error: '%s' is not supported by Baton", word);
+}
+
 static void apply_other_word(const OptionReader *reader, const char *word) {
   if (string_equal(word, "-Ofast"))
     accept_switch("fast-math");
@@ -187,7 +193,7 @@ static void apply_other_word(const OptionReader *reader, const char *word) {
   if (word[1] == 'W')
     check_warning_option(word);
   else if (word[1] == 'f' || word[1] == 'm')
-    check_flag(word);
+    check_other_flag(word);
   else
     report_unknown_option(word, suggest_option(reader, word));
 }

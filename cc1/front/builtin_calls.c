@@ -156,7 +156,8 @@ static int64_t size_of_subobject(const Expr *pointer) {
   const Expr *advance, *member = find_member(pointer, &advance);
   if (!member || (advance && advance->right->kind != EXPR_CONSTANT))
     return -1;
-  int64_t offset = advance ? (int64_t)(advance->right->constant.bits * advance->type->base->size) : 0;
+  int64_t offset =
+      advance ? (int64_t)(advance->right->constant.bits * advance->type->base->size) : 0;
   return offset < 0 ? 0 : MAX((int64_t)member->type->size - offset, 0);
 }
 

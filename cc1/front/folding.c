@@ -1,4 +1,5 @@
 // Computes one operation on constants, through the folder that the optimiser also uses.
+#include "cc1/code_options.h"
 #include "cc1/front/machine.h"
 #include "cc1/front/semantics.h"
 
@@ -177,6 +178,17 @@ static bool is_finite(const Expr *constant) {
   return !is_floating(constant->type) || __builtin_isfinite(constant->constant.real);
 }
 
+static bool may_be_rounded(const Expr *expr, const Expr *value) {
+  if (!is_floating(element_type(expr->type)))
+    return false;
+  if (expr->kind != EXPR_CONVERT)
+    return expr->kind >= EXPR_MULTIPLY && expr->kind != EXPR_COMPLEX;
+  const Expr *original = parts_of(expr->left).real;
+  const Expr *back = convert_scalar(parts_of(value).real, original->type, expr->position);
+  return is_complex(expr->left->type) ||
+         !apply_to_scalars(EXPR_EQUAL, original, back)->constant.bits;
+}
+
 Expr *fold(Expr *expr) {
   const Expr *left = expr->left, *right = expr->kind >= EXPR_MULTIPLY ? expr->right : NULL;
   if (!is_constant(left))
@@ -189,6 +201,8 @@ Expr *fold(Expr *expr) {
   // Overflow and invalid operations are left to run time, where they raise their exceptions.
   if (!value || (!is_finite(value) && right && (expr->kind == EXPR_DIVIDE || is_finite(left)) &&
                  (is_finite(right) || is_complex(expr->type))))
+    return expr;
+  if (code_options.rounding_math && may_be_rounded(expr, value))
     return expr;
   value->position = expr->position;
   value->is_loose = left->is_loose || (right && (right->is_loose || !is_constant(right))) ||

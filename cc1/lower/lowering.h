@@ -37,7 +37,7 @@ typedef struct {
   Guard *guard;
   BlockId dispatch; // Where every `goto *` goes, once there is one.
   Value dispatch_slot;
-  const Expr *marked_member; // The one whose address is to be an IR_MEMBER.
+  const Expr *marked_member;          // The one whose address is to be an IR_MEMBER.
   Value cleanup_list, outer_cleanups; // See unwinding.c.
 } Lowered;
 

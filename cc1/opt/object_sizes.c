@@ -9,7 +9,8 @@
 // The values that may be looked at for one answer. A pointer that goes round a loop uses them up.
 enum { MOST_STEPS = 64, UNKNOWN = -1 };
 
-// The values whose product is the size of the block that a call or an alloca gives. Returns how many.
+// The values whose product is the size of the block that a call or an alloca gives. Returns how
+// many.
 static int find_factors(IrFunction *function, Value pointer, Value factors[2]) {
   const Instruction *origin = instruction_at(function, pointer);
   if (origin->opcode == IR_ALLOCA) {
@@ -21,7 +22,8 @@ static int find_factors(IrFunction *function, Value pointer, Value factors[2]) {
   for (; callee && count < 2 && callee->size_arguments[count]; count++) {
     if (callee->size_arguments[count] >= origin->list.count)
       return 0;
-    factors[count] = resolve(function, operands_of(function, origin)[callee->size_arguments[count]]);
+    factors[count] =
+        resolve(function, operands_of(function, origin)[callee->size_arguments[count]]);
     if (!ir_is_integer(type_of_value(function, factors[count])))
       return 0;
   }

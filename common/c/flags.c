@@ -35,7 +35,7 @@ static const FlagGroup groups[] = {
      "cf-protection cf-protection=full cf-protection=branch cf-protection=return "
      "cf-protection=none debug-prefix-map=* file-prefix-map=* trivial-auto-var-init=zero "
      "trivial-auto-var-init=pattern trivial-auto-var-init=uninitialized "},
-    {'m', FOR_BOTH, FOR_BOTH, "red-zone "},
+    {'m', FOR_BOTH, FOR_BOTH, "red-zone direct-extern-access 80387 "},
     {'m', FOR_BOTH, DROPPED,
      "cmodel=small cmodel=kernel cmodel=medium cmodel=large asm=att asm=intel "},
 
@@ -64,12 +64,11 @@ static const FlagGroup groups[] = {
      "input-charset=UTF-8 input-charset=utf-8 input-charset=utf8 exec-charset=UTF-8 "
      "exec-charset=utf-8 exec-charset=utf8 excess-precision=standard excess-precision=fast "
      "zero-call-used-regs=skip diagnostics-format=text "
-     "stack-check=no "},
+     "stack-check=no toplevel-reorder "},
     {'m', DROPPED, REFUSED,
      "64 fpmath=sse abi=sysv long-double-80 128bit-long-double hard-float fp-ret-in-387 ieee-fp "
      "tls-dialect=gnu glibc stack-protector-guard=tls indirect-branch=keep function-return=keep "
-     "harden-sls=none preferred-stack-boundary=4 incoming-stack-boundary=4 "},
-    {'m', DROPPED, FOR_CPP, "80387 "},
+     "harden-sls=none tls-direct-seg-refs preferred-stack-boundary=4 incoming-stack-boundary=4 "},
 
     // What Baton does not do.
     {'f', REFUSED, DROPPED,
@@ -79,7 +78,8 @@ static const FlagGroup groups[] = {
      "non-call-exceptions leading-underscore plan9-extensions cond-mismatch analyzer* "
      "input-charset=* exec-charset=* wide-exec-charset=* zero-call-used-regs=* harden-compares "
      "harden-conditional-branches patchable-function-entry=* fixed-* call-used-* call-saved-* "
-     "sso-struct=* keep-inline-functions keep-static-functions directives-only preprocessed "
+     "strict-volatile-bitfields sso-struct=* keep-inline-functions keep-static-functions "
+     "directives-only preprocessed "
      "diagnostics-format=* plugin* dump-* debug-cpp "},
     {'m', REFUSED, DROPPED,
      "32 16 x32 abi=* fpmath=* soft-float long-double-64 long-double-128 96bit-long-double "
@@ -105,17 +105,17 @@ static const FlagGroup groups[] = {
      "merge-all-constants openmp-simd optimize-strlen partial-inlining peel-loops "
      "predictive-commoning prefetch-loop-arrays printf-return-value random-seed* ree "
      "record-gcc-switches rename-registers rerun-cse-after-loop rerun-loop-opt stack-reuse=* "
-     "stdarg-opt store-merging strength-reduce strict-volatile-bitfields thread-jumps "
-     "toplevel-reorder tracer unit-at-a-time unsafe-loop-optimizations unswitch-loops "
+     "stdarg-opt store-merging strength-reduce thread-jumps "
+     "tracer unit-at-a-time unsafe-loop-optimizations unswitch-loops "
      "variable-expansion-in-unroller version-loops-for-strides vpt web wrapv-pointer "
      "eliminate-unused-debug-* merge-debug-strings debug-types-section gnu-unique "
      "diagnostics-* message-length=* show-column tabstop=* track-macro-expansion* "},
     {'m', DROPPED, DROPPED,
      "accumulate-outgoing-args align-stringops avx256-split-unaligned-* branch-cost=* cld "
-     "direct-extern-access fancy-math-387 inline-all-stringops inline-stringops-dynamically "
+     "fancy-math-387 inline-all-stringops inline-stringops-dynamically "
      "large-data-threshold=* memcpy-strategy=* memset-strategy=* move-max=* store-max=* "
      "omit-leaf-frame-pointer prefer-avx128 prefer-vector-width=* push-args recip* skip-rax-setup "
-     "stringop-strategy=* stv tls-direct-seg-refs tune-ctrl=* vzeroupper needed "},
+     "stringop-strategy=* stv tune-ctrl=* vzeroupper needed "},
 };
 
 // GCC accepts these for C with a warning.

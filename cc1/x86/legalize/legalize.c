@@ -1,6 +1,7 @@
 // Rewrites the scalar operations that x86 lacks into those that it has, or into calls to libgcc.
 #include "cc1/x86/legalize/legalize.h"
 
+#include "cc1/code_options.h"
 #include "cc1/diagnostics.h"
 #include "cc1/ir/fold.h"
 #include "cc1/x86/select/select.h"
@@ -325,15 +326,23 @@ static bool may_need_expanding(const IrFunction *function) {
   return function->scalar_types >> IR_I128 || function->signature->is_variadic;
 }
 
-static void refuse_missing_registers(const IrFunction *function) {
-  unsigned sse_types = 1 << IR_F16 | 1 << IR_F32 | 1 << IR_F64 | 1 << IR_F128 | 1 << 15;
-  if (has_feature(function->features, FEATURE_SSE2) || !(function->scalar_types & sse_types))
+// `types` has a bit for each, as in the function's `scalar_types`.
+static void refuse_types(const IrFunction *function, unsigned types, const char *what) {
+  if (!(function->scalar_types & types))
     return;
   vector_each (instruction, &function->instructions)
-    if (instruction->block && sse_types >> MIN(instruction->type, 15) & 1) {
-      unsupported_at(instruction->position, "floating point or vectors with SSE2 disabled");
+    if (instruction->block && types >> MIN(instruction->type, 15) & 1) {
+      unsupported_at(instruction->position, "%s", what);
       return;
     }
+}
+
+static void refuse_missing_registers(const IrFunction *function) {
+  if (!has_feature(function->features, FEATURE_SSE2))
+    refuse_types(function, 1 << IR_F16 | 1 << IR_F32 | 1 << IR_F64 | 1 << IR_F128 | 1 << 15,
+                 "floating point or vectors with SSE2 disabled");
+  if (!code_options.has_x87)
+    refuse_types(function, 1 << IR_F80, "long double with the x87 disabled");
 }
 
 bool legalize(IrFunction *function) {

@@ -24,7 +24,8 @@ bool is_reached_directly(const Global *global) {
     return global->kind == GLOBAL_LABEL;
   if (binds_locally(global))
     return true;
-  if (global->binding == BINDING_WEAK || global->is_weak_reference)
+  if (global->binding == BINDING_WEAK || global->is_weak_reference ||
+      !code_options.reaches_externals_directly)
     return false;
   // The linker copies a library's object into the executable.
   return code_options.pic == PIC_NONE ||
