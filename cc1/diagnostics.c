@@ -136,7 +136,7 @@ static void print_at_origin(Diagnostic diagnostic, Position position) {
   diagnostic.place = origin.place;
   diagnostic.last_column = origin.last_column;
   if (position && !origin.is_known)
-    diagnostic.line = preprocessed_line(position);
+    diagnostic.line = preprocessed_line(position, LONGEST_QUOTED_LINE + 1);
   if (!has_moved)
     apply_markup(&diagnostic, position);
   print_with_includes(diagnostic, location);

@@ -104,7 +104,7 @@ static Text neighbouring_piece(Text piece, Location location, bool goes_back) {
         goes_back ? position_of(piece.bytes) - 1 : position_of(piece.bytes) + piece.length + 1;
     if (!next || next > source_text.length)
       break;
-    piece = preprocessed_line(next);
+    piece = preprocessed_line(next, SIZE_MAX);
     if (!piece.length || *piece.bytes == '#')
       continue;
     Location other = locate(position_of(piece.bytes));
@@ -116,7 +116,7 @@ static Text neighbouring_piece(Text piece, Location location, bool goes_back) {
 }
 
 static void read_expanded_words(Words *words, Position position, Location location) {
-  Text piece = preprocessed_line(position);
+  Text piece = preprocessed_line(position, SIZE_MAX);
   for (Text earlier; (earlier = neighbouring_piece(piece, location, true)).length;)
     piece = earlier;
   for (; piece.length; piece = neighbouring_piece(piece, location, false))

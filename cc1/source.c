@@ -124,9 +124,11 @@ bool is_in_system_header(Position position) {
   return position && stretch_at(position)->is_system;
 }
 
-Text preprocessed_line(Position position) {
+Text preprocessed_line(Position position, size_t reach) {
   const char *here = text_at(position);
-  return text_between(line_start(here, source_text.bytes), strchrnul(here, '\n'));
+  size_t before = MIN(reach, position - 1), after = MIN(reach, source_text.length - (position - 1));
+  const char *newline = memchr(here, '\n', after);
+  return text_between(line_start(here, here - before), newline ? newline : here + after);
 }
 
 const char *source_file_name(uint32_t file_number) {

@@ -55,8 +55,9 @@ const SourceStretch *stretch_at(Position position);
 
 bool is_in_system_header(Position position);
 
-// The line of the preprocessed text that holds `position`, without its newline.
-Text preprocessed_line(Position position);
+// The line of the preprocessed text that holds `position`, without its newline, and cut off at
+// `reach` bytes on either side.
+Text preprocessed_line(Position position, size_t reach);
 
 const char *source_file_name(uint32_t file_number);
 uint32_t source_file_count(void);

@@ -23,7 +23,7 @@ static void put_source_line(Annotator *annotator, Position position) {
   Location location = locate(position);
   const char *file = debug_path(location.file);
   put_format(annotator->out, "# %.*s:%u: ", (int)strcspn(file, "\n"), file, location.line);
-  put_text(annotator->out, preprocessed_line(position));
+  put_text(annotator->out, preprocessed_line(position, SIZE_MAX));
   put_char(annotator->out, '\n');
 }
 

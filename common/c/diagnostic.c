@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { TAB_WIDTH = 8, LEAST_MARGIN = 5, LONGEST_QUOTED_LINE = 4096 };
+enum { TAB_WIDTH = 8, LEAST_MARGIN = 5 };
 
 static const struct {
   char label[24], colour[8];

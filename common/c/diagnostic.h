@@ -4,6 +4,8 @@
 
 #include "common/c/warnings.h"
 
+enum { LONGEST_QUOTED_LINE = 4096 };
+
 typedef struct {
   const char *file; // Null blames the program itself.
   uint32_t line;    // 0 for a file as a whole.
