@@ -161,7 +161,7 @@ static void define_integer_macros(FeatureSet features) {
                                          : has_feature(features, FEATURE_AVX)   ? 32
                                                                                 : 16);
   define(byte_order_and_types);
-  // No __EXCEPTIONS: <pthread.h> would then count on `cleanup` functions running during unwinding.
+  define_if(SET(EXCEPTIONS), "__EXCEPTIONS 1\n");
   define(integer_limits);
 }
 

@@ -27,7 +27,3 @@ void finish_annotating(Annotator *annotator);
 
 // The name of the variable that a place in the frame holds; empty if there is none.
 Text variable_at(const IrFunction *function, const Place *place);
-
-// Moves to the operand from which a value can be had by adding to it and dropping high bits.
-// Returns false if there is none.
-bool trace_to_operand(IrFunction *function, Value *value, int32_t *addend);

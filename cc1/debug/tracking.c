@@ -85,25 +85,9 @@ static bool intersect(Holdings *known, const Holdings *other) {
 
 // ---- Bindings ----
 
-bool trace_to_operand(IrFunction *function, Value *value, int32_t *addend) {
-  const Instruction *instruction = instruction_at(function, *value);
-  int64_t step = 0;
-  bool is_sum = instruction->opcode == IR_ADD || instruction->opcode == IR_OFFSET;
-  if ((!is_sum && instruction->opcode != IR_TRUNCATE) || instruction->type > IR_I64)
-    return false;
-  Value operand = resolve(function, instruction->operands[0]);
-  if (type_of_value(function, operand) > IR_I64 ||
-      (is_sum && !is_integer_value(function, resolve(function, instruction->operands[1]), &step)) ||
-      !fits_int32(step) || !fits_int32(step + *addend))
-    return false;
-  *addend += (int32_t)step;
-  *value = operand;
-  return true;
-}
-
 // What no instruction can change. In the entry block, that includes where the parameters came.
 static Holding fixed_holding(IrFunction *function, const Instruction *bind, bool is_at_entry) {
-  Holding holding = {.variable = bind->bound.variable};
+  Holding holding = {.variable = bind->bound.variable, .addend = (int32_t)bind->addend};
   Value value = resolve(function, bind->bound.value);
   while (trace_to_operand(function, &value, &holding.addend))
     continue;

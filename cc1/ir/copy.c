@@ -98,6 +98,17 @@ static void copy_scopes(Copier *copier) {
   }
 }
 
+// A binding may come before the first use of its value, and so before that was copied.
+static void copy_late_bindings(Copier *copier, BlockId block) {
+  each_instruction (value, copier->from, block) {
+    const Instruction *bind = instruction_at(copier->from, value);
+    if (bind->opcode != IR_BIND)
+      continue;
+    Value bound = copied_binding(copier, bind->bound.value);
+    instruction_at(copier->to, copier->values[value])->bound.value = bound;
+  }
+}
+
 void copy_body(Copier *copier, BlockId entry) {
   const IrFunction *from = copier->from;
   IrFunction *to = copier->to;
@@ -124,6 +135,9 @@ void copy_body(Copier *copier, BlockId entry) {
   vector_each (block, &order)
     each_phi (phi, from, *block)
       map_operands(copier, copier->values[phi]);
+  if (from->has_opcode[IR_BIND])
+    vector_each (block, &order)
+      copy_late_bindings(copier, *block);
   to->calls_returns_twice |= from->calls_returns_twice;
   to->calls_always_inline |= from->calls_always_inline;
 }

@@ -149,6 +149,22 @@ void delete_instruction(IrFunction *function, Value value) {
   instruction->operand_count = 0;
 }
 
+bool trace_to_operand(IrFunction *function, Value *value, int32_t *addend) {
+  const Instruction *instruction = instruction_at(function, *value);
+  int64_t step = 0;
+  bool is_sum = instruction->opcode == IR_ADD || instruction->opcode == IR_OFFSET;
+  if ((!is_sum && instruction->opcode != IR_TRUNCATE) || instruction->type > IR_I64)
+    return false;
+  Value operand = resolve(function, instruction->operands[0]);
+  if (type_of_value(function, operand) > IR_I64 ||
+      (is_sum && !is_integer_value(function, resolve(function, instruction->operands[1]), &step)) ||
+      !fits_int32(step) || !fits_int32(step + *addend))
+    return false;
+  *addend += (int32_t)step;
+  *value = operand;
+  return true;
+}
+
 void omit_store(IrFunction *function, Value store, Value root) {
   uint32_t variable = opcode_of(function, root) == IR_SLOT ? slot_at(function, root)->variable : 0;
   Instruction *old = instruction_at(function, store);

@@ -135,6 +135,7 @@ typedef struct {
     Condition condition;     // IR_COMPARE
     MemoryOrder order;       // Accesses to memory
     Expectation expectation; // IR_BRANCH
+    int8_t addend;           // IR_BIND: the variable is that much more than the value.
     Effects effects;         // IR_CALL: on memory
   };
   uint8_t align_log2;
@@ -360,6 +361,10 @@ void append_operand(IrFunction *function, Value value, Value operand);
 void link_instruction(IrFunction *function, Value value, BlockId block, Value before);
 void unlink_instruction(IrFunction *function, Value value);
 void delete_instruction(IrFunction *function, Value value);
+
+// Moves to the operand from which a debugger can get the value, by adding `addend` and dropping
+// high bits. Returns false if there is none.
+bool trace_to_operand(IrFunction *function, Value *value, int32_t *addend);
 
 // Deletes a store that the source has here. If `root`, the object that it is to, is a variable's
 // slot, a debugger is told that the slot no longer holds the variable's value.

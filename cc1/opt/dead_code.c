@@ -1,6 +1,16 @@
 // Removes every instruction that no side effect depends on, cycles of phis included.
 #include "cc1/opt/passes.h"
 
+// A variable whose value is about to go may still be a small step from one that stays.
+static void rebind(IrFunction *function, Instruction *bind, const bool *is_needed) {
+  Value value = resolve(function, bind->bound.value);
+  int32_t addend = (int32_t)bind->addend;
+  while (!is_needed[value] && trace_to_operand(function, &value, &addend) && fits_int8(addend)) {
+    bind->bound.value = value;
+    bind->addend = (int8_t)addend;
+  }
+}
+
 bool remove_dead_code(IrFunction *function) {
   bool *is_needed = PER_VALUE(bool, function), has_changed = false;
   Value *pending = PER_VALUE(Value, function), *top = pending;
@@ -16,6 +26,10 @@ bool remove_dead_code(IrFunction *function) {
       if (!is_needed[*operand])
         is_needed[ *top++ = *operand] = true;
   }
+  if (function->has_opcode[IR_BIND])
+    vector_each (instruction, &function->instructions)
+      if (instruction->opcode == IR_BIND && instruction->bound.value)
+        rebind(function, instruction, is_needed);
   for (Value value = 1; value < function->instructions.count; value++)
     if (!is_needed[value] && instruction_at(function, value)->block) {
       delete_instruction(function, value);

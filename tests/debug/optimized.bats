@@ -38,7 +38,7 @@ expect_same_code() {
 
 @test "registers, spills, constants, pieces and inlined frames" {
   cat >a.c <<'END'
-struct Pair { int first; double second; };
+struct Pair { long first; double second; };
 __attribute__((noipa)) long stop(long value) { return value; }
 static inline __attribute__((always_inline)) long inner(int count, char *word, struct Pair pair) {
   int squares[count], unchanging = 7;
@@ -49,7 +49,7 @@ static inline __attribute__((always_inline)) long inner(int count, char *word, s
 }
 __attribute__((noipa)) long outer(int unused, int count, double real) {
   long base = stop(16);
-  return inner(count, "word", (struct Pair){count + 1, real}) + base;
+  return inner(count, "word", (struct Pair){base + 1, real}) + base;
 }
 int main(void) { return outer(11, 3, 0.5) == 0; }
 END
@@ -71,7 +71,7 @@ END
   grep -qF '#3  main () at a.c:14' session
   grep -qFx 'squares = {0, 1, 4}' session
   grep -qFx 'unchanging = 7' session
-  grep -qFx "\$1 = {first = 4, second = 0.5}" session
+  grep -qFx "\$1 = {first = 17, second = 0.5}" session
 }
 
 @test "a variable whose store was left out is missing, not stale" {

@@ -1,12 +1,12 @@
 // Tells the debugging information where each value is when it is bound to a variable.
-#include "cc1/debug/debug.h"
+#include "cc1/code_options.h"
 #include "cc1/x86/allocate/allocator.h"
 
 // A bundle holds each of its registers in turn, so only their own ranges tell whose turn it is.
 static void note_if_alive(Allocator *allocator, Value bind, Point point) {
   const MachineFunction *function = allocator->function;
   Value value = resolve(function->ir, instruction_at(function->ir, bind)->bound.value);
-  int32_t addend = 0;
+  int32_t addend = (int32_t)instruction_at(function->ir, bind)->addend;
   do {
     Register reg = function->value_registers[value];
     IrType type = type_of_value(function->ir, value);
