@@ -117,6 +117,11 @@ static void verify_instruction(Verifier *verifier, Value value) {
   require(verifier, instruction->block == verifier->block, "in the wrong block");
   require(verifier, has_trait(instruction, TRAIT_TERMINATES) == !instruction->next,
           "a terminator before the end");
+  const Instruction *previous = instruction_at(function, instruction->previous);
+  require(verifier,
+          instruction->opcode != IR_RESULT || instruction->previous == instruction->operands[0] ||
+              previous->opcode == IR_RESULT,
+          "a result does not follow its instruction");
   if (instruction->opcode == IR_PHI) {
     require(verifier,
             !instruction->previous || opcode_of(function, instruction->previous) == IR_PHI,

@@ -54,6 +54,7 @@ static const Pass late_passes[] = {
   {"threading",       thread_jumps,      2, IF_FRUITFUL},
   {"choices",         make_choices,      1, ALWAYS},
   {"choices",         make_choices,      2, IF_FRUITFUL},
+  {"idle-loops",      remove_idle_loops, 2, IF_LOOPS},
   {"vectorize",       vectorize_loops,   2, IF_LOOPS},
   {"induction",       reduce_strength,   2, IF_LOOPS},
   {"division",        expand_divisions,  1, ALWAYS},

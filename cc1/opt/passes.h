@@ -30,6 +30,7 @@ bool promote_slots(IrFunction *function);
 bool record_summary(IrFunction *function);
 bool reduce_strength(IrFunction *function);
 bool remove_dead_code(IrFunction *function);
+bool remove_idle_loops(IrFunction *function);
 bool remove_loads(IrFunction *function);
 bool remove_stores(IrFunction *function);
 bool rotate_loops(IrFunction *function);

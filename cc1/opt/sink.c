@@ -98,6 +98,8 @@ static void slide_down(IrFunction *function, Value step) {
                 uses_value(function, instruction_at(function, *operand), old);
     before = is_use || before ? later->next : 0;
   }
+  while (opcode_of(function, before) == IR_RESULT) // Nothing may part a call from its results.
+    before = instruction_at(function, before)->previous;
   if (before) {
     BlockId block = instruction_at(function, step)->block;
     unlink_instruction(function, step);

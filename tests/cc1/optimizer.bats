@@ -49,6 +49,11 @@ mnemonics() {
   [[ $(mnemonics <<<'int g(void); int f(int x) { return x ? g() + x : 0; }') == 'testl j'* ]]
 }
 
+@test "a loop that does nothing goes, unless it may never end" {
+  [[ $(mnemonics <<<'void f(int n) { for (int i = 0; i < n; i++); }') == 'ret ' ]]
+  [[ $(mnemonics <<<'void f(unsigned n) { for (unsigned i = 0; i <= n; i++); }') == *j* ]]
+}
+
 @test "a simple loop is vectorised" {
   [[ $(mnemonics <<<'void f(int *a, int *b, int n) { for (int i = 0; i < n; i++) a[i] += b[i]; }') == *paddd* ]]
 }

@@ -123,6 +123,22 @@ APART static long crowded(const long *in, int n) {
   return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k + 12 * l + 13 * m + 14 * o + 15 * p + 16 * q;
 }
 
+typedef struct {
+  long first, second;
+} Pair;
+
+APART static Pair pair_of(long x) {
+  return (Pair){x, -x};
+}
+
+// The counter's step moves down past the call, but must not come between it and its second result.
+APART static long sum_of_seconds(long n) {
+  long sum = 0;
+  for (long i = 0; n--;)
+    sum += pair_of(i++).second;
+  return sum;
+}
+
 static jmp_buf resume;
 
 APART static void leave(void) {
@@ -157,6 +173,7 @@ int main(void) {
   bytes();
   CHECK(interpret((const uint8_t[]){0, 0, 0, 1}) == 3);
   CHECK(crowded((const long[]){1, 2, 3, 4, 5, 6, 7, 8}, 24) == 288);
+  CHECK(sum_of_seconds(5) == -10);
   CHECK(survives_longjmp(2) == 106);
   for (volatile int x = -20; x < 130; x++)
     CHECK(in_ranges(x) == (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9));
