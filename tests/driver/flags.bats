@@ -13,7 +13,8 @@ enum small { ONLY };
 struct padded { char first; long second; int bits : 3; } padded;
 int sizes[] = {sizeof(enum small), sizeof padded, sizeof 1.0, (char)-1};
 inline int in_line(void) { return 1; }
-int replaceable(int x) { return x + 1 > x; }
+int replaceable(int x) { return x; }
+long sum(long *a, int n, int k) { long s = 0; for (int i = 0; i <= n; i++) s += a[i * k + 1]; return s; }
 int uses(void) { return outside + per_thread + padded.bits + replaceable(2) + __builtin_abs(-1); }
 int buffer(void) { char text[9000]; return call(text) + 1; }
 int tail(void) { return call(0); }
