@@ -4,6 +4,7 @@
 #include "cc1/front/machine.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/x86/intrinsics/intrinsics.h"
 
 Expr *refuse_builtin(const BuiltinCall *call, const char *format) {
   error_at(call->position, format, call->builtin->name);
@@ -411,7 +412,7 @@ static Expr *make_general_builtin(BuiltinCall *call) {
   case BUILTIN_COUNT_BITS ... BUILTIN_SWAP_BYTES:
     return new_builtin(call, call->type, false);
   case BUILTIN_INTRINSIC:
-    return new_builtin(call, call->type, is_void(call->type));
+    return new_builtin(call, call->type, intrinsic_has_effects(call->builtin->intrinsic));
   default:
     return new_builtin(call, call->type, true);
   }

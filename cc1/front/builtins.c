@@ -3,6 +3,7 @@
 
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "cc1/x86/intrinsics/intrinsics.h"
 #include "common/base/names.h"
 
 #include <stdlib.h>
@@ -15,16 +16,32 @@ static const Builtin builtins[] = {
 #include "common/c/builtins.def"
 #undef BUILTIN
 #undef LIBRARY
-#define INTRINSIC(name, signature, constraints, instruction)                          \
-  {"__builtin_ia32_" #name, signature,   "",         BUILTIN_INTRINSIC, VARIANT_NONE, \
-   ORIGIN_COMPILER,         constraints, instruction},
-#include "cc1/x86/intrinsics.def"
-#undef INTRINSIC
 };
 
 enum { NO_BUILTIN = UINT16_MAX };
 
+static Type *read_signature(const char *signature);
+
+// There are many, and few files use any, so each gets its row only when it is named.
+static const Builtin *search_intrinsics(Text name) {
+  static NameTable names;
+  static Vector(Builtin *) rows;
+  uint32_t number = name_table_intern(&names, name);
+  if (number < rows.count)
+    return rows.items[number];
+  const Intrinsic *intrinsic = find_intrinsic(text_after(name, strlen(INTRINSIC_PREFIX)));
+  Builtin *row = intrinsic ? NEW(Builtin) : NULL;
+  if (row)
+    *row = (Builtin){
+        intrinsic->name,   intrinsic->signature,   "",
+        BUILTIN_INTRINSIC, .intrinsic = intrinsic, .type = read_signature(intrinsic->signature)};
+  vector_push_in(&permanent_arena, &rows, row);
+  return row;
+}
+
 static const Builtin *search(Text name) {
+  if (text_starts_with(name, TEXT(INTRINSIC_PREFIX)))
+    return search_intrinsics(name);
   static NameTable table;
   if (!table.slots) {
     name_table_reserve(&table, COUNT_OF(builtins));
@@ -57,6 +74,8 @@ static const Builtin *search_spellings(Text name) {
 static const Builtin *row_of(Name *name) {
   if (!name->builtin_plus_one) {
     const Builtin *found = search_spellings(name->text);
+    if (found && found->intrinsic)
+      return found;
     name->builtin_plus_one = found ? found - builtins + 1 : NO_BUILTIN;
   }
   return name->builtin_plus_one == NO_BUILTIN ? NULL : &builtins[name->builtin_plus_one - 1];
@@ -151,6 +170,8 @@ static Type *read_signature(const char *signature) {
 
 Type *builtin_type(const Builtin *builtin) {
   static Vector(Type *) types;
+  if (builtin->intrinsic)
+    return builtin->type;
   if (!types.count)
     vector_resize_in(&permanent_arena, &types, COUNT_OF(builtins));
   Type **type = &types.items[builtin - builtins];

@@ -153,7 +153,8 @@ struct Builtin {
   BuiltinAction action;
   BuiltinVariant variant;
   BuiltinOrigin origin;
-  const char *constraints, *instruction; // Of an intrinsic.
+  const struct Intrinsic *intrinsic;
+  Type *type; // Only of an intrinsic.
 };
 
 // ---- builtins.c: the table ----

@@ -47,14 +47,16 @@ uint32_t instruction_size(const Instruction *instruction) {
   case IR_RESULT:
   case IR_TRUNCATE:
   case IR_ZERO_EXTEND:
+  case IR_BITCAST:
   case IR_IS_CONSTANT:
   case IR_BIND:
   case IR_JUMP:
   case IR_UNREACHABLE:
     return 0;
   case IR_CALL:
-  case IR_ASM:
     return 1 + instruction->list.count;
+  case IR_ASM:
+    return 1 + (instruction->assembly->intrinsic ? 0 : instruction->list.count);
   case IR_SWITCH:
     return 2 + instruction->cases->count;
   case IR_SDIVIDE ... IR_UREMAINDER:

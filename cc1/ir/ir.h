@@ -275,6 +275,12 @@ static inline bool has_trait(const Instruction *instruction, unsigned traits) {
   return opcode_table[instruction->opcode].traits & traits;
 }
 
+// Whether it depends only on its operands, as many intrinsics do too.
+static inline bool is_pure(const Instruction *instruction) {
+  return has_trait(instruction, TRAIT_PURE) ||
+         (instruction->opcode == IR_ASM && instruction->assembly->is_pure);
+}
+
 static inline uint32_t count_operands(const Instruction *instruction) {
   return instruction->operand_count == OPERAND_LIST ? instruction->list.count
                                                     : instruction->operand_count;

@@ -217,8 +217,8 @@ uint32_t duplication_cost(const IrFunction *function, BlockId block) {
   uint32_t cost = 0;
   each_instruction (value, function, block) {
     const Instruction *instruction = instruction_at(function, value);
-    if (instruction->opcode == IR_ASM || instruction->opcode == IR_RESULT ||
-        instruction->opcode == IR_INDIRECT_JUMP ||
+    if ((instruction->opcode == IR_ASM && !instruction->assembly->intrinsic) ||
+        instruction->opcode == IR_RESULT || instruction->opcode == IR_INDIRECT_JUMP ||
         (instruction->opcode == IR_CALL && instruction->flags & FLAG_RETURNS_TWICE))
       return UINT32_MAX;
     cost += instruction_size(instruction);

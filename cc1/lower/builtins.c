@@ -163,10 +163,6 @@ static Value expand(const Expr *call, const Value *values) {
     return copy_sign(values[0], values[1]);
   case BUILTIN_TEST_FLOAT:
     return sign_bit(values[0]);
-  case BUILTIN_INTRINSIC:
-    return emit_instruction(call->builtin->instruction, call->builtin->constraints,
-                            ir_type_of(call->type), values, call->argument_count,
-                            is_void(call->type));
   case BUILTIN_THREAD_POINTER:
     return emit_instruction("mov\t{%%fs:0, %0|%0, QWORD PTR fs:0}", "=r", IR_POINTER, NULL, 0,
                             false);
@@ -184,6 +180,8 @@ Operand lower_builtin(Expr *call) {
   BuiltinAction action = call->builtin->action;
   if (action == BUILTIN_SHUFFLE || action == BUILTIN_SHUFFLE_VECTOR)
     return lower_shuffle(call);
+  if (action == BUILTIN_INTRINSIC)
+    return lower_intrinsic(call);
   Value *values = ARENA_ARRAY(&tree_arena, Value, call->argument_count + 1);
   for (uint32_t index = 0; index < call->argument_count; index++)
     values[index] = lower_scalar(call->arguments[index]);

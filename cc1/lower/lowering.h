@@ -210,9 +210,10 @@ void store_pieces(const Place *whole, const Value *pieces, const Passing *passin
 void lower_va_start(Value list);
 Operand lower_va_arg(Expr *expr);
 
-// ---- builtins.c, overflow.c and atomics.c ----
+// ---- builtins.c, intrinsics.c, overflow.c and atomics.c ----
 
 Operand lower_builtin(Expr *call);
+Operand lower_intrinsic(Expr *call);
 
 // These take the values of the arguments.
 Value expand_overflow(const Expr *call, const Value *values);

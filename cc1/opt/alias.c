@@ -198,7 +198,7 @@ bool may_read(const Aliases *aliases, const Instruction *instruction, MemoryRang
   if (instruction->opcode == IR_CALL && instruction->effects == EFFECTS_NONE &&
       !has_side_effects(instruction))
     return false;
-  return (has_trait(instruction, TRAIT_READS) ||
+  return ((has_trait(instruction, TRAIT_READS) && !is_pure(instruction)) ||
           (instruction->opcode == IR_STORE && instruction->order)) &&
          is_shared(aliases, range);
 }

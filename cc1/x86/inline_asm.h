@@ -5,6 +5,8 @@
 #include "cc1/x86/registers.h"
 #include "common/base/text.h"
 
+typedef struct Intrinsic Intrinsic;
+
 enum { MOST_ASM_OPERANDS = 30 };
 
 // Operands are numbered as in the template: outputs first. A "+" output is given as an output and,
@@ -21,6 +23,7 @@ typedef struct {
 
   RegisterSet registers; // Those it may be in. An IR_I128 takes RAX and RDX; an IR_F80 ST0 or ST1.
   bool is_address;       // "p": a register, printed as an address.
+  bool may_fold_load;    // An input in a register, which may be left in memory if it is there.
 
   // An input that turns out to be a constant in this range, or with `allows_symbol` the address of
   // a global, is an immediate. If it is not, and `registers` is empty, that is an error.
@@ -30,11 +33,12 @@ typedef struct {
   char flag_condition[4]; // "=@ccNAME": the NAME. The result is an integer, 0 or 1.
 } AsmOperand;
 
-typedef struct {
+typedef struct AsmStatement {
   // `%[name]` is already a number. Labels are numbered after the last operand, from `first_label`.
   Text text;
   bool is_basic;    // The text is printed as it stands.
   bool is_volatile; // Otherwise it may be moved, merged or dropped, as far as memory allows.
+  bool is_pure;     // Its one result depends only on its operands, and it is safe to run anywhere.
   bool clobbers_memory;
   bool pops_x87[2]; // That input is gone from the x87 stack afterwards: it is tied or clobbered.
   RegisterSet clobbers;
@@ -44,4 +48,7 @@ typedef struct {
   // `asm goto` has one more result, an IR_I32: 0 if it fell through, and otherwise 1 plus the
   // index of the label that it jumped to. The front end switches on that.
   uint32_t label_count, first_label;
+
+  const Intrinsic *intrinsic;          // The builtin that it stands for, if any.
+  const struct AsmStatement *vex_form; // Takes its place in a function that uses VEX, if set.
 } AsmStatement;

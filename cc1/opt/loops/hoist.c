@@ -53,7 +53,7 @@ static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
       !hoister->loop->has_call &&
       dominates(&hoister->forest.dominators, instruction->block, hoister->before_exits);
   bool is_load = instruction->opcode == IR_LOAD && is_plain_access(instruction);
-  if (!is_load && !has_trait(instruction, TRAIT_PURE))
+  if (!is_load && !is_pure(instruction))
     return false;
   each_operand (operand, function, instruction)
     if (!is_invariant(function, &hoister->forest, hoister->loop, *operand))

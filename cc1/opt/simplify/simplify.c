@@ -3,6 +3,7 @@
 #include "cc1/opt/simplify/simplifier.h"
 
 #include "cc1/opt/passes.h"
+#include "cc1/x86/intrinsics/intrinsics.h"
 #include "common/base/names.h"
 
 // No rule undoes another, so this is only a guard.
@@ -13,7 +14,7 @@ enum { MOST_REWRITES_IN_A_ROW = 200 };
 static bool is_numbered(const Instruction *instruction) {
   if (instruction->opcode == IR_CALL)
     return instruction->effects == EFFECTS_NONE && instruction->signature->result_count == 1;
-  return has_trait(instruction, TRAIT_PURE);
+  return is_pure(instruction);
 }
 
 static uint32_t hash_computation(const IrFunction *function, const Instruction *instruction) {
@@ -220,6 +221,8 @@ static Value simplify_instruction(Simplifier *simplifier, Value value) {
     simpler = simplify_access(simplifier, value);
   else if (instruction.opcode == IR_CALL)
     simpler = simplify_call(simplifier, value);
+  else if (instruction.opcode == IR_ASM)
+    simpler = simplify_intrinsic(&simplifier->builder, &instruction);
   if (simpler || !instruction.type)
     return simpler;
   if (instruction.type <= IR_I64) {

@@ -4,6 +4,7 @@
 #include "cc1/code_options.h"
 #include "cc1/diagnostics.h"
 #include "cc1/ir/fold.h"
+#include "cc1/x86/intrinsics/intrinsics.h"
 #include "cc1/x86/select/select.h"
 
 // What an expansion returns for an instruction that has no value and is to be deleted.
@@ -302,6 +303,8 @@ static Value expand(Builder *builder, Instruction *instruction) {
     return expand_bytes(builder, instruction);
   case IR_ALLOCA:
     return expand_alloca(builder, instruction);
+  case IR_ASM:
+    return legalize_intrinsic(builder, instruction);
   case IR_VARARGS_COUNT:
     error_at(instruction->position, "invalid use of '__builtin_va_arg_pack_len ()'");
     return zero_value(function, type);

@@ -165,6 +165,8 @@ static void put_exits(const Template *template) {
 
 void print_asm(Printer *printer, const Machine *machine) {
   Template template = {printer, machine, machine->implicit->statement, printer->asm_count++};
+  if (template.statement->intrinsic && !template.statement->text.length)
+    return;
   put_char(printer->out, '\t');
   if (template.statement->is_basic)
     put_text(printer->out, template.statement->text);

@@ -1,8 +1,8 @@
 // Selects asm statements.
 //
 // A simple one, such as an intrinsic, is an ordinary machine instruction with a result, two sources
-// and an address, which the allocator places. Any other gets hard registers here, with moves in and
-// out that the allocator mostly removes.
+// and an address or a third source, which the allocator places. Any other gets hard registers here,
+// with moves in and out that the allocator mostly removes.
 #include "cc1/diagnostics.h"
 #include "cc1/x86/select/selector.h"
 
@@ -93,7 +93,7 @@ static bool is_simple(const AsmPlan *plan) {
     is_early |= operand->is_early_clobber;
     has_tie |= operand->tied_to_plus_one != 0;
   }
-  return outputs <= 1 && inputs <= 2 && addresses <= 1 && !(is_early && has_tie) &&
+  return outputs <= 1 && inputs + addresses <= 3 && addresses <= 1 && !(is_early && has_tie) &&
          !plan->statement->clobbers && !plan->statement->label_count;
 }
 
@@ -101,6 +101,26 @@ static void assign_role(AsmPlan *plan, uint32_t i, Role role, Register reg) {
   plan->locations[i].kind = ASM_IN_ROLE;
   plan->locations[i].role = role;
   plan->machine.registers[role] = reg;
+}
+
+static void assign_address(AsmPlan *plan, uint32_t i, Address address) {
+  plan->machine.registers[BASE] = address.base;
+  plan->machine.registers[INDEX] = address.index;
+  plan->locations[i] = (AsmLocation){ASM_IN_MEMORY, BASE, address};
+}
+
+// Lets set_source decide, as it would for an instruction of the selector's own.
+static void assign_source(AsmPlan *plan, uint32_t i, Role *next_role) {
+  const AsmOperand *operand = &plan->statement->operands[i];
+  Machine probe = machine_of(M_VAND, operand->type, 0, 0, 0);
+  if (operand->may_fold_load)
+    set_source(plan->selector, &probe, SECOND, plan->values[i]);
+  else
+    probe.registers[SECOND] = use(plan->selector, plan->values[i]);
+  if (probe.memory == SECOND)
+    assign_address(plan, i, (Address){probe.place, probe.registers[BASE], probe.registers[INDEX]});
+  else
+    assign_role(plan, i, (*next_role)++, probe.registers[SECOND]);
 }
 
 static void plan_simple(AsmPlan *plan) {
@@ -113,22 +133,34 @@ static void plan_simple(AsmPlan *plan) {
   for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
     Address address = plan->locations[i].address;
     if (address.base || address.index) {
-      plan->machine.registers[BASE] = address.base;
-      plan->machine.registers[INDEX] = address.index;
-      plan->locations[i].role = BASE;
+      assign_address(plan, i, address);
     } else if (is_register_output(&operands[i])) {
       plan->machine.type = register_type(operands[i].type);
       plan->implicit->has_early_result = operands[i].is_early_clobber;
       assign_role(plan, i, RESULT,
                   plan->values[i] ? define(selector, plan->values[i])
                                   : new_virtual(selector->machine, operands[i].type));
+    } else if (operands[i].tied_to_plus_one) {
+      assign_role(plan, i, FIRST, use(selector, plan->values[i]));
+      plan->locations[i].role = RESULT;
     } else if (is_register_input(plan, i)) {
-      assign_role(plan, i, operands[i].tied_to_plus_one ? FIRST : next_role++,
-                  use(selector, plan->values[i]));
-      if (operands[i].tied_to_plus_one)
-        plan->locations[i].role = RESULT;
+      assign_source(plan, i, &next_role);
     }
   }
+}
+
+static void select_simple(AsmPlan *plan) {
+  Selector *selector = plan->selector;
+  plan_simple(plan);
+  Register result = plan->machine.registers[RESULT];
+  bool gives_flag = false;
+  for (uint32_t i = 0; i < plan->statement->operand_count; i++)
+    gives_flag |= plan->statement->operands[i].flag_condition[0] != 0;
+  if (gives_flag) // It sets only a byte.
+    plan->machine.registers[RESULT] = new_virtual(selector->machine, IR_I32);
+  emit(selector, plan->machine);
+  if (gives_flag)
+    emit_operation(selector, M_ZERO_EXTEND_8, IR_I32, result, plan->machine.registers[RESULT], 0);
 }
 
 // ---- Statements on hard registers ----
@@ -273,6 +305,8 @@ static void move_outputs(AsmPlan *plan) {
 
 void select_asm(Selector *selector, Value value) {
   const AsmStatement *statement = look(selector, value)->assembly;
+  if (statement->vex_form && selector->machine->uses_vex)
+    statement = statement->vex_form;
   Implicit *implicit = SCRATCH(Implicit, 1);
   implicit->statement = statement;
   implicit->locations = SCRATCH(AsmLocation, statement->operand_count);
@@ -281,8 +315,7 @@ void select_asm(Selector *selector, Value value) {
   plan.machine.implicit = implicit;
   classify_operands(&plan, value);
   if (is_simple(&plan)) {
-    plan_simple(&plan);
-    emit(selector, plan.machine);
+    select_simple(&plan);
     return;
   }
   assign_registers(&plan);

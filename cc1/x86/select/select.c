@@ -24,7 +24,7 @@ static void gather_facts(Selector *selector) {
     each_instruction (value, ir, *block) {
       const Instruction *instruction = look(selector, value);
       selector->facts[value].epoch = epoch;
-      epoch += has_trait(instruction, TRAIT_WRITES) ||
+      epoch += (has_trait(instruction, TRAIT_WRITES) && !is_pure(instruction)) ||
                (instruction->opcode == IR_LOAD && has_side_effects(instruction));
       selector->machine->uses_wide_vectors |= instruction->type >= IR_VECTOR_32;
       note_operands(selector, instruction);
@@ -244,9 +244,8 @@ static bool is_wanted(const Selector *selector, Value value) {
   if (selector->machine->value_registers[value])
     return true;
   // A call or asm may be wanted for a later result alone.
-  return !has_trait(instruction, TRAIT_PURE) &&
-         (instruction->opcode == IR_CALL || instruction->opcode == IR_ASM ||
-          has_side_effects(instruction));
+  return !is_pure(instruction) && (instruction->opcode == IR_CALL ||
+                                   instruction->opcode == IR_ASM || has_side_effects(instruction));
 }
 
 static void select_block(Selector *selector, BlockId block) {
