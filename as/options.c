@@ -10,7 +10,8 @@
 
 Options options = {.output = "a.out"};
 
-#define VERSION_LINE "Baton as " BATON_VERSION " (compatible with GNU assembler 2.40)\n"
+// OpenSSL, and all that borrow its scripts, choose instructions by "GNU assembler version N".
+#define VERSION_LINE "Baton as " BATON_VERSION " (compatible with GNU assembler version 2.40)\n"
 
 static const char help[] =
     "Usage: as [option...] [file...]\n"

@@ -95,3 +95,8 @@ END
   cc hello.o
   [ "$(./a.out)" = hello ]
 }
+
+@test "OpenSSL's probe finds the assembler's version" {
+  : >empty.s
+  cc -Wa,-v -c empty.s 2>&1 | grep 'GNU assembler version 2\.40'
+}
