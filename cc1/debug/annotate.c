@@ -163,6 +163,8 @@ static void describe_instruction(Annotator *annotator, const Machine *machine) {
     enter_code_of_scope(annotator, machine->scope);
   }
   annotator->follows_call = machine->opcode == M_CALL;
+  // A breakpoint on the function goes at the end of its prologue, which every call has to pass.
+  annotator->is_in_prologue &= !(annotator->has_marks && machine_has(machine, MACHINE_ENDS));
 }
 
 void annotate_instruction(Annotator *annotator, const Machine *machine) {
