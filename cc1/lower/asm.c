@@ -13,6 +13,7 @@
 typedef struct {
   const AsmSource *source;
   Position position;
+  unsigned alternative; // Of every constraint.
   AsmStatement *statement;
   Value inputs[2 * MOST_ASM_OPERANDS];
   uint32_t input_count;
@@ -108,8 +109,38 @@ static void pass_address(Assembly *assembly, AsmOperand *operand, Expr *value) {
   assembly->inputs[assembly->input_count++] = address_of(&place);
 }
 
+static bool suits(const AsmArgument *argument, unsigned alternative) {
+  Constraint constraint = read_constraint(argument->constraint, alternative);
+  const AsmOperand *operand = &constraint.operand;
+  if (constraint.unsupported)
+    return false;
+  if (constraint.allows_memory || constraint.allows_anything || constraint.tie.length ||
+      (operand->registers && carrier_type(argument->value->type, operand->registers)))
+    return true;
+  const Expr *value = fold_fully(argument->value, FOLD_STRICTLY);
+  if (value->kind == EXPR_LINK_CONSTANT)
+    return operand->allows_symbol;
+  int64_t number = is_integer_constant(value) ? (int64_t)value->constant.bits : 0;
+  return is_integer_constant(value) && operand->allows_immediate && number >= operand->least &&
+         number <= operand->greatest;
+}
+
+// The first that plainly suits every operand. Failing that the very first, which inlining may help.
+static unsigned choose_alternative(const AsmSource *source) {
+  unsigned count =
+      source->arguments.count ? count_alternatives(source->arguments.items->constraint) : 0;
+  for (unsigned alternative = 0; count > 1 && alternative < count; alternative++) {
+    bool suits_all = true;
+    vector_each (argument, &source->arguments)
+      suits_all &= suits(argument, alternative);
+    if (suits_all)
+      return alternative;
+  }
+  return 0;
+}
+
 static Constraint checked_constraint(const Assembly *assembly, const AsmArgument *argument) {
-  Constraint constraint = read_constraint(argument->constraint);
+  Constraint constraint = read_constraint(argument->constraint, assembly->alternative);
   if (constraint.unsupported)
     unsupported_at(assembly->position, "the asm constraint '%s'", constraint.unsupported);
   else if (constraint.unknown)
@@ -255,6 +286,7 @@ void lower_asm(const Stmt *stmt) {
   assembly->source = source;
   assembly->position = stmt->position;
   assembly->statement = statement;
+  assembly->alternative = choose_alternative(source);
   statement->is_basic = !source->is_extended;
   statement->is_volatile = source->is_volatile;
   statement->clobbers_memory = statement->is_basic;

@@ -12,7 +12,7 @@ Value emit_instruction(const char *text, const char *constraints, IrType result,
   statement->operand_count = outputs + count;
   statement->operands = NEW_ARRAY(AsmOperand, statement->operand_count);
   for (uint32_t index = 0; index < statement->operand_count; index++) {
-    Constraint constraint = read_constraint(constraints);
+    Constraint constraint = read_constraint(constraints, 0);
     AsmOperand *operand = &statement->operands[index];
     *operand = constraint.operand;
     operand->is_output = index < outputs;

@@ -74,7 +74,6 @@ static void read_letter(Constraint *constraint, char letter) {
   operand->is_early_clobber |= letter == '&';
   constraint->allows_memory |= is_memory;
   constraint->allows_anything |= letter == 'X';
-  constraint->is_read_too |= letter == '+';
   if (letter == 'y' || letter == 'k')
     constraint->unsupported = letter == 'y' ? "y" : "k";
   else if (!read_immediate_letter(operand, letter) && !registers && !is_memory &&
@@ -82,14 +81,23 @@ static void read_letter(Constraint *constraint, char letter) {
     constraint->unknown = letter;
 }
 
-Constraint read_constraint(const char *text) {
-  Constraint constraint = {0};
+unsigned count_alternatives(const char *text) {
+  unsigned count = 1;
+  for (; *text; text++)
+    count += *text == ',';
+  return count;
+}
+
+Constraint read_constraint(const char *text, unsigned alternative) {
+  Constraint constraint = {.is_read_too = strchr(text, '+')};
   if (string_starts_with(text, "=@cc") &&
       strlen(text + 4) < sizeof constraint.operand.flag_condition) {
     memcpy(constraint.operand.flag_condition, text + 4, strlen(text + 4));
     constraint.operand.registers = GENERAL_REGISTERS;
     return constraint;
   }
+  for (; alternative && strchr(text, ','); alternative--)
+    text = strchr(text, ',') + 1;
   for (; *text && *text != ',' && *text != '#'; text++) {
     if (is_digit(*text) || *text == '[') {
       constraint.tie = *text == '[' ? (Text){text + 1, strcspn(text + 1, "]")}
@@ -109,8 +117,12 @@ Constraint read_constraint(const char *text) {
 }
 
 bool is_memory_only_constraint(const char *text) {
-  Constraint constraint = read_constraint(text);
-  return constraint.allows_memory && !constraint.operand.registers && !constraint.tie.length;
+  for (unsigned alternative = count_alternatives(text); alternative--;) {
+    Constraint constraint = read_constraint(text, alternative);
+    if (!constraint.allows_memory || constraint.operand.registers || constraint.tie.length)
+      return false;
+  }
+  return true;
 }
 
 // Whether `name` is the prefix, a number below `limit`, and nothing else but one of `suffixes`.

@@ -13,8 +13,9 @@ typedef struct {
   char unknown;
 } Constraint;
 
-// Of several alternatives, this takes the first.
-Constraint read_constraint(const char *text);
+// Commas divide a constraint into alternatives, counted from 0.
+unsigned count_alternatives(const char *text);
+Constraint read_constraint(const char *text, unsigned alternative);
 
 bool is_memory_only_constraint(const char *text);
 

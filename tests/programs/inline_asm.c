@@ -26,7 +26,19 @@ zero:
 
 int getpid(void);
 
+static void check_alternatives(void) {
+  struct {
+    int words[10];
+  } block = {{7}};
+  int first, count = OPAQUE(3), shifted = 1;
+  asm("movl %1, %0" : "=r,r"(first) : "r,m"(block));
+  asm("shll %b1, %0" : "+r,r"(shifted) : "I,c"(count));
+  asm("shll %b1, %0" : "+r,r"(shifted) : "I,c"(2));
+  CHECK(first == 7 && shifted == 32);
+}
+
 int main(void) {
+  check_alternatives();
   int sum, cells[2] = {1, 2};
   asm("lea (%[a],%[b]), %k[sum]" : [sum] "=r"(sum) : [a] "r"(3L), [b] "r"(4L));
   asm("addl %2, %0" : "=r"(sum) : "0"(sum), "i"(10));

@@ -37,7 +37,7 @@ static void add_operand(Writer *writer, IntrinsicType type) {
   Text vex = take_until(&writer->constraints, TEXT(",")), legacy = take_until(&vex, TEXT("|"));
   Text letters = writer->uses_vex && vex.length ? vex : legacy;
   Constraint constraint =
-      read_constraint(text_to_string(text_after(letters, *letters.bytes == '~')));
+      read_constraint(text_to_string(text_after(letters, *letters.bytes == '~')), 0);
   if (*letters.bytes == '~') {
     statement->clobbers |= constraint.operand.registers;
     return;
