@@ -17,8 +17,8 @@ static FeatureSet features;
 
 void start_unit(const char *output_path) {
   check_pass_names();
-  if (code_options.code_model != MODEL_SMALL && code_options.pic != PIC_NONE)
-    fatal("sorry, unimplemented: this code model with position-independent code; add -fno-pie");
+  if (code_options.code_model == MODEL_KERNEL && code_options.pic)
+    fatal("error: code model kernel does not support PIC mode; add -fno-pie");
   features = chosen_features(&code_options.target);
   code_options.has_unwind_tables |= code_options.has_exceptions;
   output_name = output_path;

@@ -99,6 +99,12 @@ bool binds_locally(const Global *global) {
   return global->visibility != VISIBILITY_DEFAULT || (is_here && code_options.pic != PIC_LIBRARY);
 }
 
+bool may_be_far(const Global *global) {
+  enum { LARGEST_NEAR_OBJECT = 64 * KIB };
+  return code_options.code_model == MODEL_LARGE && global->kind == GLOBAL_OBJECT &&
+         (!global->is_defined || global->alias_target || global->size > LARGEST_NEAR_OBJECT);
+}
+
 bool has_final_definition(const Global *global) {
   if (!global->is_defined || global->alias_target || global->binding >= BINDING_WEAK)
     return false;

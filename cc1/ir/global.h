@@ -136,5 +136,8 @@ void visit_globals(GlobalVisitor *visit, void *context);
 // Whether references are sure to reach this file's definition, or one in the same module.
 bool binds_locally(const Global *global);
 
+// Under -mcmodel=medium and large, big objects have sections of their own, at any distance.
+bool may_be_far(const Global *global);
+
 // Whether this file's definition is the one that runs, so that its contents can be relied on.
 bool has_final_definition(const Global *global);

@@ -61,3 +61,24 @@ END
     [[ $output = *"'$flag' is not supported"* ]]
   done
 }
+
+@test "the medium and large models hold more than 2 GiB of data, with either linker" {
+  cat >big.c <<'END'
+static char first[5ul << 28];
+char second[5ul << 28], third[5ul << 28];
+const int table[20000] = {[19999] = 3};
+extern char last[];
+int small = 4;
+int main(int count, char **words) {
+  first[count] = 1, second[sizeof second - 1] = 2, third[count] = 3, last[count] = 4;
+  return first[1] + second[sizeof second - count] + third[1] + last[1] + table[20000 - count] + small;
+}
+END
+  echo 'char last[100000];' >last.c
+  for options in -mcmodel=medium '-mcmodel=large -O2 -fcommon' '-mcmodel=medium -O2 -fPIC' \
+    '-mcmodel=medium -fno-pie -no-pie' '-mcmodel=medium -O2 --use ld=gnu'; do
+    read -ra words <<<"$options"
+    cc "${words[@]}" big.c last.c
+    run -17 ./a.out
+  done
+}

@@ -106,6 +106,10 @@ static void put_object_section(Buffer *out, const Global *global) {
     put_string(out, "\t.section\t.rodata.str1.1,\"aMS\",@progbits,1\n");
   else if (global->is_thread_local)
     put_section(out, global, is_all_zeros(data) ? ".tbss" : ".tdata", "awT", is_separate);
+  else if (may_be_far(global) && global->is_read_only && !is_relocated)
+    put_section(out, global, ".lrodata", "al", is_separate);
+  else if (may_be_far(global))
+    put_section(out, global, is_all_zeros(data) ? ".lbss" : ".ldata", "awl", is_separate);
   else if (global->is_read_only)
     put_section(out, global, is_relocated ? ".data.rel.ro" : ".rodata", is_relocated ? "aw" : "a",
                 is_separate);
@@ -116,8 +120,8 @@ static void put_object_section(Buffer *out, const Global *global) {
 
 static void print_common(const Global *global, Buffer *out) {
   print_declaration(global, out);
-  put_format(out, "\t.comm\t%.*s,%zu,%zu\n", TEXT_ARGUMENTS(global->name), global->size,
-             (size_t)1 << global->align_log2);
+  put_format(out, "\t.%scomm\t%.*s,%zu,%zu\n", may_be_far(global) ? "large" : "",
+             TEXT_ARGUMENTS(global->name), global->size, (size_t)1 << global->align_log2);
 }
 
 void print_object(const Global *global, Buffer *out) {

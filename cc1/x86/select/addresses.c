@@ -20,8 +20,10 @@ typedef struct {
 } Matcher;
 
 bool is_reached_directly(const Global *global) {
-  if (code_options.code_model == MODEL_LARGE)
+  if (code_options.code_model == MODEL_LARGE && code_options.pic == PIC_NONE)
     return global->kind == GLOBAL_LABEL;
+  if (may_be_far(global))
+    return false;
   if (binds_locally(global))
     return true;
   if (global->binding == BINDING_WEAK || global->is_weak_reference ||

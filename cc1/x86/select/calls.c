@@ -86,7 +86,7 @@ static void report_forbidden_call(const Instruction *call, const Global *callee)
 static void set_target(Selector *selector, Machine *machine, const Instruction *call) {
   Global *callee = callee_of(selector->ir, call);
   Value target = operands_of(selector->ir, call)[0];
-  if (callee && code_options.code_model != MODEL_LARGE) {
+  if (callee && (code_options.code_model != MODEL_LARGE || code_options.pic)) {
     bool skips_plt = !code_options.uses_plt && !binds_locally(callee);
     machine->place = (Place){skips_plt ? PLACE_GOT : PLACE_GLOBAL, .global = callee};
     machine->memory = skips_plt ? FIRST : NOT_IN_MEMORY;
