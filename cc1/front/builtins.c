@@ -114,6 +114,7 @@ static Type *find_type_word(Text word) {
   } words[] = {
       {"size_t", TYPE_UNSIGNED_LONG},
       {"FILE", TYPE_VOID},
+      {"short", TYPE_SHORT},
       {"long", TYPE_LONG},
       {"long long", TYPE_LONG_LONG},
       {"unsigned", TYPE_UNSIGNED},
