@@ -213,6 +213,10 @@ void choose_targets(TargetChoice *choice, Text words, Position position) {
     bool only_tunes = text_starts_with(word, TEXT("tune=")) || text_equal(word, TEXT("default")) ||
                       text_starts_with(word, TEXT("prefer-vector-width=")) ||
                       text_equal(word, TEXT("fpmath=sse"));
+    // What came along with SSE stays without it: GCC's own headers rely on that.
+    if (text_equal(word, TEXT("general-regs-only")))
+      choice->enabled |=
+          chosen_features(choice) & (FEATURE_BIT(POPCNT) | FEATURE_BIT(CRC32) | FEATURE_BIT(MWAIT));
     if (word.length && !only_tunes && !choose_target(choice, word))
       error_at(position, "attribute 'target' argument '%.*s' is unknown", TEXT_ARGUMENTS(word));
   }

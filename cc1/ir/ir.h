@@ -307,6 +307,13 @@ static inline bool is_integer_value(const IrFunction *function, Value value, int
   return instruction->opcode == IR_CONSTANT && instruction->type <= IR_I64;
 }
 
+// Where a lane of an IR_SHUFFLE comes from.
+static inline unsigned shuffled_lane(const IrFunction *function, const Instruction *shuffle,
+                                     size_t lane) {
+  return instruction_at(function, shuffle->operands[2])
+      ->bytes[lane * ir_size(ir_element(shuffle->type))];
+}
+
 // The function that a call names, or null.
 static inline Global *callee_of(const IrFunction *function, const Instruction *call) {
   const Instruction *callee = instruction_at(function, operands_of(function, call)[0]);

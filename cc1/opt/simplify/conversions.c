@@ -113,7 +113,21 @@ static Value simplify_extract(Simplifier *simplifier, const Instruction *extract
     return source->index == extract->index
                ? source->operands[1]
                : build_extract(&simplifier->builder, source->operands[0], extract->index);
-  return operand_if(simplifier, extract->operands[0], IR_SPLAT);
+  if (source->opcode != IR_SHUFFLE)
+    return operand_if(simplifier, extract->operands[0], IR_SPLAT);
+  unsigned from = shuffled_lane(simplifier->function, source, extract->index);
+  unsigned count = ir_lanes(source->type);
+  return build_extract(&simplifier->builder, source->operands[from / count], from % count);
+}
+
+// One scalar that is put in every lane, in order, as an initialiser does.
+static Value simplify_insert(Simplifier *simplifier, const Instruction *insert) {
+  const Instruction *link = insert;
+  for (unsigned lane = ir_lanes(insert->type); lane--; link = peek(simplifier, link->operands[0]))
+    if (link->opcode != IR_INSERT || link->index != lane ||
+        link->operands[1] != insert->operands[1])
+      return 0;
+  return convert(simplifier, IR_SPLAT, insert->type, insert->operands[1]);
 }
 
 Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion) {
@@ -129,6 +143,8 @@ Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion)
                : 0;
   if (conversion->opcode == IR_EXTRACT)
     return simplify_extract(simplifier, conversion);
+  if (conversion->opcode == IR_INSERT)
+    return simplify_insert(simplifier, conversion);
   if (ir_is_vector(type))
     return 0;
   switch (conversion->opcode) {

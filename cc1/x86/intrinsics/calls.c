@@ -152,6 +152,9 @@ Value build_intrinsic(Builder *builder, const Intrinsic *intrinsic, const Value 
   Value result = build_operation(builder, intrinsic, operands);
   if (intrinsic->result.is_mmx)
     return build_extract(builder, reinterpret(builder, ir_vector_of(IR_I64, 16), result), 0);
+  if (form == ZMM_ZEROING)
+    return apply_mask(builder, result, zero_value(builder->function, intrinsic->result.type),
+                      arguments[count]);
   if (form == ZMM_IN_PLACE)
     return apply_mask(builder, result, arguments[0], arguments[count]);
   return form & ANY_MASKED ? apply_mask(builder, result, arguments[count], arguments[count + 1])

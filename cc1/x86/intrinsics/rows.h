@@ -14,18 +14,19 @@ typedef enum {
   ZMM = 1 << 4,
   ZMM_IN_PLACE = 1 << 5,
   MASKED = 1 << 6,
+  ZMM_ZEROING = 1 << 7, // "512_maskz": those lanes are zero.
 
   // 8 bytes, under the row's own name. As in GCC, SSE registers do the work: each argument goes in
   // the low half of one, and the result comes from there.
-  MMX = 1 << 7,
-  MMX_TWICE = 1 << 8,  // Each argument goes in both halves.
-  MMX_JOINED = 1 << 9, // The two arguments share one register, which serves as both.
-  MMX_HIGH = 1 << 10,  // The upper 4 bytes of each go at the start of the upper half.
+  MMX = 1 << 8,
+  MMX_TWICE = 1 << 9,   // Each argument goes in both halves.
+  MMX_JOINED = 1 << 10, // The two arguments share one register, which serves as both.
+  MMX_HIGH = 1 << 11,   // The upper 4 bytes of each go at the start of the upper half.
 
   FLOATS = ONE | YMM_AVX,
   INTEGERS = XMM_128 | YMM_AVX2,
   ALL = MMX | INTEGERS,
-  ANY_MASKED = ZMM | ZMM_IN_PLACE | MASKED,
+  ANY_MASKED = ZMM | ZMM_IN_PLACE | MASKED | ZMM_ZEROING,
 } FormBit;
 
 typedef struct IntrinsicForm {

@@ -30,6 +30,7 @@ static const IntrinsicForm forms[] = {
   {YMM_AVX2,     32, "256",      FEATURE_BIT(AVX2)},
   {ZMM,          64, "512_mask", FEATURE_BIT(AVX512F)},
   {ZMM_IN_PLACE, 64, "512_mask", FEATURE_BIT(AVX512F)},
+  {ZMM_ZEROING,  64, "512_maskz", FEATURE_BIT(AVX512F)},
   {MASKED,       64, "_mask"},
   {MMX,          8,  ""},
   {MMX_TWICE,    8,  ""},

@@ -352,6 +352,7 @@ bool legalize(IrFunction *function) {
   if (!may_need_expanding(function))
     return false;
   refuse_missing_registers(function);
+  rebuild_vectors(function);
   each_block (block, function) {
     for (Value value = block_at(function, block)->first, previous = 0; value;) {
       resolve_operands(function, instruction_at(function, value));

@@ -68,6 +68,9 @@ static void select_store(Selector *selector, const Instruction *store) {
     emit(selector, machine_store(IR_I64, offset_address(to, 8), pair.high));
   } else if (stored->opcode == IR_CONSTANT && ir_size(type) <= 8 && fits_int32(stored->integer)) {
     set_immediate(emit(selector, machine_store(ir_as_integer(type), to, 0)), stored->integer);
+  } else if (stored->opcode == IR_EXTRACT && !stored->index && ir_size(type) >= 4) {
+    emit(selector, machine_store(ir_size(type) == 4 ? IR_F32 : IR_F64, to,
+                                 use(selector, stored->operands[0])));
   } else {
     emit(selector, machine_store(type, to, use(selector, value)));
   }

@@ -77,7 +77,8 @@ static void finish_phi_move(Selector *selector, const PhiMove *move) {
 // Whether the value's register belongs to a phi of `block`, as that of a free conversion may.
 static bool is_phi_of(const Selector *selector, Value value, BlockId block) {
   const Instruction *source = look(selector, value);
-  while (source->opcode == IR_TRUNCATE || is_free_extension(selector, source))
+  while (source->opcode == IR_TRUNCATE || is_free_extension(selector, source) ||
+         is_free_cast(selector, source))
     source = look(selector, source->operands[0]);
   return source->type == IR_I128 || (source->opcode == IR_PHI && source->block == block);
 }

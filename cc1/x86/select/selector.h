@@ -91,6 +91,14 @@ void set_last_source(Selector *selector, Machine *machine, Role role, Value valu
 bool is_private(const Selector *selector, Value value);
 bool is_foldable_load(const Selector *selector, Value value);
 
+bool is_all_zeros(const Instruction *constant);
+
+// Whether it is a cast between vectors, which share one register.
+bool is_free_cast(const Selector *selector, const Instruction *cast);
+
+// The operand of such casts, if the instruction being selected is their only user.
+Value without_free_casts(const Selector *selector, Value value);
+
 // Whether a zero-extension needs no instruction.
 bool is_free_extension(const Selector *selector, const Instruction *extension);
 void emit_hoisted_constants(Selector *selector);
@@ -125,6 +133,18 @@ ConditionCode select_simple_condition(Selector *selector, Value value);
 ConditionCode integer_condition_code(Condition condition);
 void select_test(Selector *selector, Value value);
 void select_choice(Selector *selector, Value value);
+
+// ---- lanes.c and shuffles.c ----
+
+// A register whose first lane holds the scalar.
+Register in_vector_register(Selector *selector, Value scalar);
+
+bool can_select_insert(const IrFunction *function, const Instruction *insert);
+bool can_select_shuffle(const IrFunction *function, const Instruction *shuffle);
+void select_splat(Selector *selector, Register result, const Instruction *splat);
+void select_extract(Selector *selector, Register result, const Instruction *extract);
+void select_insert(Selector *selector, Register result, const Instruction *insert);
+void select_shuffle(Selector *selector, Register result, const Instruction *shuffle);
 
 // ---- The other files: one for each kind of value or operation ----
 

@@ -34,9 +34,10 @@ bool is_foldable_load(const Selector *selector, Value value) {
 
 // ---- Constants and addresses ----
 
-static bool is_all_zeros(const Instruction *constant) {
+bool is_all_zeros(const Instruction *constant) {
   static const uint8_t zeros[64];
-  return memcmp(constant_bytes(constant), zeros, ir_size(constant->type)) == 0;
+  return constant->opcode == IR_CONSTANT &&
+         memcmp(constant_bytes(constant), zeros, ir_size(constant->type)) == 0;
 }
 
 // One instruction, with no sources, that puts a floating value in a register.
@@ -162,6 +163,18 @@ bool is_free_extension(const Selector *selector, const Instruction *extension) {
          has_clear_upper_bits(selector, extension->operands[0], 2);
 }
 
+bool is_free_cast(const Selector *selector, const Instruction *cast) {
+  return cast->opcode == IR_BITCAST && ir_is_vector(cast->type) &&
+         ir_is_vector(look(selector, cast->operands[0])->type) &&
+         look(selector, cast->operands[0])->block;
+}
+
+Value without_free_casts(const Selector *selector, Value value) {
+  while (is_free_cast(selector, look(selector, value)) && is_private(selector, value))
+    value = look(selector, value)->operands[0];
+  return value;
+}
+
 // A phi's moves carry its whole register once it serves as its own extension.
 static Register use_extended(Selector *selector, const Instruction *extension) {
   Register reg = use(selector, extension->operands[0]);
@@ -182,6 +195,8 @@ Register use(Selector *selector, Value value) {
   }
   if (instruction->opcode == IR_ZERO_EXTEND && is_free_extension(selector, instruction))
     return selector->machine->value_registers[value] = use_extended(selector, instruction);
+  if (is_free_cast(selector, instruction))
+    return selector->machine->value_registers[value] = use(selector, instruction->operands[0]);
   Register reg = define(selector, value);
   if (instruction->block != selector->block)
     for (int half = 0; half <= (instruction->type == IR_I128); half++)
@@ -209,6 +224,7 @@ static bool fits_memory_operand(const Selector *selector, const Machine *machine
 }
 
 void set_source(Selector *selector, Machine *machine, Role role, Value value) {
+  value = without_free_casts(selector, value);
   const Instruction *source = look(selector, value);
   bool is_pooled = source->opcode == IR_CONSTANT && source->type > IR_I128 && !is_all_zeros(source);
   machine->registers[role] = FIRST_VIRTUAL; // So that operand_size sees this operand.

@@ -1,4 +1,4 @@
-// Selects operations on vectors. What is not here, the legaliser does lane by lane.
+// Selects arithmetic on vectors, and tells the legaliser which operations it must rewrite.
 #include "cc1/x86/select/selector.h"
 
 typedef struct {
@@ -33,18 +33,30 @@ static const VectorRule rules[] = {
   {IR_SIGNED_TO_FLOAT, IR_I32, IR_I32, M_VINTEGER_TO_F32, FEATURE_SSE2},
   {IR_FLOAT_TO_SIGNED, IR_F32, IR_F32, M_VF32_TO_INTEGER, FEATURE_SSE2},
 };
+
+static const VectorRule shifts_by_vectors[] = {
+  {IR_SHIFT_LEFT,      IR_I32, IR_I64, M_VSHIFT_EACH_LEFT,   FEATURE_AVX2},
+  {IR_USHIFT_RIGHT,    IR_I32, IR_I64, M_VUSHIFT_EACH_RIGHT, FEATURE_AVX2},
+  {IR_SSHIFT_RIGHT,    IR_I32, IR_I32, M_VSSHIFT_EACH_RIGHT, FEATURE_AVX2},
+};
 // clang-format on
 
 static bool has_integer_lanes(const IrFunction *function, IrType type) {
+  Feature widest = ir_size(ir_element(type)) < 4 ? FEATURE_AVX512BW : FEATURE_AVX512F;
   return ir_size(type) == 16 ||
-         (ir_size(type) == 32 && has_feature(function->features, FEATURE_AVX2));
+         has_feature(function->features, ir_size(type) == 32 ? FEATURE_AVX2 : widest);
 }
 
 static const VectorRule *find_rule(const IrFunction *function, const Instruction *instruction) {
   IrType type = type_of_value(function, instruction->operands[0]), element = ir_element(type);
   if (!has_integer_lanes(function, type) || ir_size(type) != ir_size(instruction->type))
     return NULL;
-  for (const VectorRule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+  bool has_counts = instruction->opcode >= IR_SHIFT_LEFT &&
+                    instruction->opcode <= IR_SSHIFT_RIGHT &&
+                    ir_is_vector(type_of_value(function, instruction->operands[1]));
+  const VectorRule *first = has_counts ? shifts_by_vectors : rules;
+  const VectorRule *end = first + (has_counts ? COUNT_OF(shifts_by_vectors) : COUNT_OF(rules));
+  for (const VectorRule *rule = first; rule < end; rule++)
     if (rule->opcode == instruction->opcode && element >= rule->least &&
         element <= rule->greatest && has_feature(function->features, rule->feature))
       return rule;
@@ -70,38 +82,19 @@ static bool can_compare(const IrFunction *function, IrType type, Condition condi
            (float_predicates[condition] || float_predicates[swap_condition(condition)]);
   Feature needed = condition == IF_EQUAL ? FEATURE_SSE4_1 : FEATURE_SSE4_2;
   return (condition == IF_EQUAL || condition == IF_GREATER || condition == IF_LESS) &&
-         has_integer_lanes(function, type) &&
+         has_integer_lanes(function, type) && ir_size(type) <= 32 &&
          (element != IR_I64 || has_feature(function->features, needed));
-}
-
-// For a 16-byte shuffle of 4- or 8-byte lanes whose halves each come from one operand: the
-// immediate of shufps. Otherwise -1.
-static int shuffle_control(const IrFunction *function, const Instruction *shuffle,
-                           Value sources[2]) {
-  unsigned lane_size = ir_size(ir_element(shuffle->type)), words = lane_size / 4;
-  if (ir_size(shuffle->type) != 16 || !words)
-    return -1;
-  const uint8_t *lanes = instruction_at(function, shuffle->operands[2])->bytes;
-  int control = 0;
-  for (unsigned word = 0; word < 4; word++) {
-    unsigned chosen = lanes[word / words * lane_size] * words + word % words;
-    Value source = shuffle->operands[chosen / 4];
-    if (word % 2 && source != sources[word / 2])
-      return -1;
-    sources[word / 2] = source;
-    control |= chosen % 4 << 2 * word;
-  }
-  return control;
 }
 
 bool can_select_vector(const IrFunction *function, const Instruction *instruction) {
   IrType type = type_of_value(function, instruction->operands[0]);
   switch (instruction->opcode) {
-  case IR_FADD ... IR_FSQUARE_ROOT:
+  case IR_FADD ... IR_FMAXIMUM:
+  case IR_FSQUARE_ROOT:
     return ir_element(type) != IR_F16;
-  case IR_SHIFT_LEFT ... IR_SSHIFT_RIGHT:
-    return !ir_is_vector(type_of_value(function, instruction->operands[1])) &&
-           find_rule(function, instruction);
+  case IR_FCOPY_SIGN ... IR_FABSOLUTE:
+    return ir_element(type) != IR_F16 &&
+           (ir_size(type) <= 32 || has_feature(function->features, FEATURE_AVX512DQ));
   case IR_COMPARE:
     return can_compare(function, type, instruction->condition);
   case IR_SPLAT:
@@ -109,60 +102,15 @@ bool can_select_vector(const IrFunction *function, const Instruction *instructio
   case IR_EXTRACT:
     return instruction->index * ir_size(instruction->type) < 16;
   case IR_SHUFFLE:
-    return shuffle_control(function, instruction, (Value[2]){0}) >= 0;
+    return can_select_shuffle(function, instruction);
+  case IR_INSERT:
+    return can_select_insert(function, instruction);
   case IR_BITCAST:
     return type != IR_I128 && instruction->type != IR_I128;
   default:
     return !has_trait(instruction, TRAIT_PURE) || instruction->opcode == IR_SELECT ||
            find_rule(function, instruction);
   }
-}
-
-static Register in_vector_register(Selector *selector, Value scalar) {
-  IrType type = look(selector, scalar)->type;
-  if (uses_vector_register(type))
-    return use(selector, scalar);
-  return compute(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, IR_F64,
-                 use(selector, scalar), 0);
-}
-
-static void select_splat(Selector *selector, Register result, const Instruction *splat) {
-  IrType type = ir_as_integer(splat->type), element = ir_element(type);
-  Register lanes = in_vector_register(selector, splat->operands[0]);
-  if (may_use(selector, FEATURE_AVX2)) {
-    emit_operation(selector, M_VBROADCAST, type, result, lanes, 0);
-    return;
-  }
-  if (element == IR_I8)
-    lanes = compute(selector, M_VUNPACK_LOW_8, type, lanes, lanes);
-  if (element <= IR_I16)
-    lanes = compute_with(selector, M_VSHUFFLE_LOW_16, type, lanes, 0);
-  emit_with_immediate(selector, M_VSHUFFLE_32, type, result, lanes, element == IR_I64 ? 0x44 : 0);
-}
-
-static void select_extract(Selector *selector, Register result, const Instruction *extract) {
-  IrType type = extract->type, low_part = ir_vector_of(IR_I8, 16);
-  Register lanes = use(selector, extract->operands[0]);
-  if (extract->index)
-    lanes = compute_with(selector, M_VSHIFT_BYTES, low_part, lanes, extract->index * ir_size(type));
-  if (uses_vector_register(type))
-    emit_move(selector, type, result, lanes);
-  else
-    emit_operation(selector, type == IR_I64 ? M_TRANSFER_64 : M_TRANSFER_32, register_type(type),
-                   result, lanes, 0);
-}
-
-static void select_shuffle(Selector *selector, Register result, const Instruction *shuffle) {
-  Value sources[2];
-  int control = shuffle_control(selector->ir, shuffle, sources);
-  Register first = use(selector, sources[0]);
-  IrType type = ir_vector_of(IR_F32, 16);
-  if (sources[0] == sources[1])
-    emit_with_immediate(selector, M_VSHUFFLE_32, type, result, first, control);
-  else
-    set_immediate(
-        emit_operation(selector, M_FSHUFFLE, type, result, first, use(selector, sources[1])),
-        control);
 }
 
 static void select_comparison(Selector *selector, Register result, const Instruction *comparison) {
@@ -178,8 +126,21 @@ static void select_comparison(Selector *selector, Register result, const Instruc
   emit(selector, machine);
 }
 
+// The processor reads all 64 bits of a count.
+static Register use_count(Selector *selector, Value count) {
+  IrType type = look(selector, count)->type;
+  if (type >= IR_I32)
+    return in_vector_register(selector, count);
+  Register whole = compute(selector, type == IR_I8 ? M_ZERO_EXTEND_8 : M_ZERO_EXTEND_16, IR_I32,
+                           use(selector, count), 0);
+  return compute(selector, M_TRANSFER_32, IR_F64, whole, 0);
+}
+
 static void select_by_rule(Selector *selector, Register result, const Instruction *instruction) {
   Value first = instruction->operands[0], second = instruction->operands[1];
+  if (has_trait(instruction, TRAIT_COMMUTES) &&
+      is_foldable_load(selector, without_free_casts(selector, first)))
+    SWAP(first, second);
   Machine machine = machine_of(find_rule(selector->ir, instruction)->machine, instruction->type,
                                result, use(selector, first), 0);
   int64_t count;
@@ -188,12 +149,14 @@ static void select_by_rule(Selector *selector, Register result, const Instructio
   else if (instruction->operand_count == 2 && is_integer_value(selector->ir, second, &count))
     set_immediate(&machine, (int64_t)MIN((uint64_t)count, 255));
   else if (instruction->operand_count == 2)
-    machine.registers[SECOND] = in_vector_register(selector, second);
+    machine.registers[SECOND] = use_count(selector, second);
   emit(selector, machine);
 }
 
 void select_vector(Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
+  if (is_free_cast(selector, instruction))
+    return;
   Register result = define(selector, value);
   switch (instruction->opcode) {
   case IR_FADD ... IR_FSQUARE_ROOT:
@@ -205,6 +168,9 @@ void select_vector(Selector *selector, Value value) {
     break;
   case IR_EXTRACT:
     select_extract(selector, result, instruction);
+    break;
+  case IR_INSERT:
+    select_insert(selector, result, instruction);
     break;
   case IR_SHUFFLE:
     select_shuffle(selector, result, instruction);
