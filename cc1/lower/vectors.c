@@ -1,6 +1,7 @@
 // GNU C's vectors. One that no register fits stays in memory, and is worked on a slice at a time.
 #include "cc1/front/builtins.h"
 #include "cc1/lower/lowering.h"
+#include "cc1/x86/shuffles.h"
 
 // The widest piece of the vector that one IR value holds: all of it, a narrower vector, or a lane.
 static Type *slice_type(Type *vector) {
@@ -59,6 +60,45 @@ Operand splat(Value scalar, Type *type) {
   return load(&result);
 }
 
+// Makes 16 bytes of lanes from 8, by interleaving them with their upper halves.
+static Value widen_lanes(Value bits, const Type *lane) {
+  IrType pair = ir_vector_of(IR_I64, 16), type = ir_vector_of(scalar_ir_type(lane), 16);
+  Value narrow = build_insert(&builder, zero_value(builder.function, pair), bits, 0);
+  narrow = build_conversion(&builder, IR_BITCAST, type, narrow);
+  Value upper = zero_value(builder.function, type);
+  if (!lane->is_unsigned)
+    upper = build_compare(&builder, IF_LESS, narrow, upper);
+  uint8_t lanes[16];
+  for (unsigned index = 0; index < ir_lanes(type); index++)
+    lanes[index] = picked_lane(PATTERN_UNPACK_LOW, type, index, 0);
+  return build_shuffle(&builder, narrow, upper, lanes);
+}
+
+// Gives the even lanes of 16 bytes, as 8.
+static Value narrow_lanes(Value halves) {
+  static const uint8_t even[] = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+  Value picked = build_shuffle(&builder, halves, halves, even);
+  return build_extract(&builder,
+                       build_conversion(&builder, IR_BITCAST, ir_vector_of(IR_I64, 16), picked), 0);
+}
+
+// Between integer lanes and those of twice their size, 16 bytes of the wider at a time.
+static bool resize_lanes(Place source, Place result) {
+  bool widens = result.type->size > source.type->size;
+  const Type *wide = widens ? result.type : source.type,
+             *narrow = widens ? source.type : result.type;
+  if (!is_integer(wide->base) || !is_integer(narrow->base) || wide->size != 2 * narrow->size ||
+      wide->size < 16 || wide->base->size > 8)
+    return false;
+  Type *halves = vector_of(narrow->base, 16 / narrow->base->size), *bits = BASIC_TYPE(LONG_LONG);
+  for (uint64_t index = 0; index < wide->size / 16; index++) {
+    Value given = load_slice(source, index, widens ? bits : halves);
+    store_slice(result, index, widens ? halves : bits,
+                widens ? widen_lanes(given, narrow->base) : narrow_lanes(given));
+  }
+  return true;
+}
+
 Operand convert_vector(Operand operand, Type *from, Type *to) {
   if (from->base->kind == to->base->kind)
     return operand;
@@ -66,6 +106,8 @@ Operand convert_vector(Operand operand, Type *from, Type *to) {
     return (Operand){.value = build_conversion(&builder, conversion_opcode(from->base, to->base),
                                                ir_type_of(to), operand.value)};
   Place source = place_of_operand(operand, from->unqualified), result = new_temporary(to);
+  if (resize_lanes(source, result))
+    return load(&result);
   for (uint64_t lane = 0; lane < to->length; lane++)
     store_slice(result, lane, to->base,
                 convert_scalar(load_slice(source, lane, from->base), from->base, to->base));

@@ -4,7 +4,7 @@ BEGIN {
   type_count = split("int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t float double", types)
   split("1 1 2 2 4 4 8 8 4 8", sizes)
   for (t = 1; t <= type_count; t++)
-    for (width = 16; width <= 64; width *= 2)
+    for (width = 8; width <= 64; width *= 2)
       printf "typedef %s %s __attribute__((vector_size(%d)));\n", types[t], vector_of(t, width / sizes[t]), width
   for (t = 1; t <= type_count; t++)
     for (width = 16; width <= (sizes[t] < 4 ? 32 : 64); width *= 2)
@@ -57,7 +57,7 @@ function write_cases(t, lanes,    bits, list, count, expressions, i) {
     list = list ";(" vector_of(t, lanes) "){" draw_scalars(lanes, i) "}"
   list = list ";(a[" pick(lanes) "] = s, a[" pick(lanes) "] = b[" pick(lanes) "], a)"
   for (i = 1; types[t] != "float" && types[t] != "double" && i <= type_count; i++)
-    if (sizes[i] * lanes ~ /^(16|32)$/ && sizes[i] != sizes[t])
+    if (sizes[i] * lanes ~ /^(8|16|32|64)$/ && sizes[i] != sizes[t])
       list = list ";__builtin_convertvector(a, " vector_of(i, lanes) ")"
   count = split(list, expressions, ";")
   for (i = 1; i <= count; i++)

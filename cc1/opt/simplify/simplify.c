@@ -186,6 +186,27 @@ static Value rebuild(Simplifier *simplifier, const Instruction *instruction) {
   return 0;
 }
 
+// In a loop, `(total + x) + y` waits twice for the last turn's total, and `total + (x + y)` once.
+static Value shorten_running_total(Simplifier *simplifier, const Instruction *outer) {
+  Opcode opcode = outer->opcode;
+  if (opcode != IR_ADD && (opcode < IR_AND || opcode > IR_XOR))
+    return 0;
+  for (unsigned side = 0; side < 2; side++) {
+    const Instruction *inner = peek(simplifier, outer->operands[side]);
+    if (inner->opcode != opcode || inner->block != outer->block ||
+        !has_one_use(simplifier, outer->operands[side]))
+      continue;
+    Value total = inner->operands[0], x = inner->operands[1], y = outer->operands[!side];
+    if (peek(simplifier, total)->opcode != IR_PHI)
+      SWAP(total, x);
+    if (peek(simplifier, total)->opcode == IR_PHI && peek(simplifier, x)->opcode != IR_PHI &&
+        peek(simplifier, y)->opcode != IR_PHI)
+      return build_binary(&simplifier->builder, opcode, total,
+                          build_binary(&simplifier->builder, opcode, x, y));
+  }
+  return 0;
+}
+
 static Value apply_rules(Simplifier *simplifier, const Instruction *instruction) {
   IrType type = peek(simplifier, instruction->operands[0])->type;
   Value simpler = fold_instruction(simplifier->function, instruction);
@@ -202,7 +223,7 @@ static Value apply_rules(Simplifier *simplifier, const Instruction *instruction)
   if (ir_is_float(type))
     return simplify_float(simplifier, instruction);
   if (type > IR_I64)
-    return 0;
+    return ir_is_vector(type) ? shorten_running_total(simplifier, instruction) : 0;
   if (instruction->opcode == IR_COMPARE)
     return simplify_comparison(simplifier, instruction);
   return (simpler = simplify_bits(simplifier, instruction))

@@ -105,7 +105,33 @@ static Value permute(Builder *builder, const Instruction *shuffle, Value vector)
   return result;
 }
 
+// A lane's lower half, extended over the rest so that packing does not saturate it.
+static Value lower_halves(Builder *builder, Value vector) {
+  if (element_of(builder, vector) == IR_I8)
+    return build_with_integer(builder, IR_AND, as_lanes(builder, IR_I16, vector), 0xff);
+  Value raised = build_with_integer(builder, IR_SHIFT_LEFT, as_lanes(builder, IR_I32, vector), 16);
+  return build_with_integer(builder, IR_SSHIFT_RIGHT, raised, 16);
+}
+
+// The even lanes of both sources, which is how a vector is narrowed.
+static Value pack(Builder *builder, const Instruction *shuffle) {
+  IrType element = ir_element(shuffle->type);
+  if (element > IR_I16 || ir_size(shuffle->type) != 16)
+    return 0;
+  for (unsigned lane = 0; lane < ir_lanes(shuffle->type); lane++)
+    if (shuffled_lane(builder->function, shuffle, lane) != 2 * lane)
+      return 0;
+  const Value *sources = shuffle->operands;
+  Value first = lower_halves(builder, sources[0]);
+  Value second = sources[1] == sources[0] ? first : lower_halves(builder, sources[1]);
+  return use_intrinsic(builder, element == IR_I8 ? "packuswb128" : "packssdw128", element,
+                       (Value[]){first, second});
+}
+
 Value expand_shuffle(Builder *builder, const Instruction *shuffle) {
+  Value packed = pack(builder, shuffle);
+  if (packed)
+    return packed;
   unsigned count = ir_lanes(shuffle->type);
   uint64_t from_second = 0;
   for (unsigned lane = 0; lane < count; lane++)

@@ -13,6 +13,10 @@ static void move_to_first_lane(Selector *selector, Register result, Value scalar
     copy_value(selector, result, scalar);
     return;
   }
+  // An __m64 is handed about as a double, and movq takes that where it is.
+  if (type == IR_I64 && look(selector, scalar)->opcode == IR_BITCAST &&
+      is_private(selector, scalar))
+    scalar = look(selector, scalar)->operands[0];
   set_source(selector, &transfer, FIRST, scalar);
   emit(selector, transfer);
 }
