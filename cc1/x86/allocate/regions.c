@@ -33,6 +33,7 @@ typedef struct {
   const LivePiece *piece;
   Vector(Part) parts;
   Vector(Junction) junctions;
+  IndexVector using_parts;
   IndexVector pending;
 } Network;
 
@@ -82,6 +83,9 @@ static void find_parts(Network *network) {
       part->end_use = use;
       last_block = block;
     }
+  vector_each (part, &network->parts)
+    if (part->first_use < part->end_use)
+      scratch_push(&network->using_parts, part - network->parts.items);
   scratch_push(&network->junctions, (Junction){0});
   for (int is_added = 1; is_added >= 0; is_added--)
     vector_each (part, &network->parts)
@@ -112,14 +116,18 @@ static float exit_gain(const Part *part) {
   return follows_use ? part->exit_share * part->frequency : -part->frequency;
 }
 
+static void find_conflicts(Part *part, const uint64_t *conflicts) {
+  part->first_conflict = first_point(conflicts, part->range);
+  part->last_conflict =
+      part->first_conflict == NO_POINT ? NO_POINT : last_point(conflicts, part->range);
+}
+
 static void apply_forces(Network *network, const uint64_t *conflicts, float passing_cost) {
   Junction *junctions =
       memset(network->junctions.items, 0, network->junctions.count * sizeof(Junction));
   for (uint32_t i = 0; i < network->parts.count; i++) {
     Part *part = &network->parts.items[i];
-    part->first_conflict = first_point(conflicts, part->range);
-    part->last_conflict =
-        part->first_conflict == NO_POINT ? NO_POINT : last_point(conflicts, part->range);
+    find_conflicts(part, conflicts);
     if (!is_passing(part)) {
       junctions[part->entry].bias += entry_gain(part);
       junctions[part->exit].bias += exit_gain(part);
@@ -221,6 +229,43 @@ static RangeVector chosen_region(const Network *network) {
   return region;
 }
 
+// The most that a register could gain, going only by the blocks that use the value.
+static float promise_of(Network *network, const uint64_t *conflicts) {
+  float promise = 0;
+  vector_each (index, &network->using_parts) {
+    Part *part = &network->parts.items[*index];
+    find_conflicts(part, conflicts);
+    promise +=
+        (part->entry ? MAX(entry_gain(part), 0) : 0) + (part->exit ? MAX(exit_gain(part), 0) : 0);
+  }
+  return promise;
+}
+
+// Tries the most promising registers. Returns the best, if any gains at all.
+static HardRegister choose_register(Network *network, RegisterSet candidates, float *best_gain) {
+  enum { MOST_TRIED = 5 };
+  uint64_t *const *busy = network->allocator->busy, keys[REGISTER_COUNT];
+  float promises[REGISTER_COUNT];
+  uint32_t count = 0;
+  // On a tie, the later register is the less crowded between the uses too.
+  each_register (hard, candidates) {
+    promises[hard] = promise_of(network, busy[hard]);
+    keys[count++] = weight_key(promises[hard]) | (hard == network->piece->bundle->last_hard) << 9 |
+                    !(CALLEE_SAVED & REGISTER_BIT(hard)) << 8 | hard;
+  }
+  sort_keys(keys, count);
+  HardRegister best = NO_REGISTER;
+  for (uint32_t tried = 0; tried < MIN(count, MOST_TRIED); tried++) {
+    HardRegister hard = (uint8_t)keys[count - 1 - tried];
+    float gain = promises[hard] > *best_gain ? solve(network, busy[hard], 0) : 0;
+    if (gain > *best_gain) {
+      best = hard;
+      *best_gain = gain;
+    }
+  }
+  return best;
+}
+
 bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candidates) {
   // A compact region ignores the present holders, and hopes to be busy enough to evict them.
   const float compact_passing_cost = 0.1f, compact_margin = 1.5f;
@@ -232,17 +277,10 @@ bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candida
   Network network = {allocator, piece};
   find_parts(&network);
 
-  HardRegister best = NO_REGISTER;
   float best_gain = 0;
-  each_register (hard, candidates) {
-    float gain =
-        solve(&network, allocator->busy[hard], 0) * (hard == piece->bundle->last_hard ? 1.01f : 1);
-    if (gain > best_gain) {
-      best = hard;
-      best_gain = gain;
-    }
-  }
+  HardRegister best = choose_register(&network, candidates, &best_gain);
   bool is_compact = !piece->is_compact &&
+                    promise_of(&network, calls) > compact_margin * best_gain &&
                     solve(&network, calls, compact_passing_cost) > compact_margin * best_gain;
   if (!is_compact && !best)
     return false;
