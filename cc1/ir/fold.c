@@ -281,7 +281,7 @@ static Constant float_from_magnitude(IrType type, Uint128 magnitude, bool is_neg
 
 static Constant float_to_integer(IrType type, Constant operand, bool is_signed) {
   Uint128 greatest = low_bits(ir_bits(type) - is_signed);
-  _Float128 limit = 2 * (_Float128)(greatest / 2 + 1);
+  _Float128 limit = 2 * (_Float128)((greatest >> 1) + 1);
   if (is_nan(operand) || (!is_signed && operand.real < 0))
     return integer_constant(type, 0);
   if (operand.real >= limit || operand.real <= -limit)

@@ -114,7 +114,7 @@ static void use_stepped(Sinker *sinker, Value user, const Value *steps) {
   bool is_access = instruction->opcode == IR_LOAD || instruction->opcode == IR_STORE;
   Value test = instruction->opcode == IR_BRANCH ? instruction->operands[0] : user;
   Instruction *changed = instruction_at(function, test);
-  int64_t amount, bound;
+  int64_t amount, bound = 0;
   bool is_equality = instruction->opcode == IR_BRANCH && changed->opcode == IR_COMPARE &&
                      (changed->condition == IF_EQUAL || changed->condition == IF_NOT_EQUAL) &&
                      is_integer_value(function, changed->operands[1], &bound);

@@ -95,7 +95,7 @@ typedef struct {
   Register base, index;
 } Address;
 
-typedef enum __attribute__((packed)) { RESULT, FIRST, SECOND, BASE, INDEX, REGISTER_ROLES } Role;
+typedef enum { RESULT, FIRST, SECOND, BASE, INDEX, REGISTER_ROLES } Role;
 enum { NOT_IN_MEMORY = REGISTER_ROLES };
 
 // Where each operand of an asm statement is.

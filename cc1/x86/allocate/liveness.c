@@ -69,14 +69,14 @@ static void note_registers(Allocator *allocator, uint32_t index, Point *written_
 
 static void find_uses(Allocator *allocator) {
   uint32_t words = allocator->index_count / 32 + 1;
-  for (HardRegister hard = RAX; hard <= XMM15; hard++)
+  for (Register hard = RAX; hard <= XMM15; hard++)
     allocator->fixed[hard] = SCRATCH(uint64_t, words);
   // Only parameters are read before they are written, and the entry block starts at 0.
   Point written_at[REGISTER_COUNT] = {0};
   for (uint32_t index = 0; index < allocator->index_count; index++)
     if (allocator->ids[index])
       note_registers(allocator, index, written_at);
-  for (HardRegister hard = RAX; hard <= XMM15; hard++)
+  for (Register hard = RAX; hard <= XMM15; hard++)
     allocator->busy[hard] =
         arena_copy(&scratch_arena, allocator->fixed[hard], words * sizeof(uint64_t));
 }
