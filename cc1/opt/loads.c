@@ -206,10 +206,13 @@ bool remove_loads(IrFunction *function) {
   Dominators dominators = find_dominators(function);
   Finder finder = {function, analyze_aliases(function, &dominators.order),
                    PER_BLOCK(BlockState, function)};
+  // A load that looks through a copy adds another, which in a loop could go on for ever.
+  Value first_added = function->instructions.count;
   bool has_changed = false;
   vector_each (block, &dominators.order)
     each_instruction (value, function, *block)
-      if (opcode_of(function, value) == IR_LOAD && is_plain_access(instruction_at(function, value)))
+      if (opcode_of(function, value) == IR_LOAD && value < first_added &&
+          is_plain_access(instruction_at(function, value)))
         has_changed |= remove_load(&finder, &dominators, value);
   resolve_all_operands(function);
   tidy_blocks(function);

@@ -17,6 +17,7 @@ trap 'rm -rf "$work"' EXIT
 cache=${CACHE:-$work}
 mkdir -p "$cache"
 cd "$work"
+ulimit -v 4000000 # A compiler that runs away must not take the machine with it.
 
 generate_csmith() {
   csmith --seed "$1" --max-funcs "${FUNCTIONS:-6}"

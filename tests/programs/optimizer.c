@@ -139,6 +139,25 @@ APART static long sum_of_seconds(long n) {
   return sum;
 }
 
+// Once `b` is known, the select's condition is no comparison any more.
+APART static int tests_a_choice(unsigned a, unsigned b) {
+  int calls = 0;
+  if (b == 3 && ((a > 5) & (a < 90) ? b : 0))
+    count_call(&calls);
+  return calls;
+}
+
+// Each record is read through a copy of the other, around a loop.
+APART static long ping_pong(Pair *a, Pair *b, int n) {
+  long sum = 0;
+  for (*a = *b; n--; *a = *b) {
+    sum += a->second;
+    if (n & 1)
+      *b = *a;
+  }
+  return sum;
+}
+
 static jmp_buf resume;
 
 APART static void leave(void) {
@@ -174,6 +193,8 @@ int main(void) {
   CHECK(interpret((const uint8_t[]){0, 0, 0, 1}) == 3);
   CHECK(crowded((const long[]){1, 2, 3, 4, 5, 6, 7, 8}, 24) == 288);
   CHECK(sum_of_seconds(5) == -10);
+  CHECK(tests_a_choice(7, 3) == 1 && tests_a_choice(2, 3) == 0);
+  CHECK(ping_pong(&(Pair){0, 0}, &(Pair){1, 2}, 4) == 8);
   CHECK(survives_longjmp(2) == 106);
   for (volatile int x = -20; x < 130; x++)
     CHECK(in_ranges(x) == (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9));

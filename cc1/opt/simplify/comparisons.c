@@ -170,10 +170,12 @@ static Value choose_between_constants(Simplifier *simplifier, const Instruction 
            drop = -step & mask_of(choice->type);
   if (!is_power_of_two(step) && !is_power_of_two(drop))
     return 0;
+  Value condition = choice->operands[0];
+  Value truth = compare(simplifier, IF_NOT_EQUAL, condition,
+                        zero_value(simplifier->function, peek(simplifier, condition)->type));
   bool is_reversed = !is_power_of_two(step) && !(drop == 1 && !if_false);
-  Value bit =
-      build_resize(builder, choice->type,
-                   with_constant(simplifier, IR_XOR, choice->operands[0], is_reversed), false);
+  Value bit = build_resize(builder, choice->type,
+                           with_constant(simplifier, IR_XOR, truth, is_reversed), false);
   if (!is_reversed && !is_power_of_two(step))
     return build_unary(builder, IR_NEGATE, bit);
   Value scaled =
@@ -181,21 +183,9 @@ static Value choose_between_constants(Simplifier *simplifier, const Instruction 
   return with_constant(simplifier, IR_ADD, scaled, is_reversed ? if_true : if_false);
 }
 
-Value simplify_choice(Simplifier *simplifier, const Instruction *choice) {
-  Value condition = choice->operands[0], if_true = choice->operands[1],
-        if_false = choice->operands[2], x;
-  const Instruction *test = peek(simplifier, condition);
-  int64_t a, b;
-  if (is_integer(simplifier, condition, &a))
-    return a ? if_true : if_false;
-  if (if_true == if_false || peek(simplifier, if_false)->opcode == IR_UNDEFINED)
-    return if_true;
-  if (peek(simplifier, if_true)->opcode == IR_UNDEFINED)
-    return if_false;
-  if (test->opcode != IR_COMPARE)
-    return 0;
-  if (is_integer(simplifier, if_true, &a) && is_integer(simplifier, if_false, &b))
-    return choose_between_constants(simplifier, choice, a, b);
+static Value simplify_compared_choice(Simplifier *simplifier, const Instruction *choice) {
+  Value condition = choice->operands[0], x;
+  int64_t a;
   for (int side = 0; side < 2 && choice->type <= IR_I64; side++) { // c ? x + 1 : x
     Value stepped = choice->operands[1 + side];
     if (matches(simplifier, stepped, IR_ADD, &x, &a) && x == choice->operands[2 - side] &&
@@ -205,5 +195,21 @@ Value simplify_choice(Simplifier *simplifier, const Instruction *choice) {
       return build_binary(&simplifier->builder, a == 1 ? IR_ADD : IR_SUBTRACT, x, bit);
     }
   }
-  return as_extreme(simplifier, choice, test);
+  return as_extreme(simplifier, choice, peek(simplifier, condition));
+}
+
+Value simplify_choice(Simplifier *simplifier, const Instruction *choice) {
+  Value condition = choice->operands[0], if_true = choice->operands[1],
+        if_false = choice->operands[2];
+  const Instruction *test = peek(simplifier, condition);
+  int64_t a, b;
+  if (is_integer(simplifier, condition, &a))
+    return a ? if_true : if_false;
+  if (if_true == if_false || peek(simplifier, if_false)->opcode == IR_UNDEFINED)
+    return if_true;
+  if (peek(simplifier, if_true)->opcode == IR_UNDEFINED)
+    return if_false;
+  if (!is_integer(simplifier, if_true, &a) || !is_integer(simplifier, if_false, &b))
+    return test->opcode == IR_COMPARE ? simplify_compared_choice(simplifier, choice) : 0;
+  return choose_between_constants(simplifier, choice, a, b);
 }

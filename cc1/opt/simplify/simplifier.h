@@ -37,6 +37,7 @@ typedef struct {
   Value *numbered; // An open-addressed table of the computations seen so far.
   uint32_t numbered_count, numbered_capacity;
   Value original_count; // Later values were made by the rules.
+  Value tested_branch;  // The last whose condition was made a comparison.
   bool has_changed_edges;
 } Simplifier;
 

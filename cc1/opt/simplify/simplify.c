@@ -145,6 +145,9 @@ static bool simplify_terminator(Simplifier *simplifier, Value value) {
   if (target || terminator->opcode != IR_BRANCH ||
       (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS))
     return false;
+  if (simplifier->tested_branch == value) // The rules turned the test into something else.
+    return false;
+  simplifier->tested_branch = value;
   Value test = build_compare(&simplifier->builder, IF_NOT_EQUAL, condition,
                              zero_value(simplifier->function, peek(simplifier, condition)->type));
   instruction_at(simplifier->function, value)->operands[0] = test;
