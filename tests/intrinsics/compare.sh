@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds generated cases with gcc and with Baton, and compares what they compute.
 #
-# Usage: compare.sh intrinsics|operators SEED OPTIONS...
+# Usage: compare.sh intrinsics|operators|pressure SEED OPTIONS...
 # Each OPTIONS is one build of Baton's, such as "-O2 -mavx2". BIN names the folder of tools.
 set -euo pipefail
 

@@ -23,6 +23,10 @@ compile() {
   ((${output% cases} > 400))
 }
 
+@test "intrinsics survive a shortage of registers" {
+  "$BATS_TEST_DIRNAME/compare.sh" pressure 1 -O0 -O2
+}
+
 @test "intrinsics with effects" {
   for level in -O0 -O2; do
     "$BIN/cc" $level "$BATS_TEST_DIRNAME/effects.c" -o effects
