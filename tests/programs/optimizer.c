@@ -63,6 +63,8 @@ LOOP(scale, float, for (long i = 0; i <= n; i++) a[i] = b[i] * 0.5f + 1)
 LOOP(total, int, for (int i = 1; i != n + 1; i++) sum += a[i] ^ b[i] >> 2)
 LOOP(greatest, short, for (int i = 0; i < n; i++) sum = a[i] > sum ? a[i] : sum; (void)b)
 LOOP(clamp, int, for (unsigned long i = 0; i < (unsigned long)n; i++) { int x = b[i]; a[i] = x < 5 ? 7 : x; })
+LOOP(dot, unsigned, for (int i = 0; i < n; i++) sum += a[i] * b[i])
+LOOP(least, int, for (int i = 0; i < n; i++) sum = a[i] < sum ? a[i] : sum; (void)b)
 LOOP(running_total, int, for (int i = 0; i < n; i++) a[i] = sum += b[i] & 15)
 LOOP(strided, long, for (int i = n; i > -3; i--) a[3 * i + 2] += b[i - 1])
 LOOP(nested, unsigned, for (int i = 0; i < 3; i++) for (int j = 0; j < 4; j++) { if (j == n) break; a[i] += b[j] * i; })
@@ -186,6 +188,8 @@ int main(void) {
   check_total();
   check_greatest();
   check_clamp();
+  check_dot();
+  check_least();
   check_running_total();
   check_strided();
   check_nested();

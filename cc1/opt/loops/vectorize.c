@@ -60,6 +60,10 @@ static bool has_vector_form(const Vectorizer *vectorizer, Instruction probe) {
     return true;
   if (probe.opcode == IR_COMPARE && scalar(vectorizer, probe.operands[0])->type < IR_I64)
     return true;
+  // The legaliser makes these of a few other vector instructions.
+  bool is_extreme = probe.opcode >= IR_SMINIMUM && probe.opcode <= IR_UMAXIMUM;
+  if ((is_extreme && probe.type < IR_I64) || (probe.opcode == IR_MULTIPLY && probe.type == IR_I32))
+    return true;
   probe.type = widened(vectorizer, probe.type);
   probe.operands[0] = undefined_value(
       vectorizer->function, widened(vectorizer, scalar(vectorizer, probe.operands[0])->type));
