@@ -5,10 +5,12 @@
 #   make bench    each tool beside its peers; BENCH='as ld' picks some
 #   make test     the unit and program tests; TESTS=tests/as picks some
 #   make parity   the binary utilities against GNU's, on the system's own files
+#   make sanitize the tests under ASan and UBSan, and the threaded paths under TSan
+#   make fuzz     each parser under libFuzzer; FUZZ='as cpp' picks some
 #   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
 #   make install  under PREFIX and DESTDIR; also uninstall, dist (a tarball) and deb
 #
-# demo, bench, test, parity and lint first install the Debian packages that they lack.
+# All from demo to lint first install the Debian packages that they lack.
 
 SHELL := bash
 BUILD ?= build
@@ -40,6 +42,7 @@ LIBRARY_PACKAGES := stdio.h=libc6-dev sanitizer/asan_interface.h=libgcc-12-dev x
 BUILD_PACKAGES := gcc binutils $(foreach pair,$(LIBRARY_PACKAGES),$(lastword $(subst =, ,$(pair))))
 TEST_PACKAGES = $(BUILD_PACKAGES) $(file <tests/packages.txt)
 BENCH_PACKAGES = $(TEST_PACKAGES) $(file <tests/bench/packages.txt)
+SANITIZE_PACKAGES = $(TEST_PACKAGES) libclang-rt-14-dev
 LINT_PACKAGES := $(BUILD_PACKAGES) libcmocka-dev clang-format clang-tidy shellcheck
 
 $(BUILD)/libraries-found:
@@ -207,10 +210,48 @@ parity:
 	+@$(call prepare,$(TEST_PACKAGES),all)
 	@BIN=$(abspath $(BIN)) tests/parity.sh
 
+# ---- Sanitizers and fuzzers ----
+
+# One build serves both, so it also counts the edges that libFuzzer steers by. Clang 14 needs telling
+# what GCC would define.
+SANITIZE_CFLAGS ?= -O1 -g
+SANITIZED := $(BUILD)/sanitize
+# The pointer check objects to adding 0 to an empty vector's null pointer, which GCC and clang define.
+ADDRESS_FLAGS := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
+sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= CFLAGS='$(SANITIZE_CFLAGS) $2' CPPFLAGS='-fgnuc-version=6 $3'
+ADDRESS_BUILD := $(call sanitized_with,$(SANITIZED),$(ADDRESS_FLAGS),-D__SANITIZE_ADDRESS__)
+THREAD_BUILD := $(call sanitized_with,$(SANITIZED)/threads,-fsanitize=thread)
+FUZZ_SECONDS ?= 60
+.PHONY: sanitize sanitize-memory sanitize-threads fuzz fuzzers
+
+sanitize: sanitize-memory
+	@$(MAKE) sanitize-threads
+
+sanitize-memory:
+	+@tests/install-packages.sh $(strip $(SANITIZE_PACKAGES))
+	+@tests/sanitize.sh $(MAKE) $(ADDRESS_BUILD) test
+
+sanitize-threads:
+	+@$(call prepare,$(SANITIZE_PACKAGES),$(THREAD_BUILD) all)
+	@BIN=$(abspath $(SANITIZED))/threads/bin tests/sanitize.sh tests/threads.sh
+
+fuzz:
+	+@$(call prepare,$(SANITIZE_PACKAGES),$(ADDRESS_BUILD) all fuzzers)
+	@tests/fuzz/parsers.sh $(SANITIZED) $(FUZZ_SECONDS) $(FUZZ)
+
+FUZZERS := $(addprefix $(BUILD)/fuzzers/,cpp cc1 as ld nm objdump)
+fuzzers: $(FUZZERS)
+
+$(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/target.o $$(call objects_in,$$*) \
+		$(BUILD)/libshared.a
+	@echo "  link     $@"; $(link) $(LIBRARIES) \
+		-Wl,--wrap=main,--wrap=_exit,--wrap=__sanitizer_cov_8bit_counters_init \
+		$$($(CC) -print-file-name=libclang_rt.fuzzer_no_main-x86_64.a) -lstdc++
+
 # ---- Lint ----
 
 # Each check leaves a stamp, so that only changed files are checked again.
-LINTED := $(SOURCES) $(UNIT_SOURCES) tests/bench/measure.c
+LINTED := $(SOURCES) $(UNIT_SOURCES) tests/bench/measure.c tests/fuzz/target.c
 FORMATTED := $(LINTED) $(call files_in,$(FOLDERS) tests/unit,*.h) \
 	$(call files_in,tests/bench/workloads,*.[ch])
 SCRIPTS := .ci/run tests/run driver/completion.bash $(foreach kind,bats bash sh,$(call files_in,tests,*.$(kind)))

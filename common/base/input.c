@@ -37,8 +37,10 @@ static bool read_stream(int descriptor, Text *contents) {
   return true;
 }
 
-static bool read_regular_file(int descriptor, size_t size, Text *contents) {
-  char *bytes = pages_allocate(size + INPUT_PADDING);
+// `padding` is how far past the end the caller may read.
+static bool read_regular_file(int descriptor, size_t size, size_t padding, Text *contents) {
+  char *bytes = pages_allocate(size + INPUT_PADDING + ARENA_GUARD);
+  ASAN_POISON_MEMORY_REGION(bytes + size + padding, INPUT_PADDING - padding + ARENA_GUARD);
   size_t length = 0;
   while (length < size) {
     ssize_t count = read(descriptor, bytes + length, size - length);
@@ -75,7 +77,8 @@ static bool load_descriptor(int descriptor, Loading loading, Text *contents) {
   if (loading == LOAD_TEXT && status.st_size >= MIB && lseek(descriptor, 0, SEEK_CUR) == 0)
     return map_padded(descriptor, status.st_size, contents);
   if (loading != LOAD_BINARY || status.st_size < SMALLEST_MAPPED_FILE)
-    return read_regular_file(descriptor, status.st_size, contents);
+    return read_regular_file(descriptor, status.st_size, loading == LOAD_BINARY ? 0 : INPUT_PADDING,
+                             contents);
   void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   *contents = (Text){mapping, status.st_size};
   return mapping != MAP_FAILED;

@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Fuzzes our parsers with libFuzzer, starting from the inputs of our own tests.
+# Usage: parsers.sh BUILD SECONDS [TARGET...], where BUILD holds the fuzzers that `make fuzz` links.
+set -euo pipefail
+
+tests=$(realpath "$(dirname "$0")/..")
+build=$(realpath "$1")
+seconds=$2
+shift 2
+seeds=$build/fuzz/seeds
+
+# Each target's kind of seed, and the command that reads the file "input".
+declare -A targets=(
+  [elf]='objects objdump -x -d -r -s input'
+  [symbols]='objects nm -a -S -C input'
+  [link]='objects ld -shared --eh-frame-hdr --gc-sections -o output input'
+  [archive]='archives nm -s input'
+  [lines]='debug objdump -d -l input'
+  [linker-script]='linker-scripts ld -T input -o output ../seeds/small.o'
+  [version-script]='version-scripts ld -shared --version-script input -o output ../seeds/small.o'
+  [as]='assembly as -o output input'
+  [cpp]='sources cpp input -o output'
+  [cc1]='preprocessed cc1 input -o output'
+)
+(($#)) || set -- "${!targets[@]}"
+
+# Writes each here-document of the bats files that matches PATTERN to a file in FOLDER.
+extract_documents() {
+  awk -v folder="$1" -v pattern="$2" '
+    inside && /^(E|END|EOF)$/ {
+      inside = 0
+      if (text ~ pattern) { file = folder "/" ++count; printf "%s", text >file; close(file) }
+    }
+    inside { text = text $0 "\n" }
+    /<<.E/ { inside = 1; text = "" }' "${@:3}"
+}
+
+make_seeds() {
+  mkdir -p "$seeds"/{objects,archives,debug,linker-scripts,version-scripts,assembly,sources,preprocessed}
+  cd "$seeds"
+  extract_documents linker-scripts 'SECTIONS|MEMORY|PHDRS' "$tests"/ld/*.bats
+  extract_documents version-scripts 'global:|local:' "$tests"/ld/*.bats
+  extract_documents assembly . "$tests"/as/*.bats
+  extract_documents sources . "$tests"/cpp/*.bats
+  extract_documents preprocessed '^[^#]*$' "$tests"/{cc1,diagnostics}/*.bats
+  echo 'V1 { global: _start; extern "C++" { "f()"; }; local: *; }; V2 { c[a-z]*; } V1;' >version-scripts/small
+  cat >preprocessed/small.c <<'SOURCE'
+_Thread_local int depth;
+int count = 1;
+static inline int twice(int value) { return 2 * value; }
+const char *_start(void) { return twice(count + depth) ? "yes" : "no"; }
+SOURCE
+  gcc -fPIC -c preprocessed/small.c -o objects/small.o
+  gcc -shared -nostdlib -Wl,-z,noseparate-code,-z,norelro objects/small.o -o objects/small.so
+  gcc -fPIC -c -gdwarf-4 preprocessed/small.c -o debug/4.o
+  gcc -fPIC -c -gdwarf-5 preprocessed/small.c -o debug/5.o
+  cp objects/small.o a-member-with-a-long-name.o
+  ar rcs archives/plain.a objects/small.o a-member-with-a-long-name.o
+  ar rcsT archives/thin.a objects/small.o
+  cp objects/small.o .
+}
+
+# The corpus and any failing input stay in BUILD/fuzz/TARGET.
+fuzz() {
+  local kind tool arguments
+  read -r kind tool arguments <<<"${targets[$1]:?no such target}"
+  mkdir -p "$build/fuzz/$1/corpus"
+  cd "$build/fuzz/$1"
+  # shellcheck disable=SC2086 # The arguments are several words.
+  if "$build/fuzzers/$tool" -max_total_time="$seconds" corpus "$seeds/$kind" -- "$tool" $arguments >log 2>&1; then
+    echo "ok     $1: $(tail -n 1 log)"
+  else
+    echo "FAILED $1: in $PWD, run $build/bin/$tool $arguments"
+    tail -n 60 messages
+    return 1
+  fi
+}
+
+export ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1:exitcode=99
+[[ -e $seeds/small.o ]] || make_seeds
+status=0
+for target; do
+  fuzz "$target" || status=1
+done
+exit $status
