@@ -140,10 +140,11 @@ static bool simplify_terminator(Simplifier *simplifier, Value value) {
     keep_only_successor(simplifier->function, block, target);
     simplifier->has_changed_edges = true;
   }
+  if (target || terminator->opcode != IR_BRANCH)
+    return false;
   Value condition = terminator->operands[0];
   Opcode tested = peek(simplifier, condition)->opcode;
-  if (target || terminator->opcode != IR_BRANCH ||
-      (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS))
+  if (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS)
     return false;
   if (simplifier->tested_branch == value) // The rules turned the test into something else.
     return false;
