@@ -7,7 +7,7 @@ reports=$(mktemp -d)
 trap 'rm -rf "$reports"' EXIT
 
 # The tools leave their memory for the kernel to take back.
-export ASAN_OPTIONS=log_path=$reports/report:detect_leaks=0
+export ASAN_OPTIONS=log_path=$reports/report:detect_leaks=0:hard_rss_limit_mb=4000
 export UBSAN_OPTIONS=log_path=$reports/report:print_stacktrace=1
 export TSAN_OPTIONS=log_path=$reports/report
 

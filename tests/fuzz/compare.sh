@@ -17,7 +17,9 @@ trap 'rm -rf "$work"' EXIT
 cache=${CACHE:-$work}
 mkdir -p "$cache"
 cd "$work"
-ulimit -v 4000000 # A compiler that runs away must not take the machine with it.
+# A compiler that runs away must not take the machine with it. ASan reserves far more address space
+# than this, so tests/sanitize.sh limits what it uses instead.
+[[ ${ASAN_OPTIONS-} == *hard_rss_limit* ]] || ulimit -v 4000000
 
 generate_csmith() {
   csmith --seed "$1" --max-funcs "${FUNCTIONS:-6}"
