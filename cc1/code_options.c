@@ -93,6 +93,7 @@ static const Setting settings[] = {
   {"-ftree-vectorize",             FIELD(vectorizes),              true,               true},
   {"-fdelete-null-pointer-checks", FIELD(keeps_null_checks),       false,              true},
   {"-frounding-math",              FIELD(rounding_math),           true,               true},
+  {"-fsignaling-nans",             FIELD(signaling_nans),          true,               true},
   {"-fverify-ir",                  FIELD(verifies),                true,               true},
   {"-ftime-report",                FIELD(reports_time),            true,               true},
 };

@@ -41,6 +41,7 @@ typedef struct {
   int vectorizes;
   int keeps_null_checks;
   int rounding_math;
+  int signaling_nans;
   int verifies;
   int reports_time;
   int pass_limit; // Negative for none.

@@ -42,7 +42,8 @@ static const FlagGroup groups[] = {
     // The language.
     {'f', FOR_BOTH, FOR_BOTH,
      "wrapv strict-aliasing strict-overflow builtin freestanding hosted signed-char unsigned-char "
-     "gnu89-inline short-enums ms-extensions permissive asm rounding-math fast-math math-errno "
+     "gnu89-inline short-enums ms-extensions permissive asm rounding-math signaling-nans fast-math "
+     "math-errno "
      "cx-limited-range lax-vector-conversions pack-struct pack-struct=* signed-bitfields "
      "unsigned-bitfields single-precision-constant "},
     {'f', DROPPED, FOR_BOTH, "builtin-* "},
@@ -50,7 +51,7 @@ static const FlagGroup groups[] = {
     // Leave to be less exact, which Baton announces but does not take.
     {'f', FOR_CPP, FOR_CPP,
      "unsafe-math-optimizations finite-math-only reciprocal-math signed-zeros "
-     "trapping-math associative-math signaling-nans dollars-in-identifiers "
+     "trapping-math associative-math dollars-in-identifiers "
      "canonical-system-headers working-directory macro-prefix-map=* max-include-depth=* "},
     {'m', FOR_CPP, DROPPED, "tune=* "},
 

@@ -33,6 +33,12 @@ mnemonics() {
   [[ $(mnemonics -fwrapv <<<"$source") == add* ]]
 }
 
+@test "an operation that only quiets a NaN stays under -fsignaling-nans" {
+  local source='float f(float x) { return (float)(double)x * 1; }'
+  [[ $(mnemonics <<<"$source") == 'ret ' ]]
+  [[ $(mnemonics -fsignaling-nans <<<"$source") == *cvtsd2ss*mulss* ]]
+}
+
 @test "volatile accesses all happen" {
   [[ $(mnemonics <<<'void f(volatile int *p) { *p = 1; *p = 1; *p; }') == 'movl movl movl ret ' ]]
 }

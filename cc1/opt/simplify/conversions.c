@@ -98,6 +98,8 @@ static Value with_floats(Simplifier *simplifier, Instruction operation) {
 static Value simplify_float_conversion(Simplifier *simplifier, IrType type, Value operand) {
   const Instruction *source = peek(simplifier, operand);
   Value x = operand_if(simplifier, operand, IR_FLOAT_TO_FLOAT);
+  if (code_options.signaling_nans) // Each conversion must be left to make them quiet.
+    return 0;
   if (x && peek(simplifier, x)->type < source->type)
     return convert(simplifier, IR_FLOAT_TO_FLOAT, type, x);
   // A double has enough bits that rounding twice does no harm to these.
@@ -173,7 +175,7 @@ Value simplify_float(Simplifier *simplifier, const Instruction *instruction) {
     return with_floats(simplifier, *instruction);
   if (opcode == IR_FNEGATE)
     return operand_if(simplifier, left, IR_FNEGATE);
-  if (opcode > IR_FDIVIDE || code_options.rounding_math)
+  if (opcode > IR_FDIVIDE || code_options.rounding_math || code_options.signaling_nans)
     return 0;
   if (opcode <= IR_FSUBTRACT && (x = operand_if(simplifier, instruction->operands[1], IR_FNEGATE)))
     return build_binary(builder, opcode == IR_FADD ? IR_FSUBTRACT : IR_FADD, left, x);
