@@ -13,8 +13,9 @@ export TSAN_OPTIONS=log_path=$reports/report
 
 status=0
 "$@" || status=$?
-if compgen -G "$reports/*" >/dev/null; then
-  cat "$reports"/*
+# ASan also remarks on an exit from a very deep stack, which the tests of limits ask for.
+if grep -rhv -e "ignoring requested __asan_handle_no_return" -e "^False positive error reports" \
+  -e "sanitizers/issues/189" "$reports"; then
   status=1
 fi
 exit $status
