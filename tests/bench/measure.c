@@ -3,7 +3,8 @@
 //   measure TITLE NAME COMMAND... [-- NAME COMMAND...]...
 //
 // The first is ours. They take turns, so that a busy machine slows all alike, and each figure is a
-// median. Standard output goes to the file "measured.out".
+// median. A status other than 0 is an error unless MAY_FAIL is set.
+// Standard output goes to the file "measured.out".
 #include "common/base/message.h"
 #include "common/base/text.h"
 #include "common/base/vector.h"
@@ -17,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 301, MILLISECONDS_PER_TABLE = 1500 };
+enum { MOST_ROUNDS = 301 };
 enum { WALL, CPU, MEMORY, FIGURE_COUNT };
 
 typedef struct {
@@ -47,7 +48,8 @@ static void run(Command *command, int round) {
   int status;
   struct rusage usage;
   if (posix_spawnp(&child, command->words[0], &actions, NULL, command->words, environ) != 0 ||
-      wait4(child, &status, 0, &usage) < 0 || status != 0)
+      wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) ||
+      (status != 0 && !getenv("MAY_FAIL")))
     fatal("%s failed", command->words[0]);
   command->samples[WALL][round] = now() - start;
   command->samples[CPU][round] = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
@@ -77,6 +79,11 @@ static void print_row(Command *command, Command *ours, int rounds) {
   putchar('\n');
 }
 
+// Slow commands get fewer rounds, but enough that one disturbed run is not the median.
+static bool wants_another_round(int rounds, double elapsed) {
+  return rounds < 3 || (rounds < 11 && elapsed < 10000) || (rounds < MOST_ROUNDS && elapsed < 1500);
+}
+
 int main(int argc, char **argv) {
   program_name = "measure";
   Vector(Command) commands = {0};
@@ -87,9 +94,7 @@ int main(int argc, char **argv) {
     argv[i] = NULL;
   }
   int rounds = 0;
-  for (double start = now();
-       rounds < FEWEST_ROUNDS || (rounds < MOST_ROUNDS && now() - start < MILLISECONDS_PER_TABLE);
-       rounds++)
+  for (double start = now(); wants_another_round(rounds, now() - start); rounds++)
     vector_each (command, &commands)
       run(command, rounds);
   puts(argv[1]);

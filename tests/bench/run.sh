@@ -100,7 +100,7 @@ bench_tools() {
   local file llvm=$libraries/libLLVM-14.so.1
   gcc -c hello.c
   for file in hello.o "$libraries/libc.a"; do
-    utilities nm "$file" 2>errors
+    MAY_FAIL=1 utilities nm "$file" 2>errors # eu-nm fails on a member with no symbols.
     utilities size "$file"
     utilities objdump -t "$file"
     utilities objdump -hr "$file"
