@@ -100,13 +100,13 @@ bench_tools() {
   local file llvm=$libraries/libLLVM-14.so.1
   gcc -c hello.c
   for file in hello.o "$libraries/libc.a"; do
-    MAY_FAIL=1 utilities nm "$file" 2>errors # eu-nm fails on a member with no symbols.
+    MAY_FAIL=1 utilities nm -B "$file" 2>errors # eu-nm fails on a member with no symbols.
     utilities size "$file"
     utilities objdump -t "$file"
     utilities objdump -hr "$file"
   done
-  utilities nm -D "$llvm"
-  utilities nm -D -C "$llvm"
+  utilities nm -B -D "$llvm"
+  utilities nm -B -D -C "$llvm"
   utilities objdump -T "$llvm"
   utilities objdump -T -C "$llvm"
   utilities objdump -d hello.o
