@@ -43,7 +43,7 @@ static ElfError read_what_is_needed(Dump *dump) {
   else if (!error && (needs_dynamic || command.code))
     error = read_symbols(object, SHT_DYNSYM, &dump->dynamic_symbols);
   if (command.line_numbers || command.source)
-    dump->sources = read_source_map(object);
+    dump->sources = new_source_map(object);
   return error;
 }
 

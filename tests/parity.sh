@@ -6,7 +6,8 @@
 #   tests/parity.sh COUNT [SEED]    that many commands, picked at random
 #
 # BIN names the folder of tools under test. ONLY is a pattern that the commands must match, and
-# LARGEST a limit on the files' size, in KiB.
+# LARGEST a limit on the files' size, in KiB. CACHE names a folder that keeps GNU's checksums from
+# one run to the next; empty it when the system's packages or the locale change.
 set -euo pipefail
 
 export BIN=${BIN:-$PWD/build/bin}
@@ -17,6 +18,8 @@ if [[ $(nm --version) != *' 2.40'* ]]; then
   echo 'skipped: the installed binutils is not 2.40'
   exit
 fi
+
+[[ -z ${CACHE:-} ]] || mkdir -p "$CACHE"
 
 commands=(
   'nm' 'nm -aS' 'nm -n -A' 'nm -rP -t d' 'nm -g --defined-only -f sysv' 'nm -us' 'nm -jW -p'
@@ -43,13 +46,22 @@ outcome() {
   fi
 }
 
+gnu_outcome() {
+  [[ ${CACHE:-} ]] || { outcome '' "$@" && return; }
+  local entry
+  entry=$CACHE/$(md5sum <<<"$*")
+  entry=${entry%% *}
+  [[ -e $entry ]] || { outcome '' "$@" >"$entry.part" && mv "$entry.part" "$entry"; }
+  echo "$(<"$entry")"
+}
+
 # A job is a command and its files, with tabs between. Starting GNU's tools is slow, so they get
 # all the files at once; one at a time only if that differs, or fails and so may have stopped early.
 compare() {
   local files words file theirs
   IFS=$'\t' read -ra files <<<"${1#*$'\t'}"
   read -ra words <<<"${1%%$'\t'*}"
-  theirs=$(outcome '' "${words[@]}" "${files[@]}")
+  theirs=$(gnu_outcome "${words[@]}" "${files[@]}")
   if [[ (${#files[@]} == 1 || $theirs == *'status 0') &&
     $theirs == "$(outcome "$BIN/" "${words[@]}" "${files[@]}")" ]]; then
     echo "same ${#files[@]}"
@@ -59,7 +71,7 @@ compare() {
     for file in "${files[@]}"; do compare "${words[*]}"$'\t'"$file"; done
   fi
 }
-export -f outcome compare
+export -f outcome gnu_outcome compare
 
 # GNU objdump says which files are x86-64 objects or archives.
 list_files() {

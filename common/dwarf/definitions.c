@@ -4,26 +4,12 @@
 #include "common/dwarf/constants.h"
 #include "common/dwarf/entries.h"
 
-typedef struct Range {
-  uint64_t start, end;
-  const DwarfDefinition *definition;
-  const struct Range *around; // The nearest earlier one that reaches past this one's start.
-} Range;
-
-typedef struct {
-  Vector(Range) ranges;
-  SortEntry *starts; // By address; of those that start together, the shortest is last.
-} RangeIndex;
-
-struct DwarfDefinitions {
-  RangeIndex functions, variables;
-};
-
 typedef struct {
   DwarfDefinitions *found;
   Arena *arena;
   DwarfInfo info;
   Text old_ranges, range_lists;
+  bool has_thread_data;
   const DwarfInfoUnit *unit;
 } Reader;
 
@@ -46,22 +32,27 @@ static void complete_place(DwarfPlace *place, const DwarfInfoUnit *unit, const D
   place->line = place->line ? place->line : dwarf_number(entry, line);
 }
 
-// What an entry leaves out is said by its origin: the declaration, or the inline function.
+// What an entry leaves out is said by its declaration or, for a copy of a function, by the
+// original. Like binutils, we look for no variable's original, and for no original's own.
 static DwarfDefinition *new_definition(Reader *reader, const DwarfEntry *own) {
-  enum { MOST_ORIGINS = 16 };
+  enum { MOST_LINKS = 16 };
   DwarfDefinition *definition = ARENA_NEW(reader->arena, DwarfDefinition);
   const DwarfInfoUnit *unit = reader->unit;
   DwarfEntry entry = *own;
   const char *name = NULL, *linkage_name = NULL;
   complete_place(&definition->called, unit, own, FIELD_CALL_FILE, FIELD_CALL_LINE);
-  unsigned followed = 0;
-  do {
+  bool is_function = own->tag == DW_TAG_subprogram || own->tag == DW_TAG_inlined_subroutine;
+  DwarfField link =
+      is_function && dwarf_has(own, FIELD_ORIGINAL) ? FIELD_ORIGINAL : FIELD_DECLARATION;
+  for (unsigned i = 0; i < MOST_LINKS; i++, link = FIELD_DECLARATION) {
     name = name ? name : dwarf_field_string(&reader->info, unit, &entry, FIELD_NAME);
     if (!linkage_name)
       linkage_name = dwarf_field_string(&reader->info, unit, &entry, FIELD_LINKAGE_NAME);
     complete_place(&definition->declared, unit, &entry, FIELD_FILE, FIELD_LINE);
-  } while (++followed < MOST_ORIGINS && dwarf_follow_origin(&reader->info, &unit, &entry));
-  bool is_function = own->tag != DW_TAG_variable;
+    if (!dwarf_follow_link(&reader->info, &unit, &entry, link))
+      break;
+  }
+  definition->unit = reader->unit - reader->info.units.items;
   definition->name = linkage_name && is_function ? linkage_name : name;
   definition->is_symbol_name = linkage_name || (name && keeps_names(reader->unit));
   return definition;
@@ -74,11 +65,11 @@ static void add_code(Reader *reader, const DwarfDefinition *function, uint64_t s
   if (start >= end)
     return;
   __typeof__(reader->found->functions.ranges) *ranges = &reader->found->functions.ranges;
-  Range *last = ranges->count ? &vector_last(ranges) : NULL;
+  DwarfRange *last = ranges->count ? &vector_last(ranges) : NULL;
   if (last && last->definition == function && last->end == start)
     last->end = end;
   else
-    vector_push_in(reader->arena, ranges, (Range){start, end, function});
+    vector_push_in(reader->arena, ranges, (DwarfRange){start, end, function});
 }
 
 static uint64_t base_address(const Reader *reader) {
@@ -150,17 +141,22 @@ static DwarfDefinition *add_function(Reader *reader, const DwarfEntry *entry) {
   return function;
 }
 
-// Only one whose location is a plain address. For binutils, an external variable with no address,
-// such as a thread's, is at 0; so the first of a program's thread-local variables is found too.
+// For binutils, an external variable with no plain address is at 0, even if it is only declared.
+// That is also the value of a program's first thread-local symbol, which may so be taken for one.
 static void add_variable(Reader *reader, const DwarfEntry *entry) {
-  if (!dwarf_has(entry, FIELD_LOCATION))
-    return;
-  DwarfCursor location = dwarf_cursor(entry->values[FIELD_LOCATION].block, 0);
-  bool is_plain = dwarf_byte(&location) == DW_OP_addr;
-  uint64_t address = is_plain ? dwarf_fixed(&location, 8) : 0;
-  if (is_plain ? location.next == location.end : dwarf_has(entry, FIELD_EXTERNAL))
+  Text block = dwarf_has(entry, FIELD_LOCATION) ? entry->values[FIELD_LOCATION].block : TEXT("");
+  bool has_address = block.length && block.bytes[0] == DW_OP_addr;
+  uint64_t address = has_address && block.length == 9 ? load64(block.bytes + 1) : 0;
+  if (has_address || (reader->has_thread_data && dwarf_has(entry, FIELD_EXTERNAL)))
     vector_push_in(reader->arena, &reader->found->variables.ranges,
-                   (Range){address, address + 1, new_definition(reader, entry)});
+                   (DwarfRange){address, address + 1, new_definition(reader, entry)});
+}
+
+static bool has_thread_data(const ElfFile *file) {
+  for (uint32_t i = 0; i < file->segment_count; i++)
+    if (file->segments[i].p_type == PT_TLS)
+      return true;
+  return false;
 }
 
 // ---- The walk, and the index ----
@@ -175,7 +171,7 @@ static void read_unit(Reader *reader) {
       current = enclosing.count ? vector_pop(&enclosing) : NULL;
       continue;
     }
-    if (entry.tag == DW_TAG_variable)
+    if (entry.tag == DW_TAG_variable || entry.tag == DW_TAG_member)
       add_variable(reader, &entry);
     else if (entry.tag == DW_TAG_subprogram || entry.tag == DW_TAG_inlined_subroutine)
       function = add_function(reader, &entry);
@@ -189,8 +185,8 @@ static void read_unit(Reader *reader) {
   vector_free(&enclosing);
 }
 
-static void build_index(RangeIndex *index, Arena *arena) {
-  Range *ranges = index->ranges.items;
+static void build_index(DwarfRangeIndex *index, Arena *arena) {
+  DwarfRange *ranges = index->ranges.items;
   uint32_t count = index->ranges.count;
   SortEntry *starts = index->starts = ARENA_ARRAY(arena, SortEntry, count);
   SortEntry *spare = ARENA_ARRAY(arena, SortEntry, count);
@@ -201,12 +197,10 @@ static void build_index(RangeIndex *index, Arena *arena) {
     starts[i].key = ranges[starts[i].value].start;
   sort_by_key(starts, spare, count);
 
-  const Range *open = NULL;
+  const DwarfRange *open = NULL;
   for (uint32_t i = 0; i < count; i++) {
-    Range *range = &ranges[starts[i].value];
-    while (open && open->end <= range->start)
-      open = open->around;
-    range->around = open;
+    DwarfRange *range = &ranges[starts[i].value];
+    range->around = dwarf_range_at(open, range->start);
     open = range;
   }
 }
@@ -215,6 +209,8 @@ DwarfDefinitions *dwarf_read_definitions(const ElfFile *file, Arena *arena) {
   Reader reader = {ARENA_NEW(arena, DwarfDefinitions), arena, dwarf_read_info(file, arena)};
   if (!reader.info.units.count)
     return reader.found;
+  reader.found->unit_count = reader.info.units.count;
+  reader.has_thread_data = has_thread_data(file);
   reader.old_ranges = dwarf_section(file, ".debug_ranges", arena);
   reader.range_lists = dwarf_section(file, ".debug_rnglists", arena);
   vector_each (unit, &reader.info.units) {
@@ -226,24 +222,16 @@ DwarfDefinitions *dwarf_read_definitions(const ElfFile *file, Arena *arena) {
   return reader.found;
 }
 
-static const DwarfDefinition *find(const RangeIndex *index, uint64_t address, const char *symbol) {
+static const DwarfRange *find(const DwarfRangeIndex *index, uint64_t address) {
   uint32_t count = count_keys_up_to(index->starts, index->ranges.count, address);
-  const Range *range = count ? &index->ranges.items[index->starts[count - 1].value] : NULL;
-  for (; range; range = range->around) {
-    const DwarfDefinition *found = range->definition;
-    if (address < range->end &&
-        (!symbol || (found->declared.has_file && found->name && strstr(symbol, found->name))))
-      return found;
-  }
-  return NULL;
+  return count ? dwarf_range_at(&index->ranges.items[index->starts[count - 1].value], address)
+               : NULL;
 }
 
-const DwarfDefinition *dwarf_find_function(const DwarfDefinitions *definitions, uint64_t address,
-                                           const char *symbol) {
-  return find(&definitions->functions, address, symbol);
+const DwarfRange *dwarf_functions_at(const DwarfDefinitions *definitions, uint64_t address) {
+  return find(&definitions->functions, address);
 }
 
-const DwarfDefinition *dwarf_find_variable(const DwarfDefinitions *definitions, uint64_t address,
-                                           const char *symbol) {
-  return find(&definitions->variables, address, symbol);
+const DwarfRange *dwarf_variables_at(const DwarfDefinitions *definitions, uint64_t address) {
+  return find(&definitions->variables, address);
 }

@@ -7,8 +7,8 @@ static DwarfField field_for(uint64_t attribute) {
   static const uint8_t fields[] = {
       [DW_AT_name] = FIELD_NAME,
       [DW_AT_linkage_name] = FIELD_LINKAGE_NAME,
-      [DW_AT_abstract_origin] = FIELD_ORIGIN,
-      [DW_AT_specification] = FIELD_ORIGIN,
+      [DW_AT_abstract_origin] = FIELD_ORIGINAL,
+      [DW_AT_specification] = FIELD_DECLARATION,
       [DW_AT_decl_file] = FIELD_FILE,
       [DW_AT_decl_line] = FIELD_LINE,
       [DW_AT_call_file] = FIELD_CALL_FILE,
@@ -127,10 +127,11 @@ DwarfInfo dwarf_read_info(const ElfFile *file, Arena *arena) {
   return info;
 }
 
-bool dwarf_follow_origin(const DwarfInfo *info, const DwarfInfoUnit **unit, DwarfEntry *entry) {
-  if (!dwarf_has(entry, FIELD_ORIGIN))
+bool dwarf_follow_link(const DwarfInfo *info, const DwarfInfoUnit **unit, DwarfEntry *entry,
+                       DwarfField link) {
+  if (!dwarf_has(entry, link))
     return false;
-  uint64_t form = entry->forms[FIELD_ORIGIN], offset = entry->values[FIELD_ORIGIN].number;
+  uint64_t form = entry->forms[link], offset = entry->values[link].number;
   if (form < DW_FORM_ref_addr || form > DW_FORM_ref_udata) // It is in another file.
     return false;
   if (form == DW_FORM_ref_addr) {

@@ -11,7 +11,8 @@ typedef enum {
   FIELD_UNUSED,
   FIELD_NAME,
   FIELD_LINKAGE_NAME,
-  FIELD_ORIGIN, // Another entry, which says the rest.
+  FIELD_ORIGINAL, // These two lead to another entry, which says the rest.
+  FIELD_DECLARATION,
   FIELD_FILE,
   FIELD_LINE,
   FIELD_CALL_FILE,
@@ -60,8 +61,9 @@ DwarfInfo dwarf_read_info(const ElfFile *file, Arena *arena);
 bool dwarf_read_entry(const DwarfInfo *info, const DwarfInfoUnit *unit, DwarfUnit *reader,
                       DwarfEntry *entry);
 
-// Replaces an entry and its unit with those that its FIELD_ORIGIN names. Returns whether it could.
-bool dwarf_follow_origin(const DwarfInfo *info, const DwarfInfoUnit **unit, DwarfEntry *entry);
+// Replaces an entry and its unit with those that its field `link` names. Returns whether it could.
+bool dwarf_follow_link(const DwarfInfo *info, const DwarfInfoUnit **unit, DwarfEntry *entry,
+                       DwarfField link);
 
 static inline bool dwarf_has(const DwarfEntry *entry, DwarfField field) {
   return entry->present >> field & 1;

@@ -4,6 +4,8 @@
 #include "common/base/sort.h"
 #include "common/dwarf/lines.h"
 #include "common/inspect/debug_file.h"
+#include "common/inspect/declarations.h"
+#include "common/inspect/listing.h"
 
 typedef struct {
   const Symbol *symbol;
@@ -11,9 +13,9 @@ typedef struct {
 } Landmark;
 
 struct SourceMap {
-  const Object *object;
-  DwarfLines *lines;
-  DwarfDefinitions *definitions;
+  Object *object;
+  DwarfLines *lines; // Null until the first question.
+  DeclarationFinder declarations;
   Vector(Landmark) code, data;
   Vector(SortEntry) code_starts, data_starts;
 };
@@ -59,17 +61,37 @@ static void add_landmarks(SourceMap *map, const SymbolList *symbols) {
   sort_by_key(map->data_starts.items, spare, map->data.count);
 }
 
-SourceMap *read_source_map(Object *object) {
+SourceMap *new_source_map(Object *object) {
   SourceMap *map = ARENA_NEW(object->arena, SourceMap);
-  Object *debugging = find_debugging_file(object);
-  const ElfFile *file = debugging ? &debugging->elf : &object->elf;
   map->object = object;
-  map->lines = dwarf_read_lines(file, object->arena);
-  map->definitions = dwarf_read_definitions(file, object->arena);
-  SymbolList symbols;
-  read_symbols(debugging ? debugging : object, SHT_SYMTAB, &symbols);
-  add_landmarks(map, &symbols);
   return map;
+}
+
+// binutils takes compressed DWARF for damaged if it would be ten times as large as its file.
+static bool is_too_big(const ElfFile *file) {
+  const ElfSection *section = elf_find_section(file, ".debug_info");
+  Text stored = section ? elf_section_bytes(file, section) : TEXT("");
+  return stored.length >= sizeof(Elf64_Chdr) && (section->sh_flags & SHF_COMPRESSED) &&
+         load64(stored.bytes + offsetof(Elf64_Chdr, ch_size)) / 10 > file->contents.length;
+}
+
+static void read_on_first_use(SourceMap *map) {
+  static const ElfFile no_file;
+  if (map->lines)
+    return;
+  Arena *arena = map->object->arena;
+  Object *debugging = find_debugging_file(map->object) ?: map->object;
+  const ElfFile *file = &debugging->elf;
+  if (is_too_big(file)) {
+    complain("DWARF error: section .debug_info is too big");
+    debugging = map->object;
+    file = &no_file;
+  }
+  map->lines = dwarf_read_lines(file, arena);
+  map->declarations.definitions = dwarf_read_definitions(file, arena);
+  SymbolList symbols;
+  read_symbols(debugging, SHT_SYMTAB, &symbols);
+  add_landmarks(map, &symbols);
 }
 
 const char *source_path(SourceMap *map, DwarfPlace place) {
@@ -102,17 +124,16 @@ static const Symbol *data_at(const SourceMap *map, uint64_t key) {
   return best;
 }
 
-static bool find_declaration(SourceMap *map, const Symbol *symbol, SourcePosition *position) {
-  uint64_t key = key_of(map, symbol->section, symbol->value);
-  const DwarfDefinition *found = symbol->type == STT_FUNC
-                                     ? dwarf_find_function(map->definitions, key, symbol->name)
-                                     : dwarf_find_variable(map->definitions, key, symbol->name);
+static bool find_declared(SourceMap *map, const Symbol *symbol, SourcePosition *position) {
+  const DwarfDefinition *found =
+      find_declaration(&map->declarations, symbol, key_of(map, symbol->section, symbol->value));
   if (found)
     *position = (SourcePosition){source_path(map, found->declared), .line = found->declared.line};
   return found;
 }
 
 SourcePosition source_position(SourceMap *map, const Section *section, uint64_t address) {
+  read_on_first_use(map);
   SourcePosition position = {0};
   if (!(section->flags & SECTION_ALLOCATED))
     return position;
@@ -120,11 +141,12 @@ SourcePosition source_position(SourceMap *map, const Section *section, uint64_t 
   const Symbol *variable = section->flags & SECTION_CODE ? NULL : data_at(map, key);
   SourceLine line;
   if (variable) {
-    find_declaration(map, variable, &position);
+    find_declared(map, variable, &position);
   } else {
     if (dwarf_find_line(map->lines, section->index, address - section->address, &line))
       position = (SourcePosition){line.binutils_path, NULL, line.line, line.discriminator};
-    position.definition = dwarf_find_function(map->definitions, key, NULL);
+    const DwarfRange *range = dwarf_functions_at(map->declarations.definitions, key);
+    position.definition = range ? range->definition : NULL;
   }
   if (position.definition) {
     position.function = position.definition->name;
@@ -140,8 +162,9 @@ SourcePosition source_position(SourceMap *map, const Section *section, uint64_t 
 }
 
 SourcePosition source_of_symbol(SourceMap *map, const Symbol *symbol) {
+  read_on_first_use(map);
   SourcePosition position;
-  return (symbol->section->flags & SECTION_ALLOCATED) && find_declaration(map, symbol, &position)
+  return (symbol->section->flags & SECTION_ALLOCATED) && find_declared(map, symbol, &position)
              ? position
              : source_position(map, symbol->section, symbol->value);
 }

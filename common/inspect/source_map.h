@@ -13,8 +13,8 @@ typedef struct {
   const DwarfDefinition *definition; // Of the function; it leads to those that it was inlined into.
 } SourcePosition;
 
-// It lives in the object's arena.
-SourceMap *read_source_map(Object *object);
+// It lives in the object's arena, and reads nothing until it is asked something.
+SourceMap *new_source_map(Object *object);
 
 SourcePosition source_position(SourceMap *map, const Section *section, uint64_t address);
 

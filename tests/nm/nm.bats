@@ -24,6 +24,24 @@ load ../binutils
   same nm -l a.o b.o
 }
 
+@test "-l, like GNU's, has no line for functions in assembly after its hundredth search" {
+  seq 120 | sed 's/.*/.globl f&; .type f&, @function; f&: ret; .size f&, 1/' >many.s
+  as --gdwarf-5 many.s -o many.o
+  same nm -l many.o
+}
+
+@test "-l, like GNU's, takes the first thread-local symbol for a variable that is only declared" {
+  echo 'extern int count; static __thread int thread_count; int f(void) { return count + thread_count++; }' >a.c
+  gcc -g -fPIC -shared a.c -o a.so
+  same nm -l a.so
+}
+
+@test "-l on a program from gcc -flto" {
+  echo 'static volatile int calls; int main(void) { return calls++; }' >a.c
+  gcc -g -O2 -flto a.c
+  same nm -l a.out
+}
+
 @test "-l follows a link to a separate debugging file" {
   make_sample
   objcopy --only-keep-debug sample sample.debug

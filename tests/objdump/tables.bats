@@ -61,3 +61,8 @@ load ../binutils
   refused '--stabs is not supported' objdump --stabs sample.o
   refused 'Usage' objdump sample.o
 }
+
+@test "-l, like GNU's, refuses compressed DWARF that is ten times as large as its file" {
+  printf 'ret\n.section .debug_info\n.zero 100000\n' | as --compress-debug-sections=zlib -o big.o
+  same objdump -dl big.o
+}
