@@ -5,6 +5,7 @@
 #include "as/scan.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/stream.h"
 
 #include <stdio.h>
 
@@ -56,6 +57,7 @@ static _Noreturn void fail(void) {
 static void print_message(const SourceLine *where, const char *kind, const char *format,
                           va_list arguments) {
   static unsigned printed;
+  wait_for_writer();
   Buffer message = {0};
   SourceLine position = where ? *where : source_line;
   if (!printed++) {

@@ -12,9 +12,9 @@
 #include "as/statements.h"
 #include "as/values.h"
 #include "as/x86/syntax.h"
-#include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/stream.h"
 #include "common/make_rules.h"
 
 #include <errno.h>
@@ -59,10 +59,12 @@ static void assemble_inputs(void) {
     bool is_piped = string_equal(*path, "-");
     const char *name = is_piped ? "{standard input}" : *path;
     Text contents;
-    if (!map_text_file(*path, &contents)) {
+    if (!open_stream(*path, &contents)) {
       report_error("can't open %s for reading: %s", name, strerror(errno));
       stop_if_source_errors();
     }
+    if (is_piped && (options.listing.is_wanted || options.inputs.count > 1))
+      read_rest(&contents);
     if (path == options.inputs.items)
       start_assembly(contents.length);
     if (!is_piped)
@@ -70,6 +72,7 @@ static void assemble_inputs(void) {
     list_file(name, contents);
     assemble_file(name, contents);
   }
+  wait_for_writer(); // `.end` may have cut the text short.
 }
 
 static void add_stack_note(void) {

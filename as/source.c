@@ -4,8 +4,8 @@
 #include "as/diagnostics.h"
 #include "as/options.h"
 #include "as/scan.h"
-#include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/stream.h"
 
 #include <errno.h>
 
@@ -112,6 +112,15 @@ static bool may_have_block_comment(Text text) {
   return false;
 }
 
+// `text` may be the end of what a pipe has delivered, and then a comment may go on beyond it.
+static Text without_block_comments(Text text, bool is_outermost) {
+  if (!may_have_block_comment(text))
+    return text;
+  if (is_outermost)
+    read_rest(&text);
+  return remove_block_comments(text);
+}
+
 void push_file(const char *path, Text contents) {
   if (sources.count - expansions_open > MOST_INCLUDE_DEPTH)
     give_up("files are included more than %d deep", MOST_INCLUDE_DEPTH);
@@ -121,8 +130,7 @@ void push_file(const char *path, Text contents) {
     error_at((SourceLine){.file = file}, "%s", problem);
     stop_if_source_errors();
   }
-  if (may_have_block_comment(contents))
-    contents = remove_block_comments(contents);
+  contents = without_block_comments(contents, !sources.count);
   pushed = (Source){.text = contents, .origin = {file, 1}, .pushed_at = source_line};
   has_pushed_source = true;
 }
@@ -174,7 +182,19 @@ static bool pop_source(void) {
   return sources.count;
 }
 
+bool lengthen_source(void) {
+  Text more = {source_end, 0};
+  if (cursor != source_end || sources.count > 1 || !read_more(&more))
+    return false;
+  more = without_block_comments(more, true);
+  sources.items[0].text.length += more.length;
+  source_end += more.length;
+  return true;
+}
+
 bool continue_after_zero(void) {
+  if (lengthen_source())
+    return true;
   Source *source = &vector_last(&sources);
   if (cursor < source_end) {
     read_innermost(cursor + 1, source->kind == SOURCE_REPEAT ? source->origin : source_line);

@@ -44,6 +44,9 @@ void push_expansion(SourceKind kind, Buffer text, uint64_t count, SourceLine ori
 extern bool has_pushed_source;
 void enter_pushed_source(void);
 
+// At a zero byte: whether that was only the end of what a pipe had delivered.
+bool lengthen_source(void);
+
 // At a zero byte: goes on to whatever text follows. Returns false when the outermost file ends.
 bool continue_after_zero(void);
 

@@ -43,6 +43,8 @@ Text skip_to_directive(void) {
     if (!*cursor)
       return TEXT("");
     finish_statement();
+    if (!*cursor)
+      lengthen_source();
     statement_start = cursor;
     Text word = scan_word();
     while (word.length && accept(':')) {

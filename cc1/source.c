@@ -1,9 +1,9 @@
 // Holds the preprocessed text and its line markers. Lines are counted only when one is asked for.
 #include "cc1/source.h"
 
-#include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/names.h"
+#include "common/base/stream.h"
 #include "common/c/characters.h"
 #include "common/c/literals.h"
 
@@ -33,7 +33,7 @@ static uint32_t add_file(Text key, const char *name) {
 }
 
 void open_source(const char *path) {
-  if (!read_file(path, &source_text))
+  if (!open_stream(path, &source_text))
     fatal("fatal error: %s: %s", path, strerror(errno));
   const char *fault = accept_source_text(&source_text);
   if (fault)
@@ -125,6 +125,7 @@ bool is_in_system_header(Position position) {
 }
 
 Text preprocessed_line(Position position, size_t reach) {
+  read_rest(&source_text); // Its caller may go on to the lines that follow.
   const char *here = text_at(position);
   size_t before = MIN(reach, position - 1), after = MIN(reach, source_text.length - (position - 1));
   const char *newline = memchr(here, '\n', after);

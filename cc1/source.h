@@ -23,6 +23,7 @@ typedef struct {
   const SourceStretch *stretch;
 } Location;
 
+// From a pipe, it grows as the scanner needs more.
 extern Text source_text;
 
 // Reads the input, which is "-" for standard input.

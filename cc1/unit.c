@@ -73,6 +73,8 @@ void define_function(IrFunction *function) {
   end_phase("front end");
   if (error_count)
     return;
+  if (annotates_code())
+    index_lines();
   if (code_options.debug_level)
     print_files_of(function, assembly());
   if (must_be_kept(function)) {
@@ -120,6 +122,8 @@ void finish_unit(void) {
   end_phase("front end");
   if (error_count)
     return;
+  if (annotates_code())
+    index_lines();
   assembly();
   compile_kept_functions(&output);
   visit_globals(print_global, NULL);

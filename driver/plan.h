@@ -4,8 +4,8 @@
 #include "common/base/buffer.h"
 #include "driver/request.h"
 
-// One run of one stage. Between two of our own stages, a file needs no name: it is kept in memory,
-// or is a pipe, and they are given it as standard output and input.
+// One run of one stage. Between two of our own stages, a file needs no name: it is a pipe, and
+// they are given it as standard output and input.
 typedef struct {
   Stage stage;
   StringVector options; // All but the program, the input and the output.

@@ -156,7 +156,7 @@ static const Option option_table[] = {
     {"--sysroot", OPTION_EQUALS_OR_SEPARATE, SET_STRING, FIELD(sysroot)},
     {"--use", OPTION_EQUALS_OR_SEPARATE, USE_PROGRAM, 0},
     {"-fuse-ld=", OPTION_JOINED, USE_LINKER, 0},
-    {"-pipe", OPTION_FLAG, SET_FLAG, FIELD(uses_pipes)},
+    {"-pipe", OPTION_FLAG, IGNORE, 0},
     {"-save-temps", OPTION_JOINED, KEEP, 0},
     {"--save-temps", OPTION_JOINED, KEEP, 0},
     {"-v", OPTION_FLAG, SET_FLAG, FIELD(is_verbose)},

@@ -61,7 +61,7 @@ typedef struct {
   bool is_static, is_static_pie, is_shared, is_relocatable, is_fixed;
   bool omits_start_files, omits_libraries, omits_libc, has_static_libgcc, uses_threads;
 
-  bool is_verbose, is_dry_run, uses_pipes, explains, compares;
+  bool is_verbose, is_dry_run, explains, compares;
   enum { KEEP_NOTHING, KEEP_BESIDE_OUTPUT, KEEP_HERE } kept_files;
   Probe probe;
   const char *probed_name;

@@ -14,6 +14,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+// Room for a stage to run ahead of the next.
+enum { PIPE_SIZE = 512 * KIB };
+
 typedef struct {
   const Job *job;
   unsigned started, ended; // Counts of its steps.
@@ -39,15 +42,11 @@ static void show_command(char **words) {
   write_to_standard_error(buffer_text(&line));
 }
 
-static void open_nameless_output(Run *run, int *output) {
+static void open_pipe(Run *run, int *output) {
   int ends[2];
-  if (!request.uses_pipes)
-    ends[0] = fcntl(ends[1] = create_nameless_file(), F_DUPFD_CLOEXEC, 0);
-  else if (pipe2(ends, O_CLOEXEC) != 0)
-    ends[0] = -1;
-  if (ends[0] < 0)
+  if (pipe2(ends, O_CLOEXEC) != 0)
     fatal("fatal error: cannot connect two stages: %s", strerror(errno));
-
+  fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE); // The usual size works too.
   run->next_input = ends[0];
   *output = ends[1];
 }
@@ -59,7 +58,7 @@ static bool start_step(Run *run) {
   int *output = &run->outputs[run->started], input = run->next_input;
   *output = run->next_input = INHERITED;
   if (!step.output) {
-    open_nameless_output(run, output);
+    open_pipe(run, output);
   } else if (step.is_temporary && program->is_ours && !request.is_verbose) {
     // A stage that is given the name would make a second file and rename it over this one.
     *output = open(step.output, O_WRONLY | O_CLOEXEC);
@@ -107,7 +106,7 @@ static void advance(Run *run) {
     finish(run);
     return;
   }
-  while (run->started == run->ended || (request.uses_pipes && !job->steps[run->started - 1].output))
+  while (run->started == run->ended || !job->steps[run->started - 1].output)
     if (!start_step(run)) {
       finish(run);
       return;
@@ -121,8 +120,6 @@ static void end_step(Run *run, unsigned step, int status) {
     finish(run);
     return;
   }
-  if (!run->job->steps[step].output)
-    lseek(run->outputs[step], 0, SEEK_SET);
   close_if_open(&run->outputs[step]);
   run->ended++;
   advance(run);

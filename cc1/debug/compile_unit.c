@@ -14,7 +14,6 @@ void keep_function(SourceFunction *function) {
 }
 
 void print_debug_start(Buffer *out) {
-  index_lines();
   if (!code_options.debug_level)
     return;
   put_string(out, "\t.text\n.Ltext_start:\n");

@@ -27,3 +27,6 @@ void finish_annotating(Annotator *annotator);
 
 // The name of the variable that a place in the frame holds; empty if there is none.
 Text variable_at(const IrFunction *function, const Place *place);
+
+// Indexes the lines read since the last call, so that positions in them can be printed.
+void index_lines(void);

@@ -19,11 +19,16 @@ static IndexVector line_starts;  // The Position of each line of the preprocesse
 static IndexVector file_numbers; // By the source's own number.
 
 void index_lines(void) {
+  static size_t indexed;
   const char *end = source_text.bytes + source_text.length;
-  vector_push(&line_starts, 1);
-  for (const char *at = source_text.bytes; (at = memchr(at, '\n', end - at));)
+  if (line_starts.count)
+    line_starts.count--;
+  else
+    vector_push(&line_starts, 1);
+  for (const char *at = source_text.bytes + indexed; (at = memchr(at, '\n', end - at));)
     vector_push(&line_starts, position_of(++at));
   vector_push(&line_starts, UINT32_MAX);
+  indexed = source_text.length;
 }
 
 static uint32_t line_index_of(Position position, uint32_t guess) {

@@ -9,9 +9,6 @@ typedef struct {
   uint32_t line, column;
 } Coordinates;
 
-// The index of lines that find_coordinates needs.
-void index_lines(void);
-
 // Unlike `locate`, this stays quick when positions jump about, as they do in inlined code.
 Coordinates find_coordinates(Position position);
 

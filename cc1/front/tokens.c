@@ -4,6 +4,7 @@
 #include "cc1/diagnostics.h"
 #include "cc1/front/pragmas.h"
 #include "cc1/options.h"
+#include "common/base/stream.h"
 #include "common/c/characters.h"
 #include "common/c/literals.h"
 #include "common/c/numbers.h"
@@ -15,9 +16,13 @@ Position previous_token_end;
 
 static Token lookahead;
 static bool has_lookahead;
-static const char *cursor, *source_end;
+static const char *cursor;
 static const char *obeyed_up_to; // Directives and stray bytes before this have been dealt with.
 static unsigned punctuator_spellings_allowed;
+
+static const char *source_end(void) {
+  return source_text.bytes + source_text.length;
+}
 
 // ---- Keywords ----
 
@@ -65,8 +70,8 @@ static const char *skip_blanks(const char *at) {
 }
 
 static const char *find_line_end(const char *at) {
-  const char *newline = memchr(at, '\n', source_end - at);
-  return newline ? newline : source_end;
+  const char *newline = memchr(at, '\n', source_end() - at);
+  return newline ? newline : source_end();
 }
 
 static bool starts_line(const char *at) {
@@ -130,7 +135,8 @@ static const char *skip_comment(const char *at) {
     return find_line_end(at);
   if (at[1] != '*')
     return at;
-  const char *close = memmem(at + 2, source_end - at - 2, "*/", 2);
+  read_rest(&source_text);
+  const char *close = memmem(at + 2, source_end() - at - 2, "*/", 2);
   if (!close)
     fatal_at(position_of(at), "unterminated comment");
   return close + 2;
@@ -157,9 +163,11 @@ static const char *skip_stray_character(const char *at) {
 
 static const char *scan_literal(Token *to, const char *quote, bool is_raw) {
   to->kind = *quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
-  const char *end =
-      is_raw ? find_raw_string_end(quote, source_end) : find_closing_quote(quote, source_end) + 1;
-  if (!end || end > source_end || end[-1] != *quote)
+  if (is_raw)
+    read_rest(&source_text);
+  const char *end = is_raw ? find_raw_string_end(quote, source_end())
+                           : find_closing_quote(quote, source_end()) + 1;
+  if (!end || end > source_end() || end[-1] != *quote)
     fatal_at(position_of(quote), "missing terminating %c character", *quote);
   return end;
 }
@@ -201,9 +209,10 @@ static const char *scan_other_token(Token *to, const char *at) {
   }
   if (*at == '"' || *at == '\'')
     return scan_literal(to, at, false);
-  if (at >= source_end) {
+  if (at >= source_end()) {
     to->kind = TOKEN_END;
-    return at;
+    cursor = at;
+    return read_more(&source_text) ? NULL : at;
   }
   if (*at == '/' && (cursor = skip_comment(at)) != at)
     return NULL;
@@ -284,7 +293,6 @@ void start_scanning(void) {
       intern_name(text_of(keywords[index].spelling))->token_kind = keywords[index].kind;
   punctuator_spellings_allowed = dialect_punctuators(language.dialect);
   obeyed_up_to = source_text.bytes;
-  source_end = source_text.bytes + source_text.length;
   rewind_to(position_of(source_text.bytes));
 }
 
@@ -312,9 +320,11 @@ bool skip_braces_quickly(void) {
     } else if (*at == '"' || *at == '\'') {
       if (is_name_character(at[-1]))
         return false; // Perhaps a raw string or a digit separator.
-      at = find_closing_quote(at, source_end);
+      at = find_closing_quote(at, source_end());
     } else if (*at == '/') {
       at = MAX(skip_comment(at) - 1, at);
+    } else if (at == source_end() && read_more(&source_text)) {
+      at--;
     } else if (!*at || *at == '#' || (*at == '%' && (at[-1] == '<' || at[1] == '>'))) {
       return false;
     }

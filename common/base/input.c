@@ -10,12 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-  // Copying a smaller file onto a huge page is cheaper than mapping it and taking its faults.
-  SMALLEST_MAPPED_FILE = 64 * KIB,
-  // An endless stream such as /dev/zero has to be refused at some point.
-  LONGEST_STREAM = 1024 * MIB - 2 * MIB,
-};
+// Copying a smaller file onto a huge page is cheaper than mapping it and taking its faults.
+enum { SMALLEST_MAPPED_FILE = 64 * KIB };
 
 static bool read_stream(int descriptor, Text *contents) {
   Buffer buffer = {0};

@@ -7,6 +7,9 @@
 // Zero bytes that follow the contents, so that a scanner may look ahead with no bounds check.
 enum { INPUT_PADDING = 64 };
 
+// An endless stream such as /dev/zero has to be refused at some point.
+enum { LONGEST_STREAM = 1024 * MIB - 2 * MIB };
+
 // All of these keep the contents until exit, and return false, with errno set, on failure. The
 // path "-" means standard input.
 

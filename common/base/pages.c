@@ -99,3 +99,17 @@ void *block_grow(void *block, size_t used, size_t old_size, size_t new_size) {
   block_free(block, old_size);
   return grown;
 }
+
+// The kernel puts other mappings far above this address. The area starts a little below a huge
+// page's boundary, so that a short text takes only small pages.
+void *map_with_room_to_grow(size_t size) {
+  char *wanted = (char *)((uintptr_t)1 << 45) - 64 * KIB;
+  void *area = require_mapping(mmap(wanted, size, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  madvise(area, size, MADV_HUGEPAGE);
+  return area;
+}
+
+void grow_in_place(void *area, size_t old_size, size_t new_size) {
+  require_mapping(mremap(area, old_size, new_size, 0));
+}

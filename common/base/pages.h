@@ -16,3 +16,7 @@ size_t block_size_for(size_t size);
 // zeroed. Both sizes round, through block_size_for, to the blocks' true sizes.
 void *block_grow(void *block, size_t used, size_t old_size, size_t new_size);
 void block_free(void *block, size_t size);
+
+// Zeroed memory that never moves as it grows. A program may have one such area.
+void *map_with_room_to_grow(size_t size);
+void grow_in_place(void *area, size_t old_size, size_t new_size);

@@ -4,6 +4,7 @@
 #include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/names.h"
+#include "common/base/stream.h"
 #include "common/c/characters.h"
 
 #include <stdio.h>
@@ -208,6 +209,7 @@ static _Noreturn void terminate(const char *reason) {
 }
 
 void print_diagnostic(const Diagnostic *diagnostic) {
+  wait_for_writer();
   Severity severity = diagnostic->severity;
   if (severity != SEVERITY_NOTE && most_errors && error_count >= most_errors)
     terminate(format_string(" due to -fmax-errors=%u", most_errors));

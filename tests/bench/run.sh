@@ -44,7 +44,7 @@ bench_cc() {
   compilers "cc: Duktape, source to executable" tcc -I"${duktape%/*}" "$duktape" "$here/workloads/javascript.c" -lm -o out
   "$measure" "cc -c: Duktape with other options" plain "$bin/cc" -c "$duktape" -o out \
     -- -g "$bin/cc" -g -c "$duktape" -o out -- -Wall "$bin/cc" -Wall -Wextra -c "$duktape" -o out \
-    -- -fPIC "$bin/cc" -fPIC -c "$duktape" -o out -- -pipe "$bin/cc" -pipe -c "$duktape" -o out
+    -- -fPIC "$bin/cc" -fPIC -c "$duktape" -o out
   local make=(make -s -j2 -B -C "$root" 'CFLAGS=-O0 -g' "BUILD=$PWD/project")
   "$measure" "make -j2: Baton itself, -O0 -g" baton "${make[@]}" "CC=$bin/cc" "AR=$bin/ar" -- gcc "${make[@]}" CC=gcc
 }

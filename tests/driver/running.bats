@@ -3,29 +3,57 @@
 
 load helpers
 
-@test "any mix of inputs makes one program, with files or with pipes" {
+@test "any mix of inputs makes one program" {
   local stack='.section .note.GNU-stack,"",@progbits'
   echo 'int one(void) { return 1; }' >one.i
   # shellcheck disable=SC2016 # The dollars are the assembler's.
   printf '.globl two\ntwo: mov $VALUE, %%eax\nret\n%s\n' "$stack" >two.S
   printf '.globl three\nthree: lea 3, %%eax\nret\n%s\n' "$stack" >three.s
   echo 'int one(void), two(void), three(void); int main(void) { return one() + two() + three(); }' >main.txt
-  for pipes in -O0 -pipe; do
-    cc $pipes -DVALUE=2 one.i two.S three.s -x c - -o sum <main.txt
-    run -6 ./sum
-  done
+  cc -DVALUE=2 one.i two.S three.s -x c - -o sum <main.txt
+  run -6 ./sum
   no_temporary_files
 }
 
 @test "a failed stage stops its job, and leaves nothing" {
   printf 'int f(void) {\n#error stop\n#include "absent.h"\n' >bad.c
-  for pipes in -O0 -pipe; do
-    run -1 cc $pipes -c bad.c hello.c
-    [ "$(grep -c 'error:' <<<"$output")" = 2 ]
-    [ ! -e bad.o ]
-    rm hello.o
-  done
+  run -1 cc -c bad.c hello.c
+  [ "$(grep -c 'error:' <<<"$output")" = 2 ]
+  [ ! -e bad.o ]
+  [ -e hello.o ]
   no_temporary_files
+}
+
+@test "cpp's messages come before cc1's, however far apart their lines are" {
+  { echo 'int *early = 1;' && seq -f 'int filler%.0f;' 100000 && echo '#warning late'; } >long.c
+  run -0 cc -c long.c
+  [[ $output == *'#warning late'*'makes pointer from integer'* ]]
+  echo '#error last' >>long.c
+  run -1 cc -c long.c
+  [[ $output != *'makes pointer'* ]]
+}
+
+# Writes a file a line at a time, slowly enough that the reader gets each by itself.
+trickle() {
+  while IFS= read -r line; do
+    printf '%s\n' "$line"
+    sleep 0.01
+  done <"$1"
+}
+
+@test "cc1 and as make the same of a text that arrives in pieces" {
+  printf '%s\n' '# 1 "a.c"' '# 1 "a.h" 1 3' 'static inline int f(void) {' 'return 1;' '}' '# 2 "a.c" 2' \
+    'int g(void) {' 'return f();' '}' 'int h(void) { return 2; }' >first.i
+  printf '%s\n' 'char *raw = R"(one' 'two)";' >raw.i
+  printf '%s\n' 'int a; /* one' 'two */ int b;' >comment.i
+  for file in *.i; do
+    trickle "$file" | cc1 -g - -o - | cmp - <(cc1 -g - -o - <"$file")
+  done
+  printf '%s\n' '.macro twice' nop nop .endm twice '.if 0' ret .endif '.rept 2' cli .endr 'sti /* one' \
+    'two */' hlt >pieces.s
+  trickle pieces.s | as -o piped.o
+  as pieces.s -o whole.o
+  cmp piped.o whole.o
 }
 
 @test "a source file is never written over" {
