@@ -11,7 +11,7 @@
 enum { MOST_TURNS = 16, LOOP_OVERHEAD = 4 };
 
 // By level.
-static const uint32_t size_limits[] = {0, 0, 96, 320};
+static const uint32_t size_limits[] = {0, 0, 48, 320};
 
 // 0 if that is unknown, or more than MOST_TURNS.
 static uint32_t count_turns(const IrFunction *function, const ExitTest *test) {
