@@ -1,8 +1,8 @@
-// Skipping comments, line splices and the groups that #if leaves out, 16 bytes at a time.
+// Skipping comments, line splices and the groups that #if leaves out.
 #include "cpp/comments.h"
 
-#include "common/c/characters.h"
 #include "common/c/literals.h"
+#include "cpp/blocks.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
@@ -31,27 +31,38 @@ void count_lines(const char *start, const char *end) {
     begin_line(++start);
 }
 
-static unsigned mask_of(__m128i matches) {
-  return _mm_movemask_epi8(matches);
-}
-
-// `block` holds a newline for each bit of `newlines`.
-static void count_marked_lines(const char *block, unsigned newlines) {
-  for (; newlines; newlines &= newlines - 1)
-    begin_line(block + __builtin_ctz(newlines) + 1);
-}
-
-// The next `*` before a slash or a backslash, or slash before a `*`; or a place past the end.
-static const char *find_comment_mark(const char *cursor) {
-  for (const char *end = source.end; cursor < end; cursor += 16) {
-    __m128i bytes = load_16_bytes(cursor), next = load_16_bytes(cursor + 1);
-    __m128i may_close = _mm_or_si128(bytes_equal(next, '/'), bytes_equal(next, '\\'));
-    __m128i closes = _mm_and_si128(bytes_equal(bytes, '*'), may_close);
-    __m128i opens = _mm_and_si128(bytes_equal(bytes, '/'), bytes_equal(next, '*'));
-    unsigned marks = mask_of(_mm_or_si128(closes, opens));
-    count_marked_lines(cursor, mask_of(bytes_equal(bytes, '\n')) & (marks - 1) & ~marks);
+// The next character that passes the test, or a place past the file's end. Counts the lines passed.
+static inline __attribute__((always_inline)) const char *advance_to(const char *cursor,
+                                                                    ByteTest *test) {
+  for (; cursor < source.end; cursor += BLOCK_SIZE) {
+    uint64_t marks = test_block(cursor, test);
+    uint64_t newlines = test_block(cursor, are_newlines) & bits_before_first(marks);
+    const char *line_start = cursor + floor_log2(newlines | 1) + 1;
+    source.line += count_bits(newlines);
+    source.line_start = newlines ? line_start : source.line_start;
     if (marks)
-      return cursor + __builtin_ctz(marks);
+      return cursor + __builtin_ctzll(marks);
+  }
+  return cursor;
+}
+
+static inline __m128i are_slashes(__m128i bytes) {
+  return bytes_equal(bytes, '/');
+}
+
+const char *advance_to_slash(const char *cursor) {
+  return advance_to(cursor, are_slashes);
+}
+
+// The last character before `cursor` that is not part of a splice; it stops short of `limit`.
+static const char *look_before_splices(const char *cursor, const char *limit) {
+  while (*--cursor == '\n') {
+    const char *backslash = cursor - 1;
+    while (backslash > limit && is_blank(*backslash))
+      backslash--;
+    if (*backslash != '\\')
+      break;
+    cursor = backslash;
   }
   return cursor;
 }
@@ -60,15 +71,11 @@ static const char *skip_block_comment(const char *slash, const char *star) {
   Token opening = token_at(slash);
   if (star != slash + 1)
     count_lines(slash, star);
-  for (const char *mark = star + 1; (mark = find_comment_mark(mark)) < source.end; mark++) {
-    if (LIKELY(mark[1] == '/'))
-      return mark + 2;
-    const char *next = look_past_splices(mark + 1);
-    if (*mark == '*' && *next == '/') {
-      count_lines(mark, next);
-      return next + 1;
-    }
-    if (*mark == '/' && mark[2] != '/') {
+  for (const char *mark = star + 1; (mark = advance_to_slash(mark)) < source.end; mark++) {
+    const char *before = look_before_splices(mark, star);
+    if (LIKELY(*before == '*' && before != star))
+      return mark + 1;
+    if (mark[1] == '*' && mark[2] != '/') {
       Token place = token_at(mark);
       warning_at(WARN_COMMENT, &place, "\"/*\" within comment");
     }
@@ -127,17 +134,10 @@ const char *skip_comment(const char *slash) {
   return *second == '/' && allows_line_comment(slash, second) ? skip_line_comment(slash) : NULL;
 }
 
-// The next character that could hide a newline, or that is one.
-static const char *find_line_mark(const char *cursor) {
-  for (;; cursor += 16) {
-    __m128i bytes = load_16_bytes(cursor);
-    __m128i quotes = _mm_or_si128(bytes_equal(bytes, '"'), bytes_equal(bytes, '\''));
-    __m128i slashes = _mm_or_si128(bytes_equal(bytes, '/'), bytes_equal(bytes, '\\'));
-    __m128i ends = _mm_or_si128(bytes_equal(bytes, '\n'), bytes_equal(bytes, '\0'));
-    unsigned marks = mask_of(_mm_or_si128(_mm_or_si128(quotes, slashes), ends));
-    if (marks)
-      return cursor + __builtin_ctz(marks);
-  }
+// What may start a directive, or hide one.
+static inline __m128i are_skipping_marks(__m128i bytes) {
+  __m128i signs = _mm_or_si128(bytes_either(bytes, '"', '#'), bytes_either(bytes, '%', '\''));
+  return _mm_or_si128(signs, _mm_or_si128(are_slashes(bytes), bytes_equal(bytes, '\\')));
 }
 
 // A quote that is not closed, that follows R, or that may separate digits, is left to the lexer.
@@ -155,21 +155,35 @@ static const char *skip_quoted(const char *quote) {
   return source.cursor;
 }
 
+static const char *skip_blanks(const char *cursor) {
+  for (cursor += count_blanks(cursor); is_blank(*cursor);)
+    cursor++;
+  return cursor;
+}
+
+// The name of each conditional directive starts with `i` or `e`.
+static bool may_start_conditional(const char *mark) {
+  if (*mark != '#')
+    return *mark == '%' && mark[1] == ':';
+  char initial = mark[1 + count_blanks(mark + 1)];
+  return initial == 'i' || initial == 'e' || !is_name_start(initial);
+}
+
 void skip_to_directive(void) {
   const char *cursor = source.cursor;
-  for (bool starts_line = false; cursor < source.end;) {
-    if (starts_line) {
-      while (*cursor == ' ' || *cursor == '\t' || *cursor == '\f' || *cursor == '\v')
-        cursor++;
-      if (*cursor == '#' || (*cursor == '%' && cursor[1] == ':'))
-        break;
+  for (bool starts_line = false;;) {
+    const char *mark = advance_to(cursor, are_skipping_marks), *end = NULL;
+    if (mark >= source.end) {
+      cursor = source.end;
+      break;
     }
-    const char *mark = find_line_mark(cursor), *end = NULL;
-    starts_line &= mark == cursor;
-    if (*mark == '\n') {
-      begin_line(end = mark + 1);
-      starts_line = true;
-    } else if (*mark == '/') {
+    starts_line = (starts_line | (source.line_start > cursor)) &&
+                  skip_blanks(MAX(cursor, source.line_start)) == mark;
+    if (starts_line && may_start_conditional(mark)) {
+      cursor = mark;
+      break;
+    }
+    if (*mark == '/') {
       end = skip_comment(mark);
     } else if (*mark == '\\' && splice_length(mark)) {
       begin_line(end = mark + splice_length(mark));
@@ -180,6 +194,7 @@ void skip_to_directive(void) {
     starts_line &= end != NULL;
     cursor = end ?: mark + 1;
   }
-  source.cursor = MIN(cursor, source.end);
+  source.cursor = cursor;
   source.next_flags = STARTS_LINE;
 }
+

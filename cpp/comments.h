@@ -19,6 +19,9 @@ const char *look_past_splices(const char *cursor);
 // Counts the newlines in a stretch that has been passed.
 void count_lines(const char *start, const char *end);
 
+// The next slash, or a place past the file's end. It counts the lines that it passes.
+const char *advance_to_slash(const char *cursor);
+
 // From a slash, returns the end of the comment that it starts, or null if it starts none.
 const char *skip_comment(const char *slash);
 

@@ -5,11 +5,14 @@
 #include "cpp/expand.h"
 
 #include "common/base/threads.h"
+#include "cpp/definition.h"
 #include "cpp/directives.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
+#include "cpp/plain_text.h"
 #include "cpp/printer.h"
+#include "cpp/skim.h"
 #include "cpp/substitute.h"
 
 enum {
@@ -237,7 +240,7 @@ static bool check_argument_count(Invocation *invocation, uint32_t given, const T
   }
   if (macro->is_variadic && given + 1 == wanted) {
     if (options.pedantic && options.dialect.strict && !options.is_final_c23 &&
-        !(macro->length && macro->body->origin))
+        !macro->origin)
       pedantic_at(WARN_PEDANTIC, paren,
                   "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
     invocation->arguments[given] = (MacroArgument){.tokens = paren, .is_absent = true};
@@ -380,6 +383,12 @@ static bool expand_call(const Token *name, Macro *macro) {
   return is_valid;
 }
 
+// After the `(`. A macro that uses no argument, such as a disabled assert, needs no tokens of them.
+static bool drop_arguments(const Macro *macro) {
+  return !macro->needs_substitution && state.contexts.count == state.floor &&
+         skim_arguments(macro->parameter_count);
+}
+
 // Returns false if `token` is to be delivered, perhaps as the value of a computed macro.
 static __attribute__((noinline)) bool start_expansion(Token *token) {
   Macro *macro = name_at(token->name)->macro;
@@ -403,9 +412,12 @@ static __attribute__((noinline)) bool start_expansion(Token *token) {
     return !has_value;
   }
 
-  macro->was_used |= !macro->is_function_like;
-  if (macro->is_function_like)
-    return find_opening_paren() && expand_call(token, macro);
+  complete_macro(macro);
+  if (macro->is_function_like && !find_opening_paren())
+    return false;
+  if (macro->is_function_like && !drop_arguments(macro))
+    return expand_call(token, macro);
+  macro->was_used = true;
   push_expansion(&(Invocation){.name = token, .macro = macro});
   return true;
 }
@@ -418,18 +430,29 @@ void next_token(Token *token) {
 
 // Most tokens come in runs that are only copied, which tight loops do faster.
 static void print_plain_run(void) {
-  Context *context = state.contexts.count ? &vector_last(&state.contexts) : NULL;
-  if (state.has_lookahead || state.gap)
+  if (state.has_lookahead)
     return;
-  if (context)
-    context->next = print_plain_tokens(context->next, context->end, context->line);
-  else
-    copy_plain_text();
+  for (Context *context; (context = current_context());) {
+    const Token *first = context->next;
+    context->next = print_plain_tokens(first, context->end, context->line, state.gap);
+    if (context->next > first)
+      state.gap = GAP_NONE;
+    if (context->next < context->end)
+      return;
+  }
+  if (state.gap <= GAP_END && copy_plain_text(state.gap))
+    state.gap = GAP_NONE;
 }
 
 void print_all_tokens(void) {
-  for (Token token; next_token(&token), token.kind != TOKEN_END; print_plain_run())
+  for (Token token;; print_plain_run()) {
+    read_token(&token);
+    if (is_expandable(&token) && start_expansion(&token))
+      continue;
+    if (token.kind == TOKEN_END)
+      return;
     print_token(&token);
+  }
 }
 
 uint32_t line_for_macro(const Token *token) {

@@ -65,6 +65,14 @@ static int open_header(const Folder *folder, const char **path) {
   return descriptor;
 }
 
+// Most headers are named as "bits/..." or the like, and most folders have no such subfolder. This
+// gives each of the first 64 subfolders its bit in a folder's masks, and any other none.
+static uint64_t subfolder_bit(Text subfolder) {
+  static NameTable subfolders;
+  uint32_t number = name_table_intern(&subfolders, subfolder);
+  return number < 64 ? 1ULL << number : 0;
+}
+
 // Returns null if the folder has no such file, so that the search goes on.
 static Header *look_in(const Folder *folder, Text name) {
   const char *path = path_in(folder, name);
@@ -80,6 +88,19 @@ static Header *look_in(const Folder *folder, Text name) {
     header->contents = clean_file_text(header->path, contents);
     vector_push(&read_headers, header);
   }
+  return header;
+}
+
+// The same, but it does not ask again for what is in a subfolder that was found to be missing.
+static Header *look_below(Folder *folder, Text name, Text subfolder, uint64_t bit) {
+  if (folder->lacks & bit)
+    return NULL;
+  Header *header = look_in(folder, name);
+  if (!header && (bit & ~folder->has) && access(path_in(folder, subfolder), F_OK) != 0 &&
+      errno == ENOENT)
+    folder->lacks |= bit;
+  else
+    folder->has |= bit;
   return header;
 }
 
@@ -101,15 +122,18 @@ static Header *find_stand_in(const Folder *start, Text name) {
   return header;
 }
 
-static Header *search_from(const Folder *start, Text name);
+static Header *search_from(Folder *start, Text name);
 
-static Header *search_afresh(const Folder *start, Text name) {
+static Header *search_afresh(Folder *start, Text name) {
   if (name.bytes[0] == '/')
     return look_in(NULL, name) ?: new_header(text_to_string(name), NULL, ENOENT);
-  for (const Folder *folder = start; folder; folder = folder->next) {
+  const char *slash = memchr(name.bytes, '/', name.length);
+  Text subfolder = text_between(name.bytes, slash ?: name.bytes);
+  uint64_t bit = slash ? subfolder_bit(subfolder) : 0;
+  for (Folder *folder = start; folder; folder = folder->next) {
     // Searches that pass the head of a list share their result.
     bool is_shared = folder != start && (folder == quote_folders || folder == angle_folders);
-    Header *header = is_shared ? search_from(folder, name) : look_in(folder, name);
+    Header *header = is_shared ? search_from(folder, name) : look_below(folder, name, subfolder, bit);
     if (header && header->error != ENOENT)
       return header;
     if (header)
@@ -118,7 +142,7 @@ static Header *search_afresh(const Folder *start, Text name) {
   return find_stand_in(start, name);
 }
 
-static Header *search_from(const Folder *start, Text name) {
+static Header *search_from(Folder *start, Text name) {
   static NameTable searches;
   static HeaderList results;
   static Buffer key;
@@ -135,18 +159,18 @@ static Header *search_from(const Folder *start, Text name) {
   return results.items[number];
 }
 
-static const Folder *folder_named(Text path, Origin origin) {
+static Folder *folder_named(Text path, Origin origin) {
   static NameTable paths;
   static Vector(Folder *) folders;
   uint32_t number = name_table_intern(&paths, path);
   if (number == folders.count) {
     vector_push(&folders, NEW(Folder));
-    *vector_last(&folders) = (Folder){text_to_string(path), (Folder *)quote_folders, origin, false};
+    *vector_last(&folders) = (Folder){text_to_string(path), quote_folders, origin};
   }
   return folders.items[number];
 }
 
-static const Folder *first_folder(HeaderName name) {
+static Folder *first_folder(HeaderName name) {
   Header *includer = source.header;
   if (name.name.bytes[0] == '/')
     return NULL;
@@ -170,7 +194,7 @@ Header *find_command_line_header(const char *name) {
 
 Header *read_main_file(const char *path) {
   Text contents;
-  int error = read_file(path, &contents) ? 0 : errno;
+  int error = map_text_file(path, &contents) ? 0 : errno;
   Header *header = new_header(string_equal(path, "-") ? "<stdin>" : path, NULL, error);
   if (!error)
     header->contents = clean_file_text(header->path, contents);

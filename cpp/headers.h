@@ -8,6 +8,7 @@ typedef struct Folder {
   struct Folder *next;
   Origin origin;
   bool is_standard;
+  uint64_t has, lacks; // Subfolders that have been looked for, a bit for each.
 } Folder;
 
 // One way of reaching a file. As in GNU cpp, the same file under another name, or from another
@@ -15,7 +16,7 @@ typedef struct Folder {
 typedef struct {
   const char *path;
   const Folder *folder;     // Where it was found; null if there was no search.
-  const Folder *own_folder; // Where its own #include "..." looks first; null until needed.
+  Folder *own_folder; // Where its own #include "..." looks first; null until needed.
   int error;                // An errno value, if it could not be read.
   Text contents;            // Padded, and each line ends in a plain newline.
   uint32_t guard;           // A macro whose definition leaves the file empty, or 0.

@@ -12,7 +12,7 @@
 #include "cpp/messages.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
-#include "cpp/printer.h"
+#include "cpp/spaces.h"
 
 Lexer lexer;
 
@@ -125,17 +125,6 @@ const char *scan_lone_token(Text text, Token *token) {
 
 // ---- Splices ----
 
-static const char *pass_splice(const char *backslash) {
-  const char *end = backslash + splice_length(backslash);
-  Token place = token_at(backslash);
-  if (end > backslash + 2)
-    warning_at(WARN_ALWAYS, &place, "backslash and newline separated by space");
-  if (end == source.end)
-    pedantic_at(WARN_ALWAYS, &place, "backslash-newline at end of file");
-  begin_line(end);
-  return end;
-}
-
 // Copies up to `count` characters of the logical line at `cursor`.
 static Text copy_without_splices(const char *cursor, size_t count) {
   static Buffer copy;
@@ -247,32 +236,11 @@ static const char *lex_comment(const char *slash, Token *token) {
   return end;
 }
 
-// The rarer kinds of space. Returns `cursor` itself if it is at none of them.
-static const char *skip_odd_space(const char *cursor, unsigned *flags) {
-  if (*cursor == '\\')
-    return splice_length(cursor) ? pass_splice(cursor) : cursor;
-  if (cursor >= source.end)
-    return cursor;
-  *flags |= AFTER_SPACE;
-  if (*cursor)
-    return cursor + 1;
-  Token place = token_at(cursor);
-  warning_at(WARN_ALWAYS, &place, "null character(s) ignored");
-  while (cursor < source.end && (!*cursor || is_blank(*cursor)))
-    cursor++;
-  return cursor;
-}
-
 typedef enum {
   STARTS_OTHER,
   STARTS_NAME,
   STARTS_DIGIT,
   STARTS_PUNCTUATOR,
-  // The rest may be space.
-  STARTS_BLANK,
-  STARTS_NEWLINE,
-  STARTS_SLASH,
-  STARTS_ODD_SPACE,
 } Start;
 
 static const uint8_t starts[256] = {
@@ -288,59 +256,11 @@ static const uint8_t starts[256] = {
     ['!'] = STARTS_PUNCTUATOR,
     ['#'] = STARTS_PUNCTUATOR,
     ['&'] = STARTS_PUNCTUATOR,
-    [' '] = STARTS_BLANK,
-    ['\t'] = STARTS_BLANK,
-    ['\n'] = STARTS_NEWLINE,
-    ['/'] = STARTS_SLASH,
-    ['\\'] = STARTS_ODD_SPACE,
-    ['\0'] = STARTS_ODD_SPACE,
-    ['\f'] = STARTS_ODD_SPACE,
-    ['\v'] = STARTS_ODD_SPACE,
 };
-
-// Of the next 16 characters at most.
-static inline unsigned count_blanks(const char *cursor) {
-  __m128i bytes = load_16_bytes(cursor);
-  return __builtin_ctz(
-      ~_mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t'))));
-}
 
 // Characters after a name that make it more than a plain ASCII one.
 static const bool complicates_name[256] = {
     ['"'] = true, ['\''] = true, ['\\'] = true, [0x80 ... 0xff] = true};
-
-static inline __attribute__((always_inline)) const char *skip_space(const char *cursor,
-                                                                    unsigned *flags) {
-  // One blank is the usual case, and taking it needs no branch.
-  bool has_blank = *cursor == ' ';
-  *flags |= has_blank * AFTER_SPACE;
-  cursor += has_blank;
-  for (Start start; (start = starts[(uint8_t)*cursor]) >= STARTS_BLANK;) {
-    const char *end = cursor + 1;
-    if (start == STARTS_NEWLINE) {
-      if (lexer.in_directive)
-        break;
-      begin_line(end);
-      unsigned indent = count_blanks(end);
-      *flags = STARTS_LINE | (lexer.in_arguments | (indent > 0)) * AFTER_SPACE;
-      end += indent;
-    } else if (start == STARTS_BLANK) {
-      *flags |= AFTER_SPACE;
-      end += count_blanks(end);
-    } else if (start == STARTS_SLASH) {
-      if (lexer.keeps_comments || !(end = skip_comment(cursor)))
-        break;
-      *flags |= AFTER_SPACE;
-    } else {
-      unsigned odd_flags = *flags; // Its own variable, so that `flags` can stay in a register.
-      if ((end = skip_odd_space(cursor, &odd_flags)) == cursor)
-        break;
-      *flags = odd_flags;
-    }
-    cursor = end;
-  }
-  return cursor;
-}
 
 // An ASCII name, a simple number or a punctuator that no splice touches; otherwise no kind.
 static inline __attribute__((always_inline)) const char *scan_usual_token(const char *cursor,
@@ -395,32 +315,6 @@ void lex_token(Token *token) {
     lex_unusual_token(cursor, token);
   else if (kind == TOKEN_NAME && (lexer.in_directive || may_be_notable(text_between(cursor, end))))
     identify_name(token);
-}
-
-void copy_plain_text(void) {
-  if (!is_printing_in_step(source.origin))
-    return;
-  unsigned flags = source.next_flags;
-  const char *cursor = source.cursor;
-  for (;;) {
-    uint8_t kind;
-    cursor = skip_space(cursor, &flags);
-    const char *end = scan_usual_token(cursor, &kind);
-    if (!kind || (kind == TOKEN_NAME && may_be_notable(text_between(cursor, end))))
-      break;
-    if (flags & STARTS_LINE) {
-      if (kind == PUNCTUATOR_HASH)
-        break;
-      start_text_line(source.line, cursor - source.line_start + 1);
-    } else if (UNLIKELY(source.line != printer.line) && printer.tracks_lines) {
-      break;
-    }
-    print_spelling(text_between(cursor, end), kind, flags & AFTER_SPACE);
-    cursor = end;
-    flags = 0;
-  }
-  source.cursor = cursor;
-  source.next_flags = flags;
 }
 
 bool lex_angled_name(Token *token) {

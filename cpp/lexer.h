@@ -9,6 +9,7 @@ typedef struct {
   bool is_skipping;    // In a group that #if leaves out.
   bool keeps_comments; // They are tokens, rather than space.
   bool allows_va_args, allows_poisoned;
+  bool has_poisoned_names;
   bool in_arguments; // A newline counts as a space.
   unsigned punctuator_spellings;
 } Lexer;
@@ -24,9 +25,6 @@ void lex_token(Token *token);
 
 // Gives a name its number, for one that was read before it became a macro's.
 void identify_name(Token *token);
-
-// Prints tokens straight from the file, for as long as none needs any thought.
-void copy_plain_text(void);
 
 // If the next token is <NAME>, takes it whole, as a string.
 bool lex_angled_name(Token *token);

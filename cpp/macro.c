@@ -1,6 +1,7 @@
 // #define and #undef.
 #include "cpp/macro.h"
 
+#include "cpp/definition.h"
 #include "cpp/directives.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
@@ -8,14 +9,11 @@
 #include "cpp/printer.h"
 #include "cpp/source.h"
 
-// The definition being read.
-static IndexVector parameters;
-static TokenList body;
-
 // ---- Writing definitions out ----
 
 static void put_definition(Buffer *out, uint32_t name, bool with_body) {
-  const Macro *macro = name_at(name)->macro;
+  Macro *macro = name_at(name)->macro;
+  complete_macro(macro);
   put_string(out, "#define ");
   put_name(out, name);
   if (!with_body)
@@ -30,7 +28,8 @@ static void put_definition(Buffer *out, uint32_t name, bool with_body) {
     put_string(out, macro->is_variadic ? "...)" : ")");
   }
   put_char(out, ' ');
-  for (const Token *token = macro->body; token < macro->body + macro->length; token++) {
+  for (uint32_t i = 0; i < macro->length; i++) {
+    const Token *token = &macro->body[i];
     put_string(out, token->flags & AFTER_SPACE ? " " : "");
     put_string(out, token->flags & STRINGIZED ? "#" : "");
     put_text(out, token_text(token));
@@ -59,168 +58,12 @@ void print_undefinition(uint32_t name, uint32_t line) {
   end_directive_line();
 }
 
-// ---- Parameters ----
-
-static bool add_parameter(const Token *token, uint32_t name) {
-  if (name_at(name)->parameter_plus_one) {
-    error_at(token, "duplicate macro parameter \"%.*s\"", TOKEN_ARGUMENTS(token));
-    return false;
-  }
-  vector_push(&parameters, name);
-  name_at(name)->parameter_plus_one = parameters.count;
-  return true;
-}
-
-static bool expected(const char *what, const Token *token) {
-  if (token->kind == TOKEN_END)
-    error_at(token, "expected %s before end of line", strchr(what, ',') ? "')'" : what);
-  else
-    error_at(token, "expected %s, found \"%.*s\"", what, TOKEN_ARGUMENTS(token));
-  return false;
-}
-
-static bool read_ellipsis(Macro *macro, const Token *ellipsis, bool is_named) {
-  macro->is_variadic = true;
-  if (is_named)
-    pedantic_at(WARN_VARIADIC_MACROS, ellipsis, "ISO C does not permit named variadic macros");
-  else if (options.dialect.standard < STANDARD_C99 && !options.is_assembly)
-    pedantic_at(WARN_VARIADIC_MACROS, ellipsis, "anonymous variadic macros were introduced in C99");
-  lexer.allows_va_args = true;
-  Token token;
-  lex_token(&token);
-  if (token.kind != PUNCTUATOR_RIGHT_PAREN)
-    error_at(&token, "expected ')' after \"...\"");
-  return token.kind == PUNCTUATOR_RIGHT_PAREN &&
-         (is_named || add_parameter(ellipsis, NAME_VA_ARGS));
-}
-
-// C17 6.10: "(" [name {"," name}] ["," "..."] ")", and GNU's name "..."
-static bool read_parameters(Macro *macro) {
-  for (Token token;;) {
-    lex_token(&token);
-    if (token.kind == PUNCTUATOR_RIGHT_PAREN && !parameters.count)
-      return true;
-    if (token.kind == PUNCTUATOR_ELLIPSIS)
-      return read_ellipsis(macro, &token, false);
-    if (token.kind != TOKEN_NAME)
-      return expected("parameter name", &token);
-    if (!add_parameter(&token, token.name))
-      return false;
-    lex_token(&token);
-    if (token.kind == PUNCTUATOR_ELLIPSIS)
-      return read_ellipsis(macro, &token, true);
-    if (token.kind == PUNCTUATOR_RIGHT_PAREN)
-      return true;
-    if (token.kind != PUNCTUATOR_COMMA)
-      return expected("',' or ')'", &token);
-  }
-}
-
-// ---- The body ----
-
-// Finds the `)` of the __VA_OPT__ at `first`.
-static bool measure_optional(Token *first, const Token *end) {
-  const char *problem = "unterminated __VA_OPT__";
-  Token *token = first + 1;
-  if (token < end && token->kind != PUNCTUATOR_LEFT_PAREN) {
-    error_at(first, "__VA_OPT__ must be followed by an open parenthesis");
-    return false;
-  }
-  for (unsigned depth = 0; token < end && token->kind != TOKEN_OPTIONAL; token++) {
-    depth += token->kind == PUNCTUATOR_LEFT_PAREN;
-    if (token->kind != PUNCTUATOR_RIGHT_PAREN || --depth)
-      continue;
-    first->span = token - first;
-    if (!((first[1].flags | token[-1].flags) & PASTED_TO_NEXT))
-      return true;
-    problem = "'##' cannot appear at either end of __VA_OPT__";
-    break;
-  }
-  if (token < end && token->kind == TOKEN_OPTIONAL)
-    error_at(token, "__VA_OPT__ may not appear in a __VA_OPT__");
-  else
-    error_at(first, "%s", problem);
-  return false;
-}
-
-static bool measure_optionals(void) {
-  vector_each (token, &body)
-    if (token->kind == TOKEN_OPTIONAL && !measure_optional(token, body.items + body.count))
-      return false;
-  return true;
-}
-
-// The operators # and ## become flags on their operands. `token` is the body's first.
-static bool read_body(Macro *macro, Token token) {
-  for (;; lex_token(&token)) {
-    if (token.kind == TOKEN_NAME && name_at(token.name)->parameter_plus_one) {
-      token.kind = TOKEN_PARAMETER;
-      token.parameter = name_at(token.name)->parameter_plus_one - 1;
-    } else if (token.kind == TOKEN_NAME && token.name == NAME_VA_OPT && macro->is_variadic) {
-      token.kind = TOKEN_OPTIONAL;
-    }
-    bool is_replaced = token.kind == TOKEN_PARAMETER || token.kind == TOKEN_OPTIONAL;
-    macro->needs_substitution |= is_replaced || token.kind == PUNCTUATOR_PASTE;
-
-    Token *last = body.count ? &vector_last(&body) : NULL;
-    if (last && last->kind == PUNCTUATOR_HASH && macro->is_function_like) {
-      if (is_replaced) {
-        token.flags = (token.flags & ~AFTER_SPACE) | (last->flags & AFTER_SPACE) | STRINGIZED;
-        body.count--;
-      } else if (!options.is_assembly) {
-        error_at(last, "'#' is not followed by a macro parameter");
-        return false;
-      }
-    }
-    bool ends_in_paste = token.kind == TOKEN_END && last && (last->flags & PASTED_TO_NEXT);
-    if (ends_in_paste || (token.kind == PUNCTUATOR_PASTE && !last)) {
-      error_at(&token, "'##' cannot appear at either end of a macro expansion");
-      return false;
-    }
-    if (token.kind == TOKEN_END)
-      return !macro->is_variadic || measure_optionals();
-    if (token.kind == PUNCTUATOR_PASTE)
-      last->flags |= PASTED_TO_NEXT;
-    else
-      vector_push(&body, token);
-  }
-}
-
-static void measure_plain_runs(void) {
-  unsigned run = 0;
-  for (Token *token = body.items + body.count; token-- > body.items;) {
-    bool is_plain =
-        token->kind < TOKEN_PARAMETER && !(token->flags & (PASTED_TO_NEXT | PREDEFINED));
-    run = is_plain ? MIN(run + 1, (unsigned)UINT8_MAX) : 0;
-    token->plain_run = run;
-  }
-}
-
-static bool read_definition(Macro *macro, const Token *name) {
-  Token token;
-  lexer.keeps_comments = options.keeps_macro_comments;
-  lex_token(&token);
-  if (token.kind == PUNCTUATOR_LEFT_PAREN && !(token.flags & AFTER_SPACE)) {
-    macro->is_function_like = true;
-    lexer.keeps_comments = false;
-    if (!read_parameters(macro))
-      return false;
-    lexer.keeps_comments = options.keeps_macro_comments;
-    lex_token(&token);
-  } else if (token.kind != TOKEN_END && !(token.flags & AFTER_SPACE) && !options.is_assembly) {
-    if (options.dialect.standard >= STANDARD_C99)
-      pedantic_at(WARN_ALWAYS, name, "ISO C99 requires whitespace after the macro name");
-    else
-      warning_at(WARN_ALWAYS, name, "missing whitespace after the macro name");
-  }
-  token.flags &= ~AFTER_SPACE;
-  return read_body(macro, token);
-}
-
 // ---- The directives ----
 
 // C17 6.10.3p2
-static bool are_identical(const Macro *a, const Macro *b) {
+static bool are_identical(Macro *a, Macro *b) {
+  complete_macro(a);
+  complete_macro(b);
   if (a->compute || a->length != b->length || a->parameter_count != b->parameter_count ||
       a->is_function_like != b->is_function_like || a->is_variadic != b->is_variadic)
     return false;
@@ -261,7 +104,7 @@ void warn_of_unused_macros(void) {
       warn_if_unused(name);
 }
 
-static void check_redefinition(const Token *name, const Macro *old, const Macro *macro) {
+static void check_redefinition(const Token *name, Macro *old, Macro *macro) {
   warn_if_unused(name->name);
   if (!are_identical(old, macro) &&
       pedantic_at(warning_for_changing(name), WHOLE_LINE(macro->place.line), "\"%.*s\" redefined",
@@ -303,31 +146,16 @@ void define_macro(const Token *directive) {
   Macro *macro = NEW(Macro);
   macro->place = (Place){source.name, directive->line, 0};
   macro->was_used = include_depth() || !source.header; // Only the main file's are reported.
-  parameters.count = body.count = 0;
-  bool is_valid = read_definition(macro, &name);
-  lexer.allows_va_args = lexer.keeps_comments = false;
-  vector_each (parameter, &parameters)
-    name_at(*parameter)->parameter_plus_one = 0;
-  if (!is_valid)
+  macro->origin = source.origin;
+  macro->is_predefined = is_predefining;
+  if (!read_definition(macro, &name))
     return;
 
   // GCC 12's <stdarg.h> predates C23, where va_start's second argument may be left out.
-  if (options.dialect.standard >= STANDARD_C23 && parameters.count == 2 &&
+  if (options.dialect.standard >= STANDARD_C23 && macro->parameter_count == 2 &&
       text_equal((Text){name.spelling, name.length}, TEXT("va_start")))
     macro->is_variadic = true;
 
-  if (is_predefining) {
-    macro->needs_substitution = true;
-    vector_each (token, &body)
-      token->flags |= PREDEFINED;
-  } else if (macro->needs_substitution) {
-    measure_plain_runs();
-  }
-  macro->length = body.count;
-  macro->body = arena_copy(&permanent_arena, body.items, body.count * sizeof(Token));
-  macro->parameter_count = parameters.count;
-  macro->parameters =
-      arena_copy(&permanent_arena, parameters.items, parameters.count * sizeof(uint32_t));
   if (name_at(name.name)->macro)
     check_redefinition(&name, name_at(name.name)->macro, macro);
   set_macro(name.name, macro);

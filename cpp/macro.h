@@ -10,12 +10,14 @@
 typedef bool MacroFunction(Token *token);
 
 struct Macro {
+  const char *deferred_body; // Its text, of `length` bytes, until that has been made into tokens.
   const Token *body;
   const uint32_t *parameters; // Their names.
   uint32_t length, parameter_count;
   bool is_function_like, is_variadic;
   bool needs_substitution; // Otherwise the body is its own expansion.
-  bool was_used;
+  bool was_used, is_predefined;
+  uint8_t origin; // An Origin.
   MacroFunction *compute;
   Place place;
 };

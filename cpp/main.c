@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
   lexer.punctuator_spellings =
       options.is_assembly ? SCAN_DIGRAPHS : dialect_punctuators(options.dialect);
   lexer.keeps_comments = options.keeps_comments;
-  start_names(main_file->contents.length);
+  start_names();
   start_directives();
   enter_imaginary_file(main_file->path);
   if (wants_working_directory())

@@ -7,6 +7,21 @@ NameTable name_table;
 NameVector names;
 uint8_t *notable_bits;
 
+static Arena spellings;
+
+// Copies of the spellings lie close together, where they stay in cache; the files' text does not.
+static uint32_t add_name(Text spelling, uint32_t hash) {
+  Text copy = {arena_copy(&spellings, spelling.bytes, align_up(spelling.length + 1, 16)), spelling.length};
+  vector_push(&names, (Name){0});
+  return name_table_intern_hashed(&name_table, copy, hash);
+}
+
+uint32_t intern_name(Text spelling) {
+  uint32_t hash = hash_text(spelling);
+  uint32_t number = name_table_find_hashed(&name_table, spelling, hash);
+  return LIKELY(number != NO_NAME) ? number : add_name(spelling, hash);
+}
+
 uint32_t name_number(const char *spelling) {
   return intern_name(padded_copy(text_of(spelling)));
 }
@@ -26,8 +41,8 @@ void set_needs_check(uint32_t name) {
   mark_notable(name);
 }
 
-void start_names(size_t source_size) {
-  size_t expected = 2000 + MIN(source_size / 256, (size_t)100000);
+void start_names(void) {
+  const size_t expected = 4000;
   notable_bits = pages_allocate(1 << (NOTABLE_BITS_LOG2 - 3));
   name_table_reserve(&name_table, expected);
   vector_reserve(&names, expected);

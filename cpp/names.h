@@ -21,16 +21,10 @@ extern NameTable name_table;
 typedef Vector(Name) NameVector;
 extern NameVector names;
 
-// The size of the main file hints at how many there will be.
-void start_names(size_t source_size);
+void start_names(void);
 
-// The spelling must be padded, and live until exit.
-static inline uint32_t intern_name(Text spelling) {
-  uint32_t number = name_table_intern_hashed(&name_table, spelling, hash_text(spelling));
-  if (UNLIKELY(number == names.count))
-    vector_push(&names, (Name){0});
-  return number;
-}
+// The spelling must be padded.
+uint32_t intern_name(Text spelling);
 
 // Most names in running text are no macro's, and a table of bits says so far sooner than the table
 // of names can. A name's bit is set once it has needed the preprocessor's attention.
@@ -40,10 +34,9 @@ extern uint8_t *notable_bits;
 // The spelling is padded, and not empty.
 static inline uint32_t notable_bit(Text spelling) {
   size_t width = MIN(spelling.length, sizeof(uint64_t));
-  unsigned excess = 64 - 8 * width;
-  uint64_t head = load64(spelling.bytes) << excess;
-  uint64_t tail = load64(spelling.bytes + spelling.length - width) << excess;
-  return hash_mix(head + spelling.length, tail) >> (64 - NOTABLE_BITS_LOG2);
+  uint64_t tail = load64(spelling.bytes + spelling.length - width) << (64 - 8 * width);
+  uint64_t key = (tail ^ tail >> 32) + (spelling.length << 8) + (uint8_t)spelling.bytes[0];
+  return key * 0x9e3779b97f4a7c15 >> (64 - NOTABLE_BITS_LOG2);
 }
 
 static inline bool may_be_notable(Text spelling) {

@@ -74,7 +74,7 @@ static void run_pop_macro(const Token *word) {
 
 static void run_poison(const Token *word) {
   (void)word;
-  lexer.allows_poisoned = true;
+  lexer.allows_poisoned = lexer.has_poisoned_names = true;
   Token token;
   while (lex_token(&token), token.kind == TOKEN_NAME) {
     Name *name = name_at(token.name);
@@ -284,6 +284,7 @@ bool run_pragma_operator(Token *token) {
   handle_pragma(source.line, token);
   outer.origin = source.origin;
   source = outer;
+  outer_lexer.has_poisoned_names = lexer.has_poisoned_names;
   lexer = outer_lexer;
   resume_expansion(interruption);
   return false;

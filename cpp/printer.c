@@ -10,6 +10,7 @@
 
 enum {
   MOST_BLANK_LINES = 7, // A longer jump takes a marker.
+  USUAL_INDENT = 32,
   WIDEST_INDENT = 4096, // GCC keeps no column past this one.
 };
 
@@ -99,18 +100,19 @@ void print_working_directory(void) {
 }
 
 // Returns whether it took a marker.
-static bool reach_line(uint32_t line, Origin origin) {
-  end_line();
-  if (options.omits_markers)
-    return false;
-  uint32_t distance = line - printer.line;
-  if (line < printer.line || distance > MOST_BLANK_LINES) {
-    write_marker(line, MARKER_PLAIN, origin);
-    return true;
+static inline bool reach_line(uint32_t line, Origin origin) {
+  uint32_t next_line = printer.line + printer.line_has_text;
+  if (UNLIKELY(options.omits_markers || line < next_line || line - next_line > MOST_BLANK_LINES)) {
+    end_line();
+    if (!options.omits_markers)
+      write_marker(line, MARKER_PLAIN, origin);
+    return !options.omits_markers;
   }
-  memset(buffer_reserve(&printer.output.buffer, 8), '\n', 8);
-  printer.output.buffer.length += distance;
+  Buffer *out = &printer.output.buffer;
+  char *to = memset(buffer_reserve(out, MOST_BLANK_LINES + 1), '\n', MOST_BLANK_LINES + 1);
+  buffer_commit(out, to + (line - printer.line));
   printer.line = line;
+  printer.line_has_text = false;
   return false;
 }
 
@@ -120,12 +122,12 @@ void move_to_line(uint32_t line) {
 }
 
 // The indent is one short, since a token that has one also has a space before it.
-static bool reach_place(uint32_t line, uint32_t column, Origin origin) {
+static inline __attribute__((always_inline)) bool reach_place(uint32_t line, uint32_t column, Origin origin) {
   bool took_marker = reach_line(line, origin);
   size_t indent = column > 2 && column < WIDEST_INDENT ? column - 2 : 0;
-  char *to = buffer_reserve(&printer.output.buffer, indent + 16);
-  memset(to, ' ', 16);
-  if (indent > 16)
+  char *to = buffer_reserve(&printer.output.buffer, indent + USUAL_INDENT);
+  memset(to, ' ', USUAL_INDENT);
+  if (UNLIKELY(indent > USUAL_INDENT))
     memset(to, ' ', indent);
   buffer_commit(&printer.output.buffer, to + indent);
   printer.line_has_text = true;
@@ -175,10 +177,11 @@ static void print_special_spelling(const Token *token) {
     printer.line += token->spelling[i] == '\n';
 }
 
-static inline bool needs_space(const Token *token) {
-  if (!token->gap)
+// `gap` takes the place of the token's own.
+static inline bool needs_space(const Token *token, Gap gap) {
+  if (!gap)
     return token->flags & AFTER_SPACE;
-  if (has_space_before(token))
+  if (is_spaced(gap, token->flags))
     return true;
   if (printer.previous_kind == PUNCTUATOR_NONE) // Lest it be read as a directive.
     return token->kind == PUNCTUATOR_HASH;
@@ -188,7 +191,7 @@ static inline bool needs_space(const Token *token) {
 // Starts a new line for a token that belongs on another one, or that comes from a system header's
 // macro when the last did not, or the reverse. Returns whether a space is still to be written.
 static bool place_token(const Token *token) {
-  bool has_space = needs_space(token), took_marker = false;
+  bool has_space = needs_space(token, token->gap), took_marker = false;
   if (token->line != printer.line && (token->gap || has_space)) {
     took_marker = reach_place(token->line, token->column, token->origin);
     has_space = true;
@@ -209,7 +212,7 @@ void print_token(const Token *token) {
     return;
   bool was_system = printer.was_system;
   bool is_in_place = token->line == printer.line && !!token->origin == was_system;
-  bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token) : place_token(token);
+  bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token, token->gap) : place_token(token);
   if (UNLIKELY(token->flags & PRINTS_SPECIALLY)) {
     print_spelling((Text){token->spelling, 0}, token->kind, has_space);
     print_special_spelling(token);
@@ -220,14 +223,16 @@ void print_token(const Token *token) {
   output_flush_if_large(&printer.output);
 }
 
-const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line) {
-  if (line != printer.line && printer.tracks_lines)
+const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line, Gap gap) {
+  if (!is_printing_on_line(line))
     return token;
   for (; token < end; token++) {
     if (name_at(name_of(token))->macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
         !is_printing_in_step(token->origin))
       break;
-    print_spelling(token_text(token), token->kind, needs_space(token));
+    gap = join_gaps(gap, token->gap);
+    print_spelling(token_text(token), token->kind, needs_space(token, gap));
+    gap = GAP_NONE;
   }
   return token;
 }

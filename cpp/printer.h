@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/output.h"
+#include "cpp/blocks.h"
 #include "cpp/source.h"
 
 // This is in view only so that the loops which copy text can have their printing inlined.
@@ -33,6 +34,10 @@ static inline bool is_printing_in_step(Origin origin) {
   return (origin != ORIGIN_USER) == printer.was_system || !printer.tracks_lines;
 }
 
+static inline bool is_printing_on_line(uint32_t line) {
+  return line == printer.line || !printer.tracks_lines;
+}
+
 // `to` has room for the spelling, the space, and 16 bytes more.
 static inline char *write_spelling(char *to, Text spelling, bool has_space) {
   *to = ' ';
@@ -54,8 +59,21 @@ static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
   printer.line_has_text = true;
 }
 
-// Prints tokens of an expansion on that line, up to the first that needs any thought.
-const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line);
+// For whole tokens from the file, less than a block of them.
+static inline void print_block(Text text, uint8_t last_kind, bool has_space) {
+  Buffer *out = &printer.output.buffer;
+  char *to = buffer_reserve(out, 1 + BLOCK_SIZE);
+  *to = ' ';
+  memcpy(to + has_space, text.bytes, BLOCK_SIZE);
+  buffer_commit(out, to + has_space + text.length);
+  printer.previous_kind = last_kind;
+  printer.previous_took_marker = false;
+  printer.line_has_text = true;
+}
+
+// Prints tokens of an expansion on that line, up to the first that needs any thought. `gap`
+// comes before them.
+const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line, Gap gap);
 
 // Brings the output to a line of the current file, with blank lines or a marker.
 void move_to_line(uint32_t line);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-const Folder *quote_folders, *angle_folders;
+Folder *quote_folders, *angle_folders;
 
 typedef struct {
   Folder *folder;

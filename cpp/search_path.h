@@ -4,6 +4,6 @@
 #include "cpp/headers.h"
 
 // One list, which "..." enters at its head and <...> further on. Either may be null.
-extern const Folder *quote_folders, *angle_folders;
+extern Folder *quote_folders, *angle_folders;
 
 void build_search_path(void);

@@ -7,6 +7,7 @@
 typedef struct {
   const char *cursor, *end;
   const char *line_start;
+  const char *obstacle; // Text before this is known not to be worth copying in bulk.
   uint32_t line;               // As #line has left it, like `name`.
   uint8_t next_flags;          // What the next token has been found to follow so far.
   uint8_t origin;              // An Origin.

@@ -243,7 +243,7 @@ static void add_range(Builder *builder, const Token *token, const Token *end, bo
 Gap substitute(Invocation *invocation, TokenList *result) {
   const Macro *macro = invocation->macro;
   Builder builder = {.invocation = invocation, .tokens = result};
-  vector_reserve(result, (size_t)macro->length + invocation->written.count);
+  vector_reserve(result, (size_t)macro->length + invocation->written.count + 1);
   add_range(&builder, macro->body, macro->body + macro->length, false);
   return builder.gap;
 }

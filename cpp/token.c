@@ -23,7 +23,7 @@ const uint8_t joined_gaps[GAP_COUNT][8] = {
 // clang-format on
 
 Text padded_copy(Text text) {
-  char *copy = allocate(text.length + INPUT_PADDING / 2);
+  char *copy = allocate(text.length + INPUT_PADDING);
   if (text.length)
     memcpy(copy, text.bytes, text.length);
   return (Text){copy, text.length};

@@ -88,8 +88,12 @@ static inline Gap gap_in_place_of(const Token *token) {
   return token->flags & AFTER_SPACE ? GAP_SPACED : GAP_TIGHT;
 }
 
+static inline bool is_spaced(Gap gap, unsigned flags) {
+  return gap <= GAP_END ? flags & AFTER_SPACE : gap != GAP_TIGHT;
+}
+
 static inline bool has_space_before(const Token *token) {
-  return token->gap <= GAP_END ? token->flags & AFTER_SPACE : token->gap != GAP_TIGHT;
+  return is_spaced(token->gap, token->flags);
 }
 
 static inline bool is_plain_string(const Token *token) {

@@ -61,14 +61,16 @@ static inline __m128i bytes_between(__m128i bytes, char low, char high) {
   return _mm_cmplt_epi8(shifted, _mm_set1_epi8((char)(0x80 + high - low + 1)));
 }
 
+static inline __m128i are_name_characters(__m128i bytes) {
+  __m128i letters = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
+  __m128i signs = _mm_or_si128(bytes_equal(bytes, '_'), bytes_equal(bytes, '$'));
+  return _mm_or_si128(_mm_or_si128(letters, signs), bytes_between(bytes, '0', '9'));
+}
+
 // The end of a run of ASCII letters, digits, `_` and `$`.
 static inline const char *skip_name_characters(const char *cursor) {
   for (;; cursor += 16) {
-    __m128i bytes = load_16_bytes(cursor);
-    __m128i letters = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
-    __m128i signs = _mm_or_si128(bytes_equal(bytes, '_'), bytes_equal(bytes, '$'));
-    __m128i inside = _mm_or_si128(_mm_or_si128(letters, signs), bytes_between(bytes, '0', '9'));
-    unsigned outside = _mm_movemask_epi8(inside) ^ 0xffff;
+    unsigned outside = _mm_movemask_epi8(are_name_characters(load_16_bytes(cursor))) ^ 0xffff;
     if (LIKELY(outside))
       return cursor + __builtin_ctz(outside);
   }
