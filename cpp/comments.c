@@ -20,6 +20,13 @@ unsigned splice_length(const char *cursor) {
   return *after == '\n' ? after + 1 - cursor : 0;
 }
 
+const char *splice_ending_at(const char *newline) {
+  const char *cursor = newline;
+  while (cursor > source.start && is_blank(cursor[-1]))
+    cursor--;
+  return cursor > source.start && cursor[-1] == '\\' ? cursor - 1 : NULL;
+}
+
 const char *look_past_splices(const char *cursor) {
   for (unsigned length; (length = splice_length(cursor));)
     cursor += length;
@@ -54,17 +61,11 @@ const char *advance_to_slash(const char *cursor) {
   return advance_to(cursor, are_slashes);
 }
 
-// The last character before `cursor` that is not part of a splice; it stops short of `limit`.
-static const char *look_before_splices(const char *cursor, const char *limit) {
-  while (*--cursor == '\n') {
-    const char *backslash = cursor - 1;
-    while (backslash > limit && is_blank(*backslash))
-      backslash--;
-    if (*backslash != '\\')
-      break;
-    cursor = backslash;
-  }
-  return cursor;
+// The last character before `cursor` that is not part of a splice.
+static const char *look_before_splices(const char *cursor) {
+  for (const char *splice; cursor[-1] == '\n' && (splice = splice_ending_at(cursor - 1));)
+    cursor = splice;
+  return cursor - 1;
 }
 
 static const char *skip_block_comment(const char *slash, const char *star) {
@@ -72,7 +73,7 @@ static const char *skip_block_comment(const char *slash, const char *star) {
   if (star != slash + 1)
     count_lines(slash, star);
   for (const char *mark = star + 1; (mark = advance_to_slash(mark)) < source.end; mark++) {
-    const char *before = look_before_splices(mark, star);
+    const char *before = look_before_splices(mark);
     if (LIKELY(*before == '*' && before != star))
       return mark + 1;
     if (mark[1] == '*' && mark[2] != '/') {
@@ -84,22 +85,12 @@ static const char *skip_block_comment(const char *slash, const char *star) {
   return source.end;
 }
 
-static bool ends_in_splice(const char *newline) {
-  do
-    newline--;
-  while (is_blank(*newline));
-  return *newline == '\\';
-}
-
 static const char *skip_line_comment(const char *slash) {
   Token opening = token_at(slash);
   const char *end = memchr(slash, '\n', source.end - slash) ?: source.end;
-  while (end < source.end && ends_in_splice(end) && end + 1 < source.end) {
+  while (end + 1 < source.end && splice_ending_at(end)) {
     begin_line(++end);
-    const char *start = end;
-    end = memchr(start, '\n', source.end - start) ?: source.end;
-    if (start + strspn(start, " \t\v\f") == end) // A blank line cannot borrow the last backslash.
-      break;
+    end = memchr(end, '\n', source.end - end) ?: source.end;
   }
   if (source.line != opening.line)
     warning_at(WARN_COMMENT, &opening, "multi-line comment");
@@ -197,4 +188,3 @@ void skip_to_directive(void) {
   source.cursor = cursor;
   source.next_flags = STARTS_LINE;
 }
-

@@ -13,6 +13,9 @@ static inline void begin_line(const char *start) {
 // The length of the backslash, any blanks and the newline at `cursor`; 0 if it is no splice.
 unsigned splice_length(const char *cursor);
 
+// The backslash of the splice that this newline of the file ends, or null if it ends none.
+const char *splice_ending_at(const char *newline);
+
 // The first character from `cursor` on that is not part of a splice. It counts no lines.
 const char *look_past_splices(const char *cursor);
 

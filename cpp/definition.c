@@ -179,6 +179,8 @@ void lex_deferred_body(Macro *macro) {
   Lexer outer_lexer = lexer;
   source = source_for_text((Text){macro->deferred_body, macro->length});
   source.origin = macro->origin;
+  source.line = macro->deferred_line;
+  source.line_start -= macro->deferred_offset;
   macro->deferred_body = NULL;
   lexer.in_directive = lexer.allows_poisoned = true; // No name was poisoned when it was defined.
   lexer.keeps_comments = false;
@@ -194,6 +196,8 @@ void lex_deferred_body(Macro *macro) {
 
 static bool defer_body(Macro *macro) {
   const char *start = source.cursor;
+  macro->deferred_line = source.line;
+  macro->deferred_offset = start - source.line_start;
   if (!skim_macro_body())
     return false;
   macro->deferred_body = start;

@@ -14,6 +14,7 @@
 #include "cpp/printer.h"
 #include "cpp/skim.h"
 #include "cpp/substitute.h"
+#include "cpp/trace.h"
 
 enum {
   USUAL_DEEPEST_ARGUMENT = 200,
@@ -26,7 +27,8 @@ typedef struct {
   const Token *next, *end;
   uint32_t macro_name; // 0 for an argument, whose end is TOKEN_END.
   uint32_t line, column;
-  Gap gap_after;
+  uint8_t gap_after; // A Gap.
+  uint16_t expansion;
   TokenList owned;
 } Context;
 
@@ -107,6 +109,7 @@ static inline void copy_next_token(Context *context, Token *token) {
   if (context->macro_name) {
     token->line = context->line;
     token->column = context->column;
+    token->expansion = next->expansion ?: context->expansion;
     if (UNLIKELY(flags & NEWLY_PASTED)) // GCC pastes only now.
       note_made_token(source.origin);
     flags = (flags & ~NEWLY_PASTED) | FROM_MACRO;
@@ -239,8 +242,7 @@ static bool check_argument_count(Invocation *invocation, uint32_t given, const T
     return true;
   }
   if (macro->is_variadic && given + 1 == wanted) {
-    if (options.pedantic && options.dialect.strict && !options.is_final_c23 &&
-        !macro->origin)
+    if (options.pedantic && options.dialect.strict && !options.is_final_c23 && !macro->origin)
       pedantic_at(WARN_PEDANTIC, paren,
                   "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
     invocation->arguments[given] = (MacroArgument){.tokens = paren, .is_absent = true};
@@ -288,7 +290,6 @@ static bool is_expandable(const Token *token) {
 }
 
 static bool has_macros(const MacroArgument *argument) {
-
   for (uint32_t i = 0; i < argument->count; i++)
     if (is_expandable(&argument->tokens[i]))
       return true;
@@ -347,11 +348,12 @@ static void push_expansion(Invocation *invocation) {
   const Macro *macro = invocation->macro;
   TokenList owned = {0};
   Gap gap_after = GAP_NONE;
+  invocation->expansion = record_expansion(macro, name);
   if (macro->needs_substitution) {
     owned = borrow_list();
     gap_after = substitute(invocation, &owned);
   }
-  const Token *first = macro->needs_substitution ? owned.items : macro->body;
+  const Token *first = macro->needs_substitution ? owned.items : macro->body; // Never null.
   uint32_t count = macro->needs_substitution ? owned.count : macro->length;
   state.tokens_made += count + 1;
   if (UNLIKELY(state.tokens_made > MOST_TOKENS_PER_EXPANSION))
@@ -359,7 +361,8 @@ static void push_expansion(Invocation *invocation) {
              TOKEN_ARGUMENTS(&state.outermost), MOST_TOKENS_PER_EXPANSION);
   vector_reserve(&state.contexts, state.contexts.count + 1);
   state.contexts.items[state.contexts.count++] =
-      (Context){first, first + count, name->name, name->line, name->column, gap_after, owned};
+      (Context){first,     first + count,         name->name, name->line, name->column,
+                gap_after, invocation->expansion, owned};
   name_at(name->name)->is_expanding = true;
   state.gap = name->gap;
   add_gap(gap_in_place_of(name));
@@ -369,8 +372,7 @@ static void push_expansion(Invocation *invocation) {
 static bool expand_call(const Token *name, Macro *macro) {
   MacroArgument few[4];
   size_t size = macro->parameter_count * sizeof(MacroArgument);
-  Invocation invocation = {
-      name, macro, size > sizeof few ? block_grow(NULL, 0, 0, size) : few, {0}, {0}};
+  Invocation invocation = {name, macro, size > sizeof few ? block_grow(NULL, 0, 0, size) : few};
   bool is_valid = collect_arguments(&invocation);
   if (is_valid) {
     macro->was_used = true;
@@ -396,6 +398,8 @@ static __attribute__((noinline)) bool start_expansion(Token *token) {
     state.outermost = *token;
     state.outermost_has_arguments = macro->is_function_like;
     state.tokens_made = 0;
+    if (!lexer.in_directive)
+      expansions.count = 0;
   }
   if (macro->compute) {
     Gap gap = token->gap, own_gap = keeps_gaps() ? gap_in_place_of(token) : GAP_NONE;
@@ -462,6 +466,8 @@ uint32_t line_for_macro(const Token *token) {
 Interruption interrupt_expansion(void) {
   Interruption interruption = {state.floor, state.reading, state.gap};
   state.interruptions++;
+  if (!state.contexts.count && state.reading == READING_TEXT)
+    expansions.count = 0;
   state.floor = state.contexts.count;
   state.reading = READING_TEXT;
   state.gap = GAP_NONE;

@@ -48,6 +48,7 @@ typedef struct {
   const Macro *macro;
   MacroArgument *arguments; // One for each parameter, and at least one.
   TokenList written, expanded;
+  uint16_t expansion; // From record_expansion.
 } Invocation;
 
 // The argument's tokens with their macros expanded. They are valid until the next call.

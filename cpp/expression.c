@@ -68,12 +68,12 @@ static void take_operator(Parser *parser) {
 }
 
 // Only the first fault is reported. After it, the line seems to have ended.
-#define FAIL(parser, place, ...)      \
-  do {                                \
-    if (!(parser)->has_failed)        \
-      error_at(place, __VA_ARGS__);   \
-    (parser)->has_failed = true;      \
-    (parser)->token.kind = TOKEN_END; \
+#define FAIL(parser, place, ...)           \
+  do {                                     \
+    if (!(parser)->has_failed)             \
+      error_at(TRACE(place), __VA_ARGS__); \
+    (parser)->has_failed = true;           \
+    (parser)->token.kind = TOKEN_END;      \
   } while (0)
 
 static bool starts_operand(uint8_t kind) {
@@ -132,7 +132,7 @@ static Value number_value(const Token *token) {
     problem = number.is_floating ? "floating constant in preprocessor expression"
                                  : "imaginary number in preprocessor expression";
   if (problem) {
-    error_at(token, "%s", problem);
+    error_at(TRACE(token), "%s", problem);
     return truth(false);
   }
   Value value = {(uint64_t)number.value, number.is_unsigned};
@@ -191,7 +191,7 @@ static Value name_value(Parser *parser) {
       (is_true || text_equal(token_text(token), TEXT("false"))))
     return truth(is_true);
   if (!parser->unevaluated)
-    warning_at(WARN_UNDEF, token, "\"%.*s\" is not defined, evaluates to 0",
+    warning_at(WARN_UNDEF, TRACE(token), "\"%.*s\" is not defined, evaluates to 0",
                TOKEN_ARGUMENTS(token));
   return truth(false);
 }
@@ -259,7 +259,7 @@ static Value apply(const Parser *parser, const Token *sign, Value left, Value ri
     break;
   default:
     if (!b && !parser->unevaluated && !parser->has_failed)
-      error_at(sign, "division by zero in #if");
+      error_at(TRACE(sign), "division by zero in #if");
     result = !b ? a : sign->kind == PUNCTUATOR_SLASH ? a / b : a % b;
   }
   warn_of_overflow(parser, !is_unsigned && result != (int64_t)result);

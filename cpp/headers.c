@@ -133,7 +133,8 @@ static Header *search_afresh(Folder *start, Text name) {
   for (Folder *folder = start; folder; folder = folder->next) {
     // Searches that pass the head of a list share their result.
     bool is_shared = folder != start && (folder == quote_folders || folder == angle_folders);
-    Header *header = is_shared ? search_from(folder, name) : look_below(folder, name, subfolder, bit);
+    Header *header =
+        is_shared ? search_from(folder, name) : look_below(folder, name, subfolder, bit);
     if (header && header->error != ENOENT)
       return header;
     if (header)

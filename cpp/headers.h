@@ -15,11 +15,11 @@ typedef struct Folder {
 // folder, is another header: that decides whether its line markers appear a second time.
 typedef struct {
   const char *path;
-  const Folder *folder;     // Where it was found; null if there was no search.
-  Folder *own_folder; // Where its own #include "..." looks first; null until needed.
-  int error;                // An errno value, if it could not be read.
-  Text contents;            // Padded, and each line ends in a plain newline.
-  uint32_t guard;           // A macro whose definition leaves the file empty, or 0.
+  const Folder *folder; // Where it was found; null if there was no search.
+  Folder *own_folder;   // Where its own #include "..." looks first; null until needed.
+  int error;            // An errno value, if it could not be read.
+  Text contents;        // Padded, and each line ends in a plain newline.
+  uint32_t guard;       // A macro whose definition leaves the file empty, or 0.
   uint32_t times_entered;
   bool is_once_only;
 } Header;

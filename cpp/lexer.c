@@ -9,6 +9,7 @@
 #include "common/c/numbers.h"
 #include "cpp/comments.h"
 #include "cpp/file_text.h"
+#include "cpp/kept_comments.h"
 #include "cpp/messages.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
@@ -202,33 +203,11 @@ static const char *lex_other_token(const char *start, Token *token) {
   return end;
 }
 
-// Within a macro, a `//` comment would swallow whatever followed the expansion.
-static Text comment_spelling(Text text) {
-  Buffer copy = {0};
-  for (const char *cursor = text.bytes; cursor < text.bytes + text.length; cursor++) {
-    if (splice_length(cursor))
-      cursor += splice_length(cursor) - 1;
-    else
-      put_char(&copy, *cursor);
-  }
-  if (copy.bytes[1] == '/' && (lexer.in_directive || lexer.in_arguments)) {
-    for (size_t i = 2; i < copy.length; i++)
-      if (copy.bytes[i] == '/' &&
-          (copy.bytes[i - 1] == '*' || (i + 1 < copy.length && copy.bytes[i + 1] == '*')))
-        copy.bytes[i] = '|';
-    copy.bytes[1] = '*';
-    put_string(&copy, "*/");
-  }
-  text = padded_copy(buffer_text(&copy));
-  buffer_free(&copy);
-  return text;
-}
-
 static const char *lex_comment(const char *slash, Token *token) {
   const char *end = skip_comment(slash);
   if (!end)
     return lex_other_token(slash, token);
-  Text spelling = comment_spelling(text_between(slash, end));
+  Text spelling = spell_comment(text_between(slash, end));
   token->kind = TOKEN_COMMENT;
   token->flags |= PRINTS_SPECIALLY;
   token->spelling = spelling.bytes;

@@ -11,6 +11,7 @@ typedef bool MacroFunction(Token *token);
 
 struct Macro {
   const char *deferred_body; // Its text, of `length` bytes, until that has been made into tokens.
+  uint32_t deferred_line, deferred_offset; // Where that text starts.
   const Token *body;
   const uint32_t *parameters; // Their names.
   uint32_t length, parameter_count;

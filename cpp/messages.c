@@ -4,6 +4,7 @@
 #include "cpp/lexer.h"
 #include "cpp/printer.h"
 #include "cpp/source.h"
+#include "cpp/trace.h"
 
 // Text pasted from a web page or a word processor looks right, so the message must say what it
 // holds.
@@ -22,6 +23,18 @@ static const char *with_cause(const char *message) {
   return message;
 }
 
+// The chain of includes is known only for the current file.
+static void print_with_includes(Diagnostic diagnostic) {
+  PlaceVector chain = {0};
+  if (diagnostic.place.file == source.name)
+    for (size_t i = include_chain.count; i-- > 0;)
+      vector_push(&chain, include_chain.items[i]);
+  diagnostic.includes = chain.items;
+  diagnostic.include_count = chain.count;
+  print_diagnostic(&diagnostic);
+  vector_free(&chain);
+}
+
 void report_at(const Token *token, Diagnostic diagnostic) {
   if (diagnostic.severity == SEVERITY_IGNORED)
     return;
@@ -30,18 +43,18 @@ void report_at(const Token *token, Diagnostic diagnostic) {
   if (diagnostic.severity == SEVERITY_ERROR && lexer.in_directive &&
       !string_starts_with(diagnostic.message, "#error"))
     diagnostic.message = with_cause(diagnostic.message);
-  PlaceVector chain = {0};
-  if (token) {
-    diagnostic.place = (Place){source.name, token->line, token->line ? token->column : 0};
-    if (token->length && !(token->flags & FROM_MACRO))
-      diagnostic.last_column = token->column + token->length - 1;
-    for (size_t i = include_chain.count; i-- > 0;)
-      vector_push(&chain, include_chain.items[i]);
+  if (!token) {
+    print_diagnostic(&diagnostic);
+    return;
   }
-  diagnostic.includes = chain.items;
-  diagnostic.include_count = chain.count;
-  print_diagnostic(&diagnostic);
-  vector_free(&chain);
+  diagnostic.place = (Place){source.name, token->line, token->line ? token->column : 0};
+  bool is_traced =
+      (token->flags & TRACED) && token->expansion && find_spelling(token, &diagnostic.place);
+  if (token->length && (is_traced || !(token->flags & FROM_MACRO)))
+    diagnostic.last_column = diagnostic.place.column + token->length - 1;
+  print_with_includes(diagnostic);
+  if (is_traced)
+    note_expansions(token);
 }
 
 static const char *format_message(const char *format, va_list arguments) {
@@ -94,9 +107,10 @@ bool pedantic_at(Warning warning, const Token *token, const char *format, ...) {
 }
 
 void note_at(Place place, const char *format, ...) {
-  Diagnostic note = {SEVERITY_NOTE, .place = place, .message = FORMATTED(format)};
-  if (place.file == source.name)
-    report_at(&(Token){.line = place.line, .column = place.column}, note);
-  else
-    print_diagnostic(&note);
+  print_with_includes((Diagnostic){SEVERITY_NOTE, .place = place, .message = FORMATTED(format)});
+}
+
+void note_token_at(Place place, uint32_t length, const char *format, ...) {
+  print_with_includes((Diagnostic){SEVERITY_NOTE, .place = place, .message = FORMATTED(format),
+                                   .last_column = place.column + length - 1});
 }

@@ -11,7 +11,8 @@ static Arena spellings;
 
 // Copies of the spellings lie close together, where they stay in cache; the files' text does not.
 static uint32_t add_name(Text spelling, uint32_t hash) {
-  Text copy = {arena_copy(&spellings, spelling.bytes, align_up(spelling.length + 1, 16)), spelling.length};
+  Text copy = {arena_copy(&spellings, spelling.bytes, align_up(spelling.length + 1, 16)),
+               spelling.length};
   vector_push(&names, (Name){0});
   return name_table_intern_hashed(&name_table, copy, hash);
 }

@@ -2,6 +2,7 @@
 #include "cpp/printer.h"
 
 #include "common/c/characters.h"
+#include "cpp/lexer.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
 
@@ -122,7 +123,8 @@ void move_to_line(uint32_t line) {
 }
 
 // The indent is one short, since a token that has one also has a space before it.
-static inline __attribute__((always_inline)) bool reach_place(uint32_t line, uint32_t column, Origin origin) {
+static inline __attribute__((always_inline)) bool reach_place(uint32_t line, uint32_t column,
+                                                              Origin origin) {
   bool took_marker = reach_line(line, origin);
   size_t indent = column > 2 && column < WIDEST_INDENT ? column - 2 : 0;
   char *to = buffer_reserve(&printer.output.buffer, indent + USUAL_INDENT);
@@ -177,6 +179,18 @@ static void print_special_spelling(const Token *token) {
     printer.line += token->spelling[i] == '\n';
 }
 
+// GNU cpp forgets a token that a marker for its origin precedes, and so keeps nothing apart from
+// it. That is followed wherever it does no harm.
+static bool are_read_as_one(Text first, const Token *second) {
+  if (!would_merge(printer.previous_kind, printer.previous_start, second))
+    return false;
+  Text both = padded_copy(
+      text_of(format_string("%.*s%.*s", TEXT_ARGUMENTS(first), TOKEN_ARGUMENTS(second))));
+  bool may_be_longer =
+      printer.previous_kind == PUNCTUATOR_SLASH || printer.previous_kind == PUNCTUATOR_DOT;
+  return may_be_longer || scan_lone_token(both, &(Token){0}) != both.bytes + first.length;
+}
+
 // `gap` takes the place of the token's own.
 static inline bool needs_space(const Token *token, Gap gap) {
   if (!gap)
@@ -185,6 +199,8 @@ static inline bool needs_space(const Token *token, Gap gap) {
     return true;
   if (printer.previous_kind == PUNCTUATOR_NONE) // Lest it be read as a directive.
     return token->kind == PUNCTUATOR_HASH;
+  if (UNLIKELY(printer.previous_took_marker))
+    return token->kind == PUNCTUATOR_HASH || are_read_as_one(printer.after_marker, token);
   return would_merge(printer.previous_kind, printer.previous_start, token);
 }
 
@@ -199,11 +215,11 @@ static bool place_token(const Token *token) {
   bool is_system = token->origin != ORIGIN_USER;
   if (took_marker || is_system == printer.was_system || (token->flags & PREDEFINED))
     return has_space;
-  // GNU cpp forgets a token that such a marker precedes, and so keeps nothing apart from it.
   if (printer.previous_took_marker ? has_space_before(token) : has_space)
     put_char(&printer.output.buffer, ' ');
   reach_place(token->line, token->column, token->origin);
   printer.was_system = is_system;
+  printer.after_marker = token_text(token);
   return false;
 }
 
@@ -212,7 +228,8 @@ void print_token(const Token *token) {
     return;
   bool was_system = printer.was_system;
   bool is_in_place = token->line == printer.line && !!token->origin == was_system;
-  bool has_space = is_in_place || !printer.tracks_lines ? needs_space(token, token->gap) : place_token(token);
+  bool has_space =
+      is_in_place || !printer.tracks_lines ? needs_space(token, token->gap) : place_token(token);
   if (UNLIKELY(token->flags & PRINTS_SPECIALLY)) {
     print_spelling((Text){token->spelling, 0}, token->kind, has_space);
     print_special_spelling(token);

@@ -15,6 +15,7 @@ typedef struct {
   uint8_t previous_kind; // PUNCTUATOR_NONE at the start of a line.
   char previous_start;
   bool previous_took_marker; // To change `was_system`.
+  Text after_marker;         // The last token that did.
   uint32_t line;
   uint32_t text_line, text_column; // Where the latest line of text began.
 } Printer;

@@ -43,8 +43,8 @@ static const char *pass_quiet_comment(const char *slash) {
 
 static const char *pass_quiet_literal(const char *quote) {
   const char *closing = find_closing_quote(quote, source.end);
-  bool is_quiet = *closing == *quote && !is_name_character(quote[-1]) &&
-                  !memchr(quote, '?', closing - quote);
+  bool is_quiet =
+      *closing == *quote && !is_name_character(quote[-1]) && !memchr(quote, '?', closing - quote);
   return is_quiet ? closing + 1 : NULL;
 }
 

@@ -17,7 +17,7 @@ static Vector(Source) outer_sources;
 
 Source source_for_text(Text text) {
   Source result = source;
-  result.cursor = result.line_start = result.obstacle = text.bytes;
+  result.start = result.cursor = result.line_start = result.obstacle = text.bytes;
   result.end = text.bytes + text.length;
   result.next_flags = 0;
   return result;

@@ -5,9 +5,9 @@
 #include "cpp/headers.h"
 
 typedef struct {
-  const char *cursor, *end;
+  const char *start, *cursor, *end;
   const char *line_start;
-  const char *obstacle; // Text before this is known not to be worth copying in bulk.
+  const char *obstacle;        // Text before this is known not to be worth copying in bulk.
   uint32_t line;               // As #line has left it, like `name`.
   uint8_t next_flags;          // What the next token has been found to follow so far.
   uint8_t origin;              // An Origin.

@@ -5,6 +5,7 @@
 #include "cpp/messages.h"
 #include "cpp/options.h"
 #include "cpp/printer.h"
+#include "cpp/trace.h"
 
 enum { LONGEST_TOKEN_MIB = 64 };
 
@@ -62,15 +63,16 @@ static bool paste(const Token *name, Token *left, const Token *right) {
   return true;
 }
 
-static void report_bad_paste(const Invocation *invocation, const Token *left, const Token *right) {
-  bool is_in_this_file = left->spelling >= invocation->name->spelling &&
-                         left->spelling < source.cursor &&
-                         !((left->flags | invocation->name->flags) & (FROM_MACRO | NEWLY_PASTED));
-  error_at(is_in_this_file ? left : invocation->name,
-           "pasting \"%.*s\" and \"%.*s\" does not give a valid preprocessing token",
-           TOKEN_ARGUMENTS(left), TOKEN_ARGUMENTS(right));
-  note_at(invocation->macro->place, "in definition of macro '%.*s'",
-          TOKEN_ARGUMENTS(invocation->name));
+static void report_bad_paste(const Invocation *invocation, Token left, const Token *right) {
+  left.line = invocation->name->line;
+  left.column = invocation->name->column;
+  left.flags |= FROM_MACRO;
+  left.expansion = left.expansion ?: invocation->expansion;
+  error_at(TRACE(&left), "pasting \"%.*s\" and \"%.*s\" does not give a valid preprocessing token",
+           TOKEN_ARGUMENTS(&left), TOKEN_ARGUMENTS(right));
+  if (!find_in_body(invocation->macro, left.spelling, &(Place){0}))
+    note_at(invocation->macro->place, "in definition of macro '%.*s'",
+            TOKEN_ARGUMENTS(invocation->name));
 }
 
 static void add_pasted_token(Builder *builder, const Token *right) {
@@ -83,7 +85,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
   if (paste(builder->invocation->name, left, right))
     return;
   if (!options.is_assembly)
-    report_bad_paste(builder->invocation, left, right);
+    report_bad_paste(builder->invocation, *left, right);
   vector_push(builder->tokens, *right);
   vector_last(builder->tokens).gap = builder->gap;
   builder->gap = GAP_NONE;

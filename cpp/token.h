@@ -29,6 +29,7 @@ enum {
   // A name that is not ASCII, or a token that holds a newline. Neither can just be copied out.
   PRINTS_SPECIALLY = 1 << 7,
   NEWLY_PASTED = 1 << 8,
+  TRACED = 1 << 9, // For a message: see TRACE.
 };
 
 // The digits that a line marker adds: none, "3", or "3 4".
@@ -65,9 +66,10 @@ typedef struct {
   uint32_t line, column; // For a token from a macro, those of the name that was expanded.
   uint16_t flags;
   uint8_t kind;
-  uint8_t plain_run; // In a macro's body: how many tokens from here on are simply copied.
-  uint8_t gap;       // A Gap.
-  uint8_t origin;    // The Origin of the file that spells it.
+  uint8_t plain_run;  // In a macro's body: how many tokens from here on are simply copied.
+  uint8_t gap;        // A Gap.
+  uint8_t origin;     // The Origin of the file that spells it.
+  uint16_t expansion; // The first that it came through, as record_expansion numbers them, or 0.
 } Token;
 
 typedef Vector(Token) TokenList;

@@ -157,3 +157,38 @@ END
 @test "seeded random macros expand as GNU cpp's do" {
   "$BATS_TEST_DIRNAME/random_macros.sh" 1 40
 }
+
+@test "a marker before a token leaves it tight against the next, where that is harmless" {
+  mkdir system
+  echo '#define CHECK(x) (void)(x)' >system/check.h
+  same_as_gnu -isystem system <<'EOF'
+#include <check.h>
+#define SEVEN 7
+CHECK(SEVEN+1==8);
+EOF
+}
+
+@test "a macro is kept apart from the operators and numbers of the text before it" {
+  same_as_gnu <<'EOF'
+#define EQUALS =
+#define PLUS +
+#define DROP(x, y) -
+a=EQUALS b==EQUALS c<<EQUALS d<<=EQUALS e+PLUS f++PLUS 1e+PLUS 1e+=EQUALS 0x1.PLUS g->PLUS
+a_name_so_long_that_the_macro_after_it_lies_across_two_blocks PLUS PLUS;PLUS+ (PLUS)
+-DROP((1, 2), "),"
+  /* ) */ ')')- __LINE__
+EOF
+}
+
+@test "-C prints a comment with splices as GNU cpp does" {
+  same_as_gnu -CC <<'EOF'
+a /* one \
+two
+three */ b
+#define X \
+  /* four \
+  five
+  six */ c
+X
+EOF
+}

@@ -115,3 +115,35 @@ nested() { # COUNT OPENER MIDDLE CLOSER
   run -1 "$BIN/cpp" a.c -o /dev/null
   [[ $output == *'expanding macro "M1" takes more than'* ]]
 }
+
+@test "a fault inside a macro is shown where it is spelt, with each expansion that led there" {
+  same_messages -Wundef <<'EOF'
+#define INNER UNKNOWN
+#define TWICE(x) \
+  (2 * (x) + INNER)
+#define OUTER /* a comment */ TWICE(1)
+#if OUTER
+#endif
+#define STRING "s"
+#if 1 + STRING
+#endif
+#define JOINED x ## +
+#define USE JOINED
+  USE
+EOF
+}
+
+@test "a body or an argument that is never used is still checked" {
+  same_messages -Wall <<'EOF'
+#define A x __VA_ARGS__
+#define B x /* /* */
+#define C x 'y
+#define D x "??="
+#define DROP(x) 0
+DROP(a, b) DROP(__VA_ARGS__)
+#define EARLY banned
+#pragma GCC poison banned
+#define LATE banned
+EARLY DROP(banned)
+EOF
+}
