@@ -134,7 +134,7 @@ EOF
 }
 
 @test "a body or an argument that is never used is still checked" {
-  same_messages -Wall <<'EOF'
+  same_messages -Wall -fno-diagnostics-show-caret <<'EOF'
 #define A x __VA_ARGS__
 #define B x /* /* */
 #define C x 'y
