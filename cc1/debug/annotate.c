@@ -39,10 +39,6 @@ static void put_loc(Annotator *annotator, Coordinates row, bool is_statement, bo
   annotator->is_statement = is_statement;
 }
 
-static bool is_same_line(Coordinates a, Coordinates b) {
-  return a.line == b.line && a.file == b.file;
-}
-
 static void put_row(Annotator *annotator, Position position, Coordinates row, bool is_statement,
                     bool ends_prologue) {
   if (code_options.verbose_assembly && !is_same_line(row, annotator->row))
@@ -85,7 +81,7 @@ static void describe_position(Annotator *annotator, const Machine *machine, Posi
   bool ends_prologue =
       annotator->is_in_prologue && is_plain && position != annotator->source->start;
   if (annotator->needs_row || ends_prologue || !is_same_line(row, annotator->row) ||
-      may_be_blamed(machine) || (annotator->follows_call && is_plain))
+      (annotator->follows_call && is_plain ? annotator->stop : may_be_blamed(machine)))
     put_row(annotator, position, row, is_plain, ends_prologue);
 }
 
@@ -154,15 +150,32 @@ static bool takes_room(const Machine *machine) {
   }
 }
 
+// A call that copies a struct, say, has no IR_CALL.
+static Position find_stop(Annotator *annotator, const Machine *call) {
+  const Instruction *next;
+  while ((next = instruction_at(annotator->ir, annotator->next_call))->next &&
+         next->opcode != IR_CALL)
+    annotator->next_call = next->next;
+  if (next->opcode != IR_CALL || next->position != call->position)
+    return 0;
+  Position stop = stop_after_call(annotator->ir, annotator->next_call);
+  annotator->next_call = next->next;
+  return stop;
+}
+
 static void describe_instruction(Annotator *annotator, const Machine *machine) {
   if (!annotator->starts.count)
     show_holdings(annotator, false);
   Position position = position_of_code(annotator, machine);
+  if (annotator->follows_call && annotator->stop && position == annotator->position)
+    position = annotator->stop;
   if (!describe_statements(annotator, machine) && position) {
     describe_position(annotator, machine, position);
     enter_code_of_scope(annotator, machine->scope);
   }
   annotator->follows_call = machine->opcode == M_CALL;
+  if (annotator->follows_call && !annotator->has_marks)
+    annotator->stop = find_stop(annotator, machine);
   // A breakpoint on the function goes at the end of its prologue, which every call has to pass.
   annotator->is_in_prologue &= !(annotator->has_marks && machine_has(machine, MACHINE_ENDS));
 }
@@ -187,6 +200,7 @@ void annotate_block(Annotator *annotator, BlockId block) {
   bool is_join = function->blocks[block].is_jumped_to;
   annotator->needs_row |= is_join && !annotator->has_marks;
   annotator->starts.count = 0;
+  annotator->next_call = block_at(annotator->ir, block)->first;
   if (is_join && annotator->is_in_prologue && annotator->has_marks)
     annotator->is_in_prologue = false;
   if (annotator->tracker.function)

@@ -74,6 +74,8 @@ struct Annotator {
   Coordinates row;
   bool is_statement;
   bool needs_row, is_in_prologue, follows_call;
+  Position stop;   // After the call that was just written.
+  Value next_call; // The first IR instruction of the block that may be a call still to be written.
 
   // Optimised code marks where statements start. Those since the last instruction are here.
   bool has_marks;
@@ -110,6 +112,11 @@ static inline const Instruction *bind_of(const IrFunction *function, const Machi
 
 // Writes a label here, unless there is one.
 CodePoint current_point(Annotator *annotator);
+
+// ---- stops.c ----
+
+// Where a step out of the IR_CALL stops, if that is before the caller's next line; otherwise 0.
+Position stop_after_call(const IrFunction *function, Value call);
 
 // ---- scopes.c ----
 

@@ -9,6 +9,10 @@ typedef struct {
   uint32_t line, column;
 } Coordinates;
 
+static inline bool is_same_line(Coordinates a, Coordinates b) {
+  return a.line == b.line && a.file == b.file;
+}
+
 // Unlike `locate`, this stays quick when positions jump about, as they do in inlined code.
 Coordinates find_coordinates(Position position);
 

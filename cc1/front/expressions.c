@@ -504,10 +504,12 @@ static Expr *parse_arms(Expr *condition) {
   } else {
     if_true = parse_evaluated_if(!is_known || holds, parse_expression);
   }
-  expect(TOKEN_COLON);
+  Position colon = expect(TOKEN_COLON);
   Expr *if_false = parse_evaluated_if(!holds, parse_conditional);
   unnest();
   Expr *expr = make_conditional(condition, if_true, if_false, position);
+  if (expr->kind == EXPR_CONDITIONAL)
+    expr->colon = colon;
   if (wants_extra_checks() && !shared && !is_error(expr->type)) {
     check_truth_value(condition, position);
     check_arms(if_true, if_false, expr);

@@ -339,6 +339,7 @@ Expr *make_conditional(Expr *condition, Expr *if_true, Expr *if_false, Position 
   }
   Expr *expr = new_binary(EXPR_CONDITIONAL, type, condition, if_true, position);
   expr->third = if_false;
+  expr->colon = position;
   expr->has_effects |= if_false->has_effects;
   return expr;
 }

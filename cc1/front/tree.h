@@ -191,6 +191,7 @@ struct Expr {
         struct Operand *shared_value; // The lowering's, for EXPR_SHARED.
       };
       Expr *third;
+      Position colon; // Of an EXPR_CONDITIONAL.
     };
     struct {
       union {

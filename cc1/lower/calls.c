@@ -217,8 +217,7 @@ Operand lower_call(Expr *expr, const Place *destination) {
   call.callee = lower_scalar(expr->callee);
   for (uint32_t index = call.count; index--;) { // From the last, as GCC does.
     at(expr);
-    if (expr->arguments[index]->kind != EXPR_CALL) // A debugger need not visit its line.
-      expr->arguments[index]->position = expr->position;
+    move_operation_to(expr->arguments[index], expr->position);
     call.arguments[index].type = expr->arguments[index]->type->unqualified;
     call.arguments[index].operand = lower_argument(expr->arguments[index], callee);
   }

@@ -17,13 +17,6 @@ void record_function(const FunctionBody *body) {
   keep_function(current_function);
 }
 
-static bool declares_variable(const Stmt *block) {
-  for (const Stmt *stmt = block->body; stmt; stmt = stmt->next)
-    if (stmt->kind == STMT_DECLARATION && stmt->declaration->kind == DECLARED_VARIABLE)
-      return true;
-  return false;
-}
-
 void record_scope(const Stmt *block) {
   IrFunction *function = builder.function;
   if (!records_variables() || block == lowered.body->body || !declares_variable(block))

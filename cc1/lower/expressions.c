@@ -24,14 +24,15 @@ static void branch_on_chain(Expr *expr, BlockId if_true, BlockId if_false,
   ExprKind kind = expr->kind;
   uint32_t base = chain.count;
   for (; expr->kind == kind; expr = expr->left)
-    vector_push(&chain, expr->right);
+    vector_push(&chain, expr);
   // That a && b is likely says so of both; that it is unlikely says nothing of either.
   Expectation each =
       expectation == (kind == EXPR_AND ? EXPECT_TRUE : EXPECT_FALSE) ? expectation : EXPECT_NOTHING;
-  for (; chain.count > base; expr = vector_pop(&chain)) {
+  for (; chain.count > base; expr = vector_pop(&chain)->right) {
     BlockId next = new_block();
     lower_branch(expr, kind == EXPR_AND ? next : if_true, kind == EXPR_AND ? if_false : next, each);
     go_on_in(next);
+    at(vector_last(&chain));
   }
   lower_branch(expr, if_true, if_false, expectation);
 }
@@ -47,10 +48,12 @@ static bool is_zero(const Expr *expr) {
 
 static void branch_on_value(Expr *condition, BlockId if_true, BlockId if_false,
                             Expectation expectation) {
+  Position position = condition->kind == EXPR_CONSTANT ? 0 : builder.position;
+  if (is_comparison(condition->kind))
+    move_operation_to(condition, position);
   Operand operand = lower(condition);
   const Type *type = condition->type;
-  if (condition->kind == EXPR_CONSTANT)
-    builder.position = 0;
+  builder.position = position;
   bool is_plain = !is_floating(type) && !is_complex(type) && type->size <= 8;
   build_branch(&builder, is_plain ? operand.value : test_nonzero(operand, type), if_true, if_false,
                expectation);
@@ -70,6 +73,8 @@ static void branch_on_expect(Expr *call, BlockId if_true, BlockId if_false) {
 void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectation expectation) {
   ExprKind kind = condition->kind;
   if (kind == EXPR_NOT || (kind == EXPR_EQUAL && is_zero(condition->right))) {
+    if (condition->left->kind == EXPR_AND || condition->left->kind == EXPR_OR)
+      move_operation_to(condition->left, condition->position);
     lower_branch(condition->left, if_false, if_true, reversed(expectation));
   } else if ((kind == EXPR_CONVERT && keeps_truth(condition)) ||
              (kind == EXPR_NOT_EQUAL && is_zero(condition->right))) {
@@ -77,13 +82,30 @@ void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectatio
   } else if (kind == EXPR_AND || kind == EXPR_OR) {
     branch_on_chain(condition, if_true, if_false, expectation);
   } else if (kind == EXPR_COMMA) {
+    Position position = builder.position;
     lower_effects(condition->left);
+    builder.position = position;
     lower_branch(condition->right, if_true, if_false, expectation);
   } else if (kind == EXPR_BUILTIN && condition->builtin->action == BUILTIN_EXPECT) {
     branch_on_expect(condition, if_true, if_false);
   } else {
     branch_on_value(condition, if_true, if_false, expectation);
   }
+}
+
+static void lower_choice(Expr *condition, Expr *const arms[2], const Place *result);
+
+static void lower_arm(Expr *arm, const Place *result) {
+  static const Declaration temporary;
+  if (arm->kind == EXPR_CONDITIONAL) {
+    builder.position = arm->colon;
+    lower_choice(arm->left, (Expr *[]){arm->right, arm->third}, result);
+    return;
+  }
+  Position position = position_of_store(arm, &temporary, builder.position);
+  Operand operand = lower(arm);
+  builder.position = position;
+  store(result, operand);
 }
 
 // For && and ||, and for ?: with `arms`. A null `result` drops the value.
@@ -94,8 +116,10 @@ static void lower_choice(Expr *condition, Expr *const arms[2], const Place *resu
   for (unsigned index = 0; index < 2; index++) {
     go_on_in(blocks[index]);
     builder.position = position;
-    if (result)
-      store(result, arms ? lower(arms[index]) : scalar(number(IR_I32, !index)));
+    if (result && arms)
+      lower_arm(arms[index], result);
+    else if (result)
+      store(result, scalar(number(IR_I32, !index)));
     else if (arms)
       lower_effects(arms[index]);
     go_on_to(done);
@@ -110,10 +134,15 @@ static Operand lower_conditional(Expr *expr, bool wants_value) {
     return lower(is_nonzero_constant(expr->left) ? expr->right : expr->third);
   wants_value &= !is_void(expr->type);
   Place result = wants_value ? new_temporary(expr->type) : (Place){0};
-  at(expr);
+  builder.position = has_arms ? expr->colon : expr->position;
   lower_choice(has_arms ? expr->left : expr, has_arms ? (Expr *[]){expr->right, expr->third} : NULL,
                wants_value ? &result : NULL);
-  return wants_value ? load(&result) : (Operand){0};
+  if (!wants_value)
+    return (Operand){0};
+  builder.position = 0; // As in read_local.
+  Operand value = load(&result);
+  at(expr);
+  return value;
 }
 
 // ---- Operators ----
@@ -154,18 +183,32 @@ static bool is_strict_binary(const Expr *expr) {
          (expr->kind >= EXPR_ADVANCE && expr->kind <= EXPR_DISTANCE);
 }
 
+// Whether nothing but this function's own assignments can change the value.
+static bool is_private_variable(const Expr *expr) {
+  return expr->kind == EXPR_NAME && !expr->has_effects && !expr->declaration->is_static &&
+         !expr->declaration->is_addressed;
+}
+
 static Operand lower_binary(Expr *expr) {
   uint32_t base = chain.count;
   for (; is_strict_binary(expr->left); expr = expr->left)
     vector_push(&chain, expr);
+  Operand left, right;
   at(expr);
-  Operand left = lower(expr->left);
-  for (;; expr = vector_pop(&chain)) {
+  if (expr->right->has_effects && is_private_variable(expr->left)) {
+    right = lower(expr->right); // First, so that the variable need not be kept across a call.
     at(expr);
-    left = apply_operator(expr, left, lower(expr->right));
-    if (chain.count == base)
-      return left;
+    left = lower(expr->left);
+  } else {
+    left = lower(expr->left);
+    at(expr);
+    right = lower(expr->right);
   }
+  for (left = apply_operator(expr, left, right); chain.count > base;) {
+    at(expr = vector_pop(&chain));
+    left = apply_operator(expr, left, lower(expr->right));
+  }
+  return left;
 }
 
 static Operand lower_conversion(Expr *expr) {
@@ -175,6 +218,8 @@ static Operand lower_conversion(Expr *expr) {
     return (Operand){0};
   }
   Operand operand = lower(expr->left);
+  if (!expr->is_implicit || (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_SHARED))
+    at(expr);
   if (!is_scalar(to))
     return is_vector(to) ? convert_vector(operand, from, to) : operand;
   if (is_complex(from) || is_complex(to))
@@ -215,12 +260,19 @@ static inline Access access_to_local(const Expr *expr) {
   return (Access){.align_log2 = floor_log2(expr->type->alignment)};
 }
 
-// Reading a variable counts as part of the operator that uses it, or a debugger would step to and
-// fro over an expression of several lines.
+// With no position, the load counts as part of the next instruction.
+static Value read_local(const Expr *expr) {
+  Position position = builder.position;
+  builder.position = expr->declaration->is_addressed ? position : 0;
+  Value value = build_load(&builder, scalar_ir_type(expr->type), expr->declaration->address,
+                           access_to_local(expr));
+  builder.position = position;
+  return value;
+}
+
 static Operand lower_object(Expr *expr) {
   if (is_plain_local(expr) && expr->type->kind != TYPE_BIT_INT)
-    return scalar(build_load(&builder, scalar_ir_type(expr->type), expr->declaration->address,
-                             access_to_local(expr)));
+    return scalar(read_local(expr));
   if (UNLIKELY(is_fixed_lane(expr)))
     return scalar(build_extract(&builder, lower_scalar(expr->left), expr->right->constant.bits));
   Place place = lower_place(expr);
@@ -230,16 +282,19 @@ static Operand lower_object(Expr *expr) {
 }
 
 static Operand lower_assignment(Expr *expr) {
-  Operand value = lower(expr->right);
   Expr *target = expr->left;
+  Position position = position_of_store(
+      expr->right, target->kind == EXPR_NAME ? target->declaration : NULL, expr->position);
+  at(expr);
+  Operand value = lower(expr->right);
+  builder.position = position;
   if (is_plain_local(target)) {
-    at(expr->right->kind == EXPR_CALL ? expr->right : expr); // Taking the result is part of a call.
     build_store(&builder, target->declaration->address, value.value, access_to_local(target));
     return value;
   }
   bool is_lane = is_fixed_lane(target);
   Place place = lower_place(is_lane ? target->left : target);
-  at(expr);
+  builder.position = position;
   if (!is_lane)
     return store(&place, value);
   store(&place, scalar(build_insert(&builder, load(&place).value, value.value,

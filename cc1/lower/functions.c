@@ -62,15 +62,18 @@ static bool is_main(const Declaration *function) {
 
 void lower_return(Expr *value) {
   Type *type = lowered.body->type->base->unqualified;
-  Position position = builder.position;
+  Position position = value ? position_of_result(value) : builder.position;
+  builder.position = position;
   Value pieces[2] = {lowered.result_address};
   if (value && is_void(type)) {
     lower_effects(value);
   } else if (value && lowered.result.is_in_memory) {
     Place result = place_within(place_at(lowered.result_address, type), 0, type);
-    lower_into(&result, value);
+    lower_into(&result, value, position);
   } else if (value) {
-    split_into_pieces(lower(value), type, &lowered.result, pieces);
+    Operand operand = lower(value);
+    builder.position = position;
+    split_into_pieces(operand, type, &lowered.result, pieces);
   } else if (is_main(lowered.body->declaration)) {
     pieces[0] = number(IR_I32, 0);
   } else if (!lowered.result.is_in_memory) {

@@ -138,8 +138,8 @@ void store_bytes(const Place *place, unsigned size, Value value);
 void initialize(Declaration *variable);
 void fill_variable(Declaration *variable, uint8_t byte);
 
-// Like an assignment, to an object that the expression cannot see.
-void lower_into(const Place *place, Expr *value);
+// Like an assignment, to an object that the expression cannot see. The store is at `position`.
+void lower_into(const Place *place, Expr *value, Position position);
 
 void clear_padding(Place place);
 
@@ -152,6 +152,8 @@ static inline Value lower_scalar(Expr *expr) {
 }
 
 void lower_effects(Expr *expr);
+
+// The first test is at the builder's position, and each later one at the && or || before it.
 void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectation expectation);
 void bind_shared(Expr *shared, Operand operand);
 
@@ -250,6 +252,24 @@ void unlist_cleanup(const Guard *guard);
 
 // For a place that can be reached without passing the declarations in scope.
 void relist_cleanups(void);
+
+// ---- positions.c ----
+
+// Makes the operation that yields `value` part of what is at `position`.
+void move_operation_to(Expr *value, Position position);
+
+// Of the assignment at `position`, to `variable` or, if that is null, to some other place. It may
+// move the operation, so call it before lowering the value.
+Position position_of_store(Expr *value, const Declaration *variable, Position position);
+
+// Of a `return`, or a loop's test.
+Position position_of_result(const Expr *value);
+
+// Of the jump back to the top of a loop that has no test.
+Position position_of_repetition(const Stmt *body);
+
+Position first_position_in(BlockId block);
+bool declares_variable(const Stmt *block);
 
 // ---- debug_records.c ----
 

@@ -24,7 +24,7 @@ static void copy_constant(Place place, uint64_t size, Global *constant, uint64_t
   fill_with_zeros(place, length, size - length);
 }
 
-void lower_into(const Place *place, Expr *value) {
+void lower_into(const Place *place, Expr *value, Position position) {
   bool is_direct = value->kind == EXPR_CALL && stays_in_memory(place->type) &&
                    !place->access.is_volatile &&
                    (1u << place->access.align_log2) >= place->type->alignment;
@@ -32,14 +32,14 @@ void lower_into(const Place *place, Expr *value) {
     lower_call(value, place);
     return;
   }
-  Position position = builder.position;
   Operand operand = lower(value);
-  builder.position = value->kind == EXPR_CALL ? value->position : position;
+  builder.position = position;
   store(place, operand);
 }
 
-static void store_part(Place whole, const Part *part) {
+static void store_part(const Declaration *variable, Place whole, const Part *part) {
   Expr *value = part->value;
+  builder.position = variable->position;
   if (!value) {
     fill_with_zeros(whole, part->offset, part->size);
     return;
@@ -50,7 +50,9 @@ static void store_part(Place whole, const Part *part) {
   if (value->kind == EXPR_STRING)
     copy_constant(place, part->size, global_for_string(value), value->text.length);
   else
-    lower_into(&place, value);
+    lower_into(
+        &place, value,
+        position_of_store(value, is_scalar(variable->type) ? variable : NULL, variable->position));
 }
 
 // Returns false if the initialiser is not simply one value for each lane.
@@ -90,7 +92,7 @@ void initialize(Declaration *variable) {
   else if (initializer->needs_zeroing)
     fill_with_zeros(place, 0, type->size);
   vector_each (part, &initializer->parts)
-    store_part(place, part);
+    store_part(variable, place, part);
 }
 
 // ---- __builtin_clear_padding ----

@@ -123,7 +123,9 @@ Place place_of_operand(Operand operand, Type *type) {
 
 static void move_by_elements(Place *place, Expr *index, uint64_t size) {
   int64_t known;
+  Position position = builder.position;
   Value count = lower_scalar(index);
+  builder.position = position;
   if (is_integer_value(builder.function, count, &known)) {
     move_by(place, (int64_t)(known * size));
     return;
@@ -143,6 +145,7 @@ static Place lower_dereference(Expr *expr) {
   Place place = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type)
                     ? lower_place(pointer->left)
                     : place_at(lower_scalar(pointer), expr->type);
+  at(expr);
   if (index)
     move_by_elements(&place, index, expr->type->size);
   set_type(&place, expr->type);

@@ -154,19 +154,47 @@ void finish_computed_gotos(void) {
 
 // ---- Selection ----
 
+static bool runs_once(const Stmt *stmt) {
+  return stmt->kind == STMT_DO && is_constant(stmt->expression) &&
+         !is_nonzero_constant(stmt->expression);
+}
+
+// Such a list is what a macro for logging or checking leaves when it is switched off.
+static bool does_nothing(const Stmt *list) {
+  for (const Stmt *stmt = list; stmt; stmt = stmt->next)
+    if (stmt->kind == STMT_BLOCK || runs_once(stmt)
+            ? !does_nothing(stmt->body)
+            : stmt->kind != STMT_EMPTY &&
+                  (stmt->kind != STMT_EXPRESSION || stmt->expression->has_effects))
+      return false;
+  return true;
+}
+
+static bool is_idle_test(const Stmt *stmt) {
+  return !stmt->expression->has_effects && does_nothing(stmt->body) &&
+         does_nothing(stmt->otherwise);
+}
+
 // A chain of else-ifs is a loop, with one block after them all.
 static void lower_if(Stmt *stmt) {
   BlockId done = new_block();
+  // A debugger stops at a label that a failed test leads straight to.
+  Position label = stmt->next && stmt->next->kind == STMT_LABEL ? stmt->next->position : 0;
   for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
-    BlockId then = new_block(), otherwise = stmt->otherwise ? new_block() : done;
-    start_statement_at(stmt->position);
+    if (is_idle_test(stmt))
+      continue;
+    BlockId then = new_block(), otherwise = stmt->otherwise || label ? new_block() : done;
+    start_statement_at(stmt->expression_start);
     lower_branch(stmt->expression, then, otherwise, EXPECT_NOTHING);
     go_on_in(then);
     lower_statement(stmt->body);
-    if (stmt->otherwise) {
-      go_on_to(done);
-      go_on_in(otherwise);
-    }
+    if (otherwise == done)
+      continue;
+    go_on_to(done);
+    go_on_in(otherwise);
+    builder.position = label;
+    if (!stmt->otherwise)
+      build_jump(&builder, done);
   }
   if (stmt)
     lower_statement(stmt);
@@ -239,15 +267,20 @@ static void lower_loop_body(Stmt *body, BlockId on_break, BlockId on_continue) {
   continue_exit = outer_continue;
 }
 
+static void go_on_in_if_used(BlockId block) {
+  if (block_at(builder.function, block)->predecessors.count)
+    go_on_in(block);
+}
+
 static void lower_loop_test(Expr *condition, BlockId body, BlockId done) {
   if (!is_constant(condition))
-    start_statement_at(condition->position);
+    start_statement_at(position_of_result(condition));
   lower_branch(condition, body, done, EXPECT_NOTHING);
 }
 
 static void lower_while_or_for(Stmt *loop) {
   BlockId test = new_block(), body = new_block(), done = new_block();
-  BlockId step = loop->step ? new_block() : test;
+  BlockId step = new_block();
   // A breakpoint on the loop's line is at this jump, and so stops once, not at each test.
   bool is_tested = loop->expression && !is_constant(loop->expression);
   if (is_tested)
@@ -257,24 +290,22 @@ static void lower_while_or_for(Stmt *loop) {
     lower_loop_test(loop->expression, body, done);
   go_on_in(body);
   lower_loop_body(loop->body, done, step);
+  go_on_in_if_used(step);
   if (loop->step) {
-    go_on_in(step);
     start_statement_at(loop->step->position);
     lower_effects(loop->step);
   }
-  builder.position = is_tested ? loop->expression->position : 0;
+  builder.position = is_tested ? first_position_in(test) : position_of_repetition(loop->body);
   build_jump(&builder, test);
   go_on_in(done);
 }
 
 // Macros make `do ... while (0)` common, and most of its blocks would be empty.
 static void lower_do(Stmt *loop) {
-  bool runs_once = is_constant(loop->expression) && !is_nonzero_constant(loop->expression);
   BlockId done = new_block();
-  if (runs_once) {
+  if (runs_once(loop)) {
     lower_loop_body(loop->body, done, done);
-    if (block_at(builder.function, done)->predecessors.count)
-      go_on_in(done);
+    go_on_in_if_used(done);
     return;
   }
   BlockId body = new_block(), test = new_block();

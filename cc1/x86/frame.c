@@ -312,10 +312,11 @@ static bool returns(const MachineFunction *function, BlockId block) {
 }
 
 // Without optimisation, every `return` goes to one epilogue, which stands for the closing brace: a
-// breakpoint there stops the function however it ends.
+// breakpoint there stops the function however it ends. An always_inline function has no such stop
+// where it is inlined, and so none in a call that came before its attribute did.
 static void share_epilogue(MachineFunction *function) {
   const IrFunction *ir = function->ir;
-  BlockId last = ir->last_block;
+  BlockId last = ir->global->is_always_inline ? 0 : ir->last_block;
   while (last && !returns(function, last))
     last = block_at(ir, last)->previous;
   if (!last)

@@ -32,9 +32,22 @@ print_every_type() {
   print_every_type -gdwarf-4 -ffunction-sections
 }
 
+step_through_main() {
+  same_session_as_gcc "$BATS_TEST_DIRNAME/control.c" <<END
+break main
+run
+while \$_any_caller_is("main", 9)
+$1
+end
+END
+}
+
 @test "step visits the lines that it visits in gcc's build" {
-  { printf '%s\n' 'break main' run && yes step | head -82; } |
-    same_session_as_gcc "$BATS_TEST_DIRNAME/control.c"
+  step_through_main step
+}
+
+@test "next visits the lines that it visits in gcc's build" {
+  step_through_main next
 }
 
 @test "breakpoints, next, finish, watchpoints and calls" {
@@ -80,12 +93,13 @@ END
   grep -q '^#2  crash (pointer=0x0, depth=2)' cc.txt
 }
 
+# GCC lists the parameters of an inlined function backward, so their names are left out.
 @test "a session inside Duktape" {
   cat >main.c <<'END'
 #include "duktape.c"
 int main(void) {
   duk_context *context = duk_create_heap_default();
-  duk_eval_string(context, "[3, 1, 2].reverse()");
+  duk_eval_string(context, "[3, 1, 2].reverse().join('-')");
   return 0;
 }
 END
@@ -100,9 +114,7 @@ ptype *thr
 ptype *thr->heap
 print thr->callstack_top
 whatis thr->valstack_top->v
-$(yes step | head -30)
-finish
-$(yes next | head -12)
+$(for _ in {1..8}; do yes step | head -60 && echo finish && yes next | head -12; done)
 backtrace
 watch -l thr->callstack_top
 continue

@@ -52,7 +52,7 @@ static ConditionCode test_masked(Selector *selector, const Instruction *masking)
     if (mask >= 0 && test.memory == NOT_IN_MEMORY)
       test.type = mask < 128 ? IR_I8 : IR_I32;
   }
-  emit(selector, test);
+  emit(selector, test)->position = masking->position;
   return CC_NE;
 }
 

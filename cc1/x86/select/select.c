@@ -253,11 +253,14 @@ static void select_block(Selector *selector, BlockId block) {
   MachineBlock *selected = &selector->machine->blocks[block];
   selector->block = block;
   each_instruction_backward (value, selector->ir, block) {
+    // Reading a variable has no position, and counts as part of what comes next.
+    if (look(selector, value)->position || look(selector, value)->opcode != IR_LOAD) {
+      selector->position = look(selector, value)->position;
+      selector->scope = look(selector, value)->scope;
+    }
     if (!is_wanted(selector, value))
       continue;
     selector->before = selected->first;
-    selector->position = look(selector, value)->position;
-    selector->scope = look(selector, value)->scope;
     selector->epoch = selector->facts[value].epoch;
     select_instruction(selector, value);
   }
