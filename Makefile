@@ -38,7 +38,7 @@ objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCE
 
 # A header of each library, and the Debian package that brings it.
 LIBRARY_PACKAGES := stdio.h=libc6-dev sanitizer/asan_interface.h=libgcc-12-dev xxhash.h=libxxhash-dev \
-	zlib.h=zlib1g-dev zstd.h=libzstd-dev libiberty/demangle.h=libiberty-dev
+	zlib.h=zlib1g-dev zstd.h=libzstd-dev libiberty/demangle.h=libiberty-dev x86_64-linux-musl/ar.h=musl-dev
 BUILD_PACKAGES := gcc binutils $(foreach pair,$(LIBRARY_PACKAGES),$(lastword $(subst =, ,$(pair))))
 TEST_PACKAGES = $(BUILD_PACKAGES) $(file <tests/packages.txt)
 BENCH_PACKAGES = $(TEST_PACKAGES) $(file <tests/bench/packages.txt)
@@ -56,6 +56,7 @@ $(BUILD)/libraries-found:
 
 # Each tool is made of every source in the folder of its name.
 TOOLS := $(patsubst %/main.c,%,$(wildcard $(addsuffix /main.c,cpp cc1 as ld nm objdump size ar)))
+MUSL_TOOLS ?= size ar
 SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)
@@ -68,7 +69,7 @@ all: $$(PROGRAMS)
 
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) -no-pie -pthread $(LDFLAGS) $^ -o $@
 
-$(addprefix $(BIN)/,$(TOOLS)): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libshared.a
+$(addprefix $(BIN)/,$(filter-out $(MUSL_TOOLS),$(TOOLS))): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
 
 $(BIN)/cc: $(call objects_in,driver) $(BUILD)/libshared.a
@@ -88,14 +89,34 @@ all: $(FOR_GCC)
 $(FOR_GCC): $(BUILD)/for-gcc/%: | $(BIN)/%
 	@mkdir -p $(@D) && ln -sf ../bin/$* $@
 
-$(BUILD)/libshared.a: $(call objects_in,$(SHARED_FOLDERS))
+$(BUILD)/libshared.a: $(filter-out $(call objects_in,common/musl),$(call objects_in,$(SHARED_FOLDERS)))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/objects/%.o: %.c | $(BUILD)/libraries-found
-	@echo "  compile  $<"; mkdir -p $(@D)
-	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+compile = mkdir -p $(@D) && \
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
--include $(call files_in,$(BUILD)/objects,*.d)
+$(BUILD)/objects/%.o: %.c | $(BUILD)/libraries-found
+	@echo "  compile  $<"; $(compile)
+
+-include $(call files_in,$(BUILD)/objects $(BUILD)/musl,*.d)
+
+# ---- The tools that stand on musl ----
+
+# glibc takes longer to start than size or ar takes to do its work. These, and the shared code that
+# they use, are compiled for musl instead. Other libraries' headers are still found in /usr/include.
+MUSL := /usr/lib/x86_64-linux-musl
+MUSL_FLAGS := -nostdinc -isystem /usr/include/x86_64-linux-musl \
+	-isystem $(shell $(CC) -print-file-name=include) -idirafter /usr/include
+musl_objects_in = $(patsubst $(BUILD)/objects/%,$(BUILD)/musl/%,$(call objects_in,$1))
+
+$(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: $$(call musl_objects_in,$$* common/musl) $(BUILD)/musl/libshared.a
+	@echo "  link     $@"; $(link) $(LINK_FLAGS) -nostdlib -L$(MUSL) $(MUSL)/crt1.o $(LIBRARIES) -lgcc -lc
+
+$(BUILD)/musl/libshared.a: $(call musl_objects_in,$(addprefix common/,base inspect dwarf compression.c c/characters.c) libelf-lite)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/musl/%.o: %.c | $(BUILD)/generated/error_texts.inc
+	@echo "  compile  $< for musl"; $(compile) $(MUSL_FLAGS)
 
 # ---- Generated tables ----
 
@@ -218,7 +239,7 @@ SANITIZE_CFLAGS ?= -O1 -g
 SANITIZED := $(BUILD)/sanitize
 # The pointer check objects to adding 0 to an empty vector's null pointer, which GCC and clang define.
 ADDRESS_FLAGS := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
-sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= CFLAGS='$(SANITIZE_CFLAGS) $2' CPPFLAGS='-fgnuc-version=6 $3'
+sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= MUSL_TOOLS= CFLAGS='$(SANITIZE_CFLAGS) $2' CPPFLAGS='-fgnuc-version=6 $3'
 ADDRESS_BUILD := $(call sanitized_with,$(SANITIZED),$(ADDRESS_FLAGS),-D__SANITIZE_ADDRESS__)
 THREAD_BUILD := $(call sanitized_with,$(SANITIZED)/threads,-fsanitize=thread)
 FUZZ_SECONDS ?= 60

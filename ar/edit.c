@@ -24,11 +24,11 @@ static Member *place_beside(Library *library, Member *neighbour) {
 
 // A thin archive takes another archive's members one by one, without copying them.
 static void add_members_of(Library *library, const Member *archive, Member *after) {
-  Library *inner = read_library(archive->name, archive->contents);
+  Library *inner = read_library(archive->name, archive->file);
   stop_if_errors();
   for (Member *member = inner->end.next, *next; member != &inner->end; member = next) {
     next = member->next;
-    NewMember *stored = &member->stored;
+    MemberFacts *stored = &member->stored;
     if (inner->is_thin) {
       stored->name = stored_name(library, archive_member_path(inner->path, stored->name));
     } else {
@@ -36,7 +36,7 @@ static void add_members_of(Library *library, const Member *archive, Member *afte
       stored->nested_offset = member->offset - sizeof(struct ar_hdr);
     }
     Member *old = stored->nested_offset ? NULL : take_member(library, member->name, 1);
-    member->entry = NULL;
+    member->offset = 0;
     insert_member(library, member, old ? old : after);
     if (old)
       remove_member(library, old);

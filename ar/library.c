@@ -80,7 +80,7 @@ static Member **first_of_name(Library *library, Text key) {
 static void index_names(Library *library) {
   first_of_name(library, TEXT(""));
   for (Member *member = library->end.previous; member != &library->end; member = member->previous) {
-    if (!member->entry)
+    if (!member->offset)
       continue;
     Member **first = first_of_name(library, key_of(library, member));
     member->namesake = *first;
@@ -111,62 +111,57 @@ Member *take_member(Library *library, const char *name, long instance) {
 
 // ---- Members ----
 
-static Member *member_from_entry(const Library *library, ArchiveMember *entry, uint64_t offset) {
-  const struct ar_hdr *header = entry->header;
+// What the walk gave may be a passing copy, so the member is made to point into the file.
+static Member *member_from_entry(const Library *library, const MemberWalk *walk,
+                                 ArchiveMember *entry) {
   Member *member = NEW(Member);
-  member->stored = (NewMember){
-      .name = entry->name,
-      .size = entry->size,
-      .date = ARCHIVE_FIELD(header->ar_date, 10),
-      .owner = ARCHIVE_FIELD(header->ar_uid, 10),
-      .group = ARCHIVE_FIELD(header->ar_gid, 10),
-      .mode = ARCHIVE_FIELD(header->ar_mode, 8),
-      .nested_offset = entry->nested_offset,
-  };
-  if (library->is_thin)
-    member->problem = load_thin_member(library->path, entry);
   member->name = text_to_string(entry->name);
-  member->contents = entry->contents;
-  member->entry = entry;
-  member->offset = offset + sizeof *header;
+  member->stored = archive_member_facts(entry);
+  member->stored.name.bytes = member->name;
+  member->offset = walk->offset + sizeof(struct ar_hdr);
+  member->file = walk->file;
+  member->contents = (Text){walk->file->contents.bytes + member->offset, entry->contents.length};
+  if (library->is_thin) {
+    member->file = NEW(BinaryFile);
+    member->problem = load_thin_member(library->path, entry, member->file);
+    member->name = text_to_string(entry->name);
+    member->contents = entry->contents;
+  }
   return member;
 }
 
-Library *read_library(const char *path, Text contents) {
-  Archive archive;
-  ElfError error = archive_open(&archive, contents);
-  Library *library = new_library(path, archive.is_thin);
-  library->has_index = archive.has_index;
-  for (uint64_t at = archive.first_member; !error && at < contents.length;) {
-    ArchiveMember *entry = NEW(ArchiveMember);
-    if (!(error = archive_read_member(&archive, at, entry)))
-      insert_member(library, member_from_entry(library, entry, at), library->end.previous);
-    at = entry->next;
-  }
+Library *read_library(const char *path, BinaryFile *file) {
+  MemberWalk walk = start_member_walk(file);
+  Library *library = new_library(path, walk.archive.is_thin);
+  library->has_index = walk.archive.has_index;
+  for (ArchiveMember entry; next_member(&walk, &entry);)
+    insert_member(library, member_from_entry(library, &walk, &entry), library->end.previous);
   library->has_changed = false;
-  if (error)
-    complain_and_fail("%s: %s", path, elf_error_text(error));
-  return error ? NULL : library;
+  if (walk.error)
+    complain_and_fail("%s: %s", path, elf_error_text(walk.error));
+  return walk.error ? NULL : library;
 }
 
 Member *member_from_text(const char *name, Text contents) {
   Member *member = NEW(Member);
   member->name = name;
   member->contents = contents;
-  member->stored = (NewMember){.name = text_of(name), .size = contents.length, .mode = 0644};
+  member->file = NEW(BinaryFile);
+  member->stored = (MemberFacts){.name = text_of(name), .size = contents.length, .mode = 0644};
   return member;
 }
 
 Member *member_from_file(const Library *library, const char *path) {
-  Text contents;
+  BinaryFile file = {0};
   struct stat status = {0};
-  if (!map_file(path, &contents) || (options.real_details && stat(path, &status) != 0)) {
+  if (!open_binary_file(&file, path) || (options.real_details && stat(path, &status) != 0)) {
     complain("%s: %s", path, strerror(errno));
     exit_program(1);
   }
-  Member *member = member_from_text(path, contents);
+  Member *member = member_from_text(path, file.contents);
+  *member->file = file;
   member->stored.name = stored_name(library, path);
-  if (contents.length > LARGEST_MEMBER)
+  if (file.contents.length > LARGEST_MEMBER)
     fatal("%s: file too big: a member holds at most %ld bytes", path, LARGEST_MEMBER);
   if (memchr(member->stored.name.bytes, '\n', member->stored.name.length))
     fatal("%s: a member's name cannot hold a newline", path);

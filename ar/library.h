@@ -1,6 +1,7 @@
 // An archive while ar works on it: a list of members, which is read, edited and saved.
 #pragma once
 
+#include "common/base/input.h"
 #include "common/base/names.h"
 #include "libelf-lite/archive_writer.h"
 
@@ -10,11 +11,11 @@ struct Member {
   Member *previous, *next;
   Member *namesake; // The next one of the same name, among those that were read from the archive.
   const char *name; // As shown. In a thin archive, the path from the current folder.
-  NewMember stored;
+  MemberFacts stored;
   Text contents;
-  const char *problem;        // Why a thin archive's member could not be read, or null.
-  const ArchiveMember *entry; // Null for a member that is not in any archive yet.
-  uint64_t offset;            // Of its contents in that archive.
+  BinaryFile *file;    // That holds them.
+  const char *problem; // Why a thin archive's member could not be read, or null.
+  uint64_t offset;     // Of its contents in the archive that it was read from; 0 for a new member.
 };
 
 typedef struct {
@@ -31,8 +32,8 @@ typedef struct {
 
 Library *new_library(const char *path, bool is_thin);
 
-// Reports what is wrong, and returns null, if `contents` is not a whole archive.
-Library *read_library(const char *path, Text contents);
+// Reports what is wrong, and returns null, if the file is not a whole archive.
+Library *read_library(const char *path, BinaryFile *file);
 
 // A member for `library` made from a file, with no neighbours yet. A failure is fatal.
 Member *member_from_file(const Library *library, const char *path);

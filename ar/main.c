@@ -9,13 +9,14 @@
 
 #include <errno.h>
 
+static BinaryFile archive_file = {.keeps_descriptor = true};
+
 static void write_index(const char *path) {
-  Text contents;
-  if (!load_input(path, &contents)) {
+  if (!load_input(path, &archive_file)) {
     error_count++;
     return;
   }
-  const Library *library = read_library(path, contents);
+  const Library *library = read_library(path, &archive_file);
   if (library && !options.only_touch)
     save_library(library);
   else if (library && !library->has_index)
@@ -24,9 +25,8 @@ static void write_index(const char *path) {
 
 static Library *open_library(const char *path, bool may_create) {
   enum { STATUS_NO_ARCHIVE = 9 };
-  Text contents;
-  if (map_file(path, &contents)) {
-    Library *library = read_library(path, contents);
+  if (open_binary_file(&archive_file, path)) {
+    Library *library = read_library(path, &archive_file);
     stop_if_errors();
     return library;
   }

@@ -152,7 +152,7 @@ static void parse_ar_options(int argc, char **argv) {
     optind++;
   if (argv[optind] && argv[optind][0] != '-')
     optind = apply_bare_letters(argv + optind) - argv;
-  for (int option; (option = getopt_long(argc, argv, LETTERS, long_options, NULL)) != -1;)
+  for (int option; (option = next_option(argc, argv, LETTERS, long_options)) != -1;)
     apply_option(option);
   options.names = argv + optind;
   if (!options.operation && !options.wants_index) {
@@ -178,7 +178,7 @@ static void parse_ar_options(int argc, char **argv) {
 
 static void parse_ranlib_options(int argc, char **argv) {
   start_command_line("ranlib", &argc, &argv);
-  for (int option; (option = getopt_long(argc, argv, "DhHtUvV", long_options, NULL)) != -1;) {
+  for (int option; (option = next_option(argc, argv, "DhHtUvV", long_options)) != -1;) {
     if (option == 'D' || option == 'U')
       options.real_details = option == 'U';
     else if (option == 't')

@@ -38,9 +38,10 @@ static NewArchive describe(const Library *library) {
   each_member (member, library) {
     if (member->problem)
       fatal("%s: %s", member->name, member->problem);
-    vector_push(&members, member->stored);
+    vector_push(&members, (NewMember){member->stored});
     if (!options.no_index)
       has_index |= index_member(member, &vector_last(&members), &names);
+    release_part(member->file, member->contents);
   }
   return (NewArchive){.members = members.items,
                       .member_count = members.count,
@@ -64,6 +65,7 @@ void save_library(const Library *library) {
     output_write_soon(&output, contents);
     put_repeated(&output.buffer, '\n', contents.length % 2);
     output_flush_if_large(&output);
+    release_part(member->file, member->contents);
   }
   output_close(&output);
 }

@@ -14,10 +14,10 @@
 static Library *current;
 
 static Library *load(const char *path) {
-  Text contents;
-  if (!map_file(path, &contents))
+  BinaryFile *file = NEW(BinaryFile);
+  if (!open_binary_file(file, path))
     fatal("%s: %s", path, strerror(errno));
-  Library *library = read_library(path, contents);
+  Library *library = read_library(path, file);
   stop_if_errors();
   if (library->is_thin)
     each_member (member, library)

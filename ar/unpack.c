@@ -13,8 +13,8 @@
 
 void list_member(const Library *library, const Member *member) {
   Buffer *out = &listing.buffer;
-  if (options.verbose && member->entry)
-    put_member_details(out, member->entry);
+  if (options.verbose && member->offset)
+    put_member_details(out, &member->stored);
   put_string(out, member->name);
   if (options.offsets && !library->is_thin) {
     put_string(out, " 0x");
@@ -31,6 +31,7 @@ void print_member(const Library *library, const Member *member) {
   if (options.verbose)
     put_format(&listing.buffer, "\n<%s>\n\n", member->name);
   output_write_soon(&listing, member->contents);
+  release_part(member->file, member->contents);
 }
 
 // Only the last part of a name is used, so that nothing is written outside the folder.
@@ -60,6 +61,7 @@ void extract_member(const Library *library, const Member *member) {
     put_format(&listing.buffer, "x - %s\n", path);
   Output output = output_open_anew(path, OUTPUT_DATA);
   output_write(&output, member->contents.bytes, member->contents.length);
+  release_part(member->file, member->contents);
   struct timespec date = {.tv_sec = member->stored.date};
   if (fchmod(output.descriptor, member->stored.mode & 0777) != 0 ||
       (options.keep_dates && futimens(output.descriptor, (struct timespec[]){date, date}) != 0))

@@ -4,7 +4,7 @@
 
 #include "common/base/input.h"
 
-uint64_t archive_field(const char *field, size_t width, unsigned base) {
+static uint64_t archive_field(const char *field, size_t width, unsigned base) {
   size_t i = 0;
   while (i < width && field[i] == ' ')
     i++;
@@ -13,6 +13,8 @@ uint64_t archive_field(const char *field, size_t width, unsigned base) {
     value = value * base + (field[i] - '0');
   return value;
 }
+
+#define ARCHIVE_FIELD(field, base) archive_field(field, sizeof(field), base)
 
 static bool is_named(const struct ar_hdr *header, const char *name) {
   size_t length = strlen(name);
@@ -33,7 +35,7 @@ static ElfError read_header(const Archive *archive, uint64_t offset, ArchiveMemb
   if (memcmp(header->ar_fmag, ARFMAG, sizeof header->ar_fmag) != 0)
     return ELF_BAD_ARCHIVE;
   uint64_t start = offset + sizeof *header;
-  uint64_t size = archive_field(header->ar_size, sizeof header->ar_size, 10);
+  uint64_t size = ARCHIVE_FIELD(header->ar_size, 10);
   uint64_t stored = archive->is_thin && !is_special(header) ? 0 : size;
   if (stored > contents.length - start)
     return ELF_TRUNCATED;
@@ -75,6 +77,18 @@ ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMem
   while (!slash && text_ends_with(member->name, TEXT(" ")))
     member->name.length--;
   return ELF_OK;
+}
+
+MemberFacts archive_member_facts(const ArchiveMember *member) {
+  return (MemberFacts){
+      .name = member->name,
+      .size = member->size,
+      .date = ARCHIVE_FIELD(member->header->ar_date, 10),
+      .nested_offset = member->nested_offset,
+      .owner = ARCHIVE_FIELD(member->header->ar_uid, 10),
+      .group = ARCHIVE_FIELD(member->header->ar_gid, 10),
+      .mode = ARCHIVE_FIELD(member->header->ar_mode, 8),
+  };
 }
 
 // A count, that many offsets, and that many names. The numbers are big-endian.

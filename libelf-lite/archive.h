@@ -22,7 +22,7 @@ typedef struct {
 } Archive;
 
 typedef struct {
-  const struct ar_hdr *header; // For the date, owner and mode, through archive_field.
+  const struct ar_hdr *header; // For the date, owner and mode, through archive_member_facts.
   Text name;
   Text contents; // Empty in a thin archive.
   uint64_t size;
@@ -42,9 +42,15 @@ ElfError archive_open(Archive *archive, Text contents);
 //   for (uint64_t at = archive.first_member; at < archive.contents.length; at = member.next)
 ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMember *member);
 
-// The number in a header's field, such as `ARCHIVE_FIELD(header->ar_mode, 8)`.
-uint64_t archive_field(const char *field, size_t width, unsigned base);
-#define ARCHIVE_FIELD(field, base) archive_field(field, sizeof(field), base)
+// All that a header says.
+typedef struct {
+  Text name;
+  uint64_t size, date;
+  uint64_t nested_offset;
+  uint32_t owner, group, mode;
+} MemberFacts;
+
+MemberFacts archive_member_facts(const ArchiveMember *member);
 
 // Where a thin archive's member is: its name is relative to the archive's folder.
 const char *archive_member_path(const char *archive_path, Text name);

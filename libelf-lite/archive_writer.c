@@ -23,7 +23,7 @@ static struct ar_hdr new_header(Text name, uint64_t size) {
   return header;
 }
 
-static struct ar_hdr full_header(Text name, const NewMember *member) {
+static struct ar_hdr full_header(Text name, const MemberFacts *member) {
   struct ar_hdr header = new_header(name, member->size);
   SET_FIELD(header.ar_date, member->date, 10);
   SET_FIELD(header.ar_uid, member->owner, 10);
@@ -38,25 +38,26 @@ static Buffer make_headers(const NewArchive *archive) {
   size_t offset = 0;
   for (size_t i = 0; i < archive->member_count; i++) {
     NewMember *member = &archive->members[i];
-    Text name = member->name;
+    Text name = member->facts.name;
     const char *slash = memrchr(name.bytes, '/', name.length);
     if (!archive->is_thin && name.length <= LONGEST_SHORT_NAME && !slash) {
-      member->header = full_header(name, member);
+      member->header = full_header(name, &member->facts);
       member->header.ar_name[name.length] = '/';
       continue;
     }
-    if (!archive->is_thin || !i || !text_equal(name, member[-1].name)) {
+    if (!archive->is_thin || !i || !text_equal(name, member[-1].facts.name)) {
       offset = long_names.length;
       put_text(&long_names, name);
       put_string(&long_names, "/\n");
     }
     char field[2 * LONGEST_NUMBER] = "/", *end = write_unsigned(field + 1, offset);
-    if (member->nested_offset)
-      end = write_unsigned(stpcpy(end, ":"), member->nested_offset);
-    member->header = full_header((Text){field, MIN(end - field, LONGEST_SHORT_NAME)}, member);
+    if (member->facts.nested_offset)
+      end = write_unsigned(stpcpy(end, ":"), member->facts.nested_offset);
+    member->header =
+        full_header((Text){field, MIN(end - field, LONGEST_SHORT_NAME)}, &member->facts);
     // GNU ar writes the offset over the short name, whose slash stays if it is in the last column.
     if (name.bytes + name.length - (slash ? slash + 1 : name.bytes) == LONGEST_SHORT_NAME &&
-        !member->nested_offset)
+        !member->facts.nested_offset)
       member->header.ar_name[LONGEST_SHORT_NAME] = '/';
   }
   put_repeated(&long_names, '\n', long_names.length % 2);
@@ -64,7 +65,7 @@ static Buffer make_headers(const NewArchive *archive) {
 }
 
 static uint64_t room_for(const NewArchive *archive, const NewMember *member) {
-  return sizeof(struct ar_hdr) + (archive->is_thin ? 0 : align_up(member->size, 2));
+  return sizeof(struct ar_hdr) + (archive->is_thin ? 0 : align_up(member->facts.size, 2));
 }
 
 static void put_big_endian(Buffer *out, uint64_t value, unsigned size) {
@@ -80,7 +81,8 @@ static bool put_index(const NewArchive *archive, Buffer *out, uint64_t gap, unsi
   for (const NewMember *member = members; member < end; member++)
     count += member->symbol_count;
   uint64_t used = (count + 1) * number_size + archive->index_names.length;
-  NewMember index = {.size = align_up(used, number_size == 4 ? 2 : 8), .date = archive->index_date};
+  MemberFacts index = {.size = align_up(used, number_size == 4 ? 2 : 8),
+                       .date = archive->index_date};
   struct ar_hdr header = full_header(number_size == 4 ? TEXT("/") : TEXT("/SYM64/"), &index);
 
   size_t start = out->length;

@@ -5,12 +5,9 @@
 #include "libelf-lite/archive.h"
 
 typedef struct {
-  Text name;
-  uint64_t size;
-  uint64_t date, owner, group, mode;
-  uint64_t nested_offset; // As in ArchiveMember.
-  uint32_t symbol_count;  // How many of the index's names, in turn, are this member's.
-  struct ar_hdr header;   // Set by archive_lay_out.
+  MemberFacts facts;
+  uint32_t symbol_count; // How many of the index's names, in turn, are this member's.
+  struct ar_hdr header;  // Set by archive_lay_out.
 } NewMember;
 
 typedef struct {

@@ -96,7 +96,7 @@ static void filter_input(void) {
 void run_demangle_filter(int argc, char **argv) {
   start_command_line("c++filt", &argc, &argv);
   demangling_flags |= DMGL_VERBOSE;
-  for (int option; (option = getopt_long(argc, argv, "_hinprRs:tv", long_options, NULL)) != -1;)
+  for (int option; (option = next_option(argc, argv, "_hinprRs:tv", long_options)) != -1;)
     apply_option(option);
   if (optind == argc)
     filter_input();

@@ -28,8 +28,10 @@ static Lineup choose_symbols(const SymbolList *symbols, Arena *arena) {
 }
 
 static ElfError gather_symbols(Object *object, SymbolList *symbols) {
-  if (!options.dynamic && read_link_time_symbols(object, symbols))
+  if (read_link_time_symbols(object, symbols)) {
+    symbols->count = options.dynamic ? 0 : symbols->count;
     return ELF_OK;
+  }
   ElfError error = read_symbols(object, options.dynamic ? SHT_DYNSYM : SHT_SYMTAB, symbols);
   if (error || !options.synthetic || !symbols->count)
     return error;
@@ -41,9 +43,9 @@ static ElfError gather_symbols(Object *object, SymbolList *symbols) {
 }
 
 static void list_object(Object *object) {
-  print_object_heading(object);
   SymbolList symbols;
   ElfError error = gather_symbols(object, &symbols);
+  print_object_heading(object);
   if (error) {
     complain_and_fail("%s: %s", object->name, elf_error_text(error));
     return;

@@ -202,7 +202,7 @@ static void apply_option(int option) {
 void parse_options(int argc, char **argv) {
   start_command_line("nm", &argc, &argv);
   const char *letters = "aABCDef:ghHjlnopPrsSt:uUvVWX:";
-  for (int option; (option = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+  for (int option; (option = next_option(argc, argv, letters, long_options)) != -1;) {
     if ((size_t)option < COUNT_OF(switches) && switches[option])
       *switches[option] = true;
     else

@@ -31,7 +31,7 @@ static void print_index(const char *path, const Archive *archive) {
       return;
     }
     if (member.nested_offset)
-      load_thin_member(path, &member);
+      load_thin_member(path, &member, &(BinaryFile){0});
     else if (archive->is_thin)
       member.name = text_of(archive_member_path(path, member.name));
     put_name(out, name);
@@ -64,8 +64,11 @@ void print_object_heading(const Object *object) {
   if (options.format == FORMAT_SYSV) {
     put_string(out, options.only_undefined ? "\n\nUndefined symbols from " : "\n\nSymbols from ");
     put_bracketed_name(out, object);
-    put_string(out, "\n\nName                  Value           Class        Type         Size"
-                    "             Line  Section\n\n");
+    int more = object->is_link_time ? 0 : 8; // For the values' digits.
+    put_format(out,
+               "\n\nName                  Value   %*sClass        Type         Size     %*sLine  "
+               "Section\n\n",
+               more, "", more, "");
   } else if (options.format == FORMAT_POSIX && is_wanted) {
     put_bracketed_name(out, object);
     put_char(out, '\n');
@@ -248,6 +251,7 @@ static void put_lines(Buffer *out, const void *context, size_t start, size_t end
 }
 
 void print_symbols(Object *object, Lineup lineup) {
-  Job job = {object, lineup, options.line_numbers ? find_places(object, lineup) : NULL};
+  bool has_places = options.line_numbers && !object->is_link_time;
+  Job job = {object, lineup, has_places ? find_places(object, lineup) : NULL};
   list_records(lineup.count, demangles_names, put_lines, &job);
 }

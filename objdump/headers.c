@@ -7,16 +7,16 @@
 
 void print_archive_header(const Object *object) {
   Buffer *out = &listing.buffer;
+  MemberFacts facts = object->member ? archive_member_facts(object->member) : (MemberFacts){0};
   if (command.json && object->member) {
-    const struct ar_hdr *header = object->member->header;
     json_begin(out, "member", object);
-    json_number(out, "size", object->member->size);
-    json_number(out, "date", ARCHIVE_FIELD(header->ar_date, 10));
-    json_number(out, "mode", ARCHIVE_FIELD(header->ar_mode, 8));
+    json_number(out, "size", facts.size);
+    json_number(out, "date", facts.date);
+    json_number(out, "mode", facts.mode);
     json_end(out);
   } else if (!command.json) {
     if (object->member)
-      put_member_details(out, object->member);
+      put_member_details(out, &facts);
     put_string(out, object->name);
     put_char(out, '\n');
   }

@@ -123,9 +123,10 @@ static void dump_archive(const char *path, const Archive *archive) {
 }
 
 static bool dump_raw_binary(const char *path) {
-  Text contents;
-  if (!load_input(path, &contents))
+  static BinaryFile file;
+  if (!load_input(path, &file))
     return false;
+  Text contents = file.contents;
   put_title("\n", path, ":     file format binary\n\n");
   if (!is_chosen_section(".data"))
     return true;

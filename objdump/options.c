@@ -111,7 +111,7 @@ static const struct option long_options[] = {
     {"prefix", required_argument, NULL, PREFIX},
     {"prefix-addresses", no_argument, NULL, UNSUPPORTED},
     {"prefix-strip", required_argument, NULL, PREFIX_STRIP},
-    {"private", required_argument, NULL, UNSUPPORTED},
+    {"private", required_argument, NULL, 'P'},
     {"private-headers", no_argument, NULL, 'p'},
     {"process-links", no_argument, NULL, UNSUPPORTED},
     {"recurse-limit", no_argument, NULL, LIMIT},
@@ -293,12 +293,11 @@ static void check_combination(void) {
 void parse_options(int argc, char **argv) {
   start_command_line("objdump", &argc, &argv);
   const char *letters = "CDE:FGHI:LM:P:RSTU:VW::ab:defghij:lm:prstvwxz";
-  for (int option, index;
-       (option = getopt_long(argc, argv, letters, long_options, &index)) != -1;) {
+  for (int option; (option = next_option(argc, argv, letters, long_options)) != -1;) {
     if (option == '?')
       fail_with_usage(help);
     if (option == UNSUPPORTED)
-      fatal("the option --%s is not supported", long_options[index].name);
+      fatal("the option %s is not supported", argv[optind - 1]);
     if (!apply_general_option(option) && !apply_code_option(option) && !apply_source_option(option))
       fatal("the option -%c is not supported", option);
   }

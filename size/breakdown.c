@@ -25,8 +25,10 @@ static Share whole;
 static const char unnamed[] = "(no symbol)";
 
 static Share *add_share(Share *parent, const char *name, Side side, uint64_t size) {
-  uint32_t number = name_table_intern(&parent->part_names, text_of(name));
-  if (number == parent->parts.count) {
+  uint32_t number = name_table_find(&parent->part_names, text_of(name));
+  if (number == NO_NAME) {
+    name = text_to_string(text_of(name)); // It outlives its file.
+    number = name_table_intern(&parent->part_names, text_of(name));
     vector_push(&parent->parts, NEW(Share));
     vector_last(&parent->parts)->name = name;
   }
@@ -159,7 +161,7 @@ static void put_json(Buffer *out, const Share *share, const Share *parent, Level
   json_string(out, "file", whole.name);
   if (level == LEVEL_SYMBOL)
     json_string(out, "section", parent->name);
-  if (share->name == unnamed)
+  if (string_equal(share->name, unnamed))
     json_string(out, "name", NULL);
   else if (level != LEVEL_FILE)
     json_symbol_name(out, "name", share->name);
@@ -184,7 +186,8 @@ static void print_share(Share *share, const Share *parent, Level level) {
   output_flush_if_large(&listing);
   sort_parts(share);
   vector_each (part, &share->parts) {
-    bool adds_nothing = (*part)->name == unnamed && share->parts.count == 1 && !options.json;
+    bool adds_nothing =
+        string_equal((*part)->name, unnamed) && share->parts.count == 1 && !options.json;
     if (has_changed(*part) && !adds_nothing)
       print_share(*part, share, level + 1);
   }

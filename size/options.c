@@ -94,7 +94,7 @@ static void apply_option(int option) {
 
 void parse_options(int argc, char **argv) {
   start_command_line("size", &argc, &argv);
-  for (int option; (option = getopt_long(argc, argv, "ABCdfGhHotvVx", long_options, NULL)) != -1;)
+  for (int option; (option = next_option(argc, argv, "ABCdfGhHotvVx", long_options)) != -1;)
     apply_option(option);
   options.paths = input_paths(argv);
   if (options.difference && argc - optind != 2)

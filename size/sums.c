@@ -6,16 +6,23 @@
 #include "common/inspect/listing.h"
 #include "size/options.h"
 
-static Text size_text(Digits *digits, uint64_t size) {
-  Text text = number_text(digits, size, options.radix);
-  size_t prefix = options.radix == 16 ? 2 : options.radix == 8 ? 1 : 0;
-  char *start = digits->bytes + sizeof digits->bytes - text.length - prefix;
-  return (Text){memcpy(start, "0x", prefix), text.length + prefix};
+// Of the "0" or "0x" in front of a number.
+static size_t prefix_length(void) {
+  return options.radix == 16 ? 2 : options.radix == 8 ? 1 : 0;
+}
+
+static size_t size_width(uint64_t size) {
+  return prefix_length() + count_digits(size, options.radix);
 }
 
 void put_size(Buffer *out, uint64_t size, size_t width) {
-  Digits digits;
-  put_right_aligned(out, size_text(&digits, size), width, ' ');
+  if (options.radix == 10) {
+    put_number(out, size, 10, width, ' ');
+    return;
+  }
+  put_repeated(out, ' ', width - MIN(width, size_width(size)));
+  put_bytes(out, "0x", prefix_length());
+  put_number(out, size, options.radix, 0, ' ');
 }
 
 static uint64_t common_size(const Object *object) {
@@ -150,9 +157,8 @@ void print_section_table(Object *object) {
     highest = MAX(highest, (*row)->address);
     total += (*row)->size;
   }
-  Digits digits;
-  widths.size = MAX(size_text(&digits, total).length, strlen("size"));
-  widths.address = MAX(size_text(&digits, highest).length, strlen("addr"));
+  widths.size = MAX(size_width(total), strlen("size"));
+  widths.address = MAX(size_width(highest), strlen("addr"));
 
   if (!options.json)
     put_table_heading(out, object, widths);

@@ -12,7 +12,7 @@ set -euo pipefail
 
 export BIN=${BIN:-$PWD/build/bin}
 count=${1:-} seed=${2:-1}
-folders=(/usr/bin /usr/sbin /usr/libexec /usr/lib/x86_64-linux-gnu /usr/lib/gcc)
+folders=(/usr/bin /usr/sbin /usr/libexec /usr/lib)
 
 if [[ $(nm --version) != *' 2.40'* ]]; then
   echo 'skipped: the installed binutils is not 2.40'

@@ -34,8 +34,9 @@ static bool read_stream(int descriptor, Text *contents) {
 }
 
 // `padding` is how far past the end the caller may read.
-static bool read_regular_file(int descriptor, size_t size, size_t padding, Text *contents) {
-  char *bytes = pages_allocate(size + INPUT_PADDING + ARENA_GUARD);
+static bool read_regular_file(int descriptor, size_t size, size_t padding, BinaryFile *file) {
+  size_t room = size + INPUT_PADDING + ARENA_GUARD;
+  char *bytes = file->arena ? arena_allocate(file->arena, room) : pages_allocate(room);
   ASAN_POISON_MEMORY_REGION(bytes + size + padding, INPUT_PADDING - padding + ARENA_GUARD);
   size_t length = 0;
   while (length < size) {
@@ -46,7 +47,7 @@ static bool read_regular_file(int descriptor, size_t size, size_t padding, Text 
       return false;
     length += MAX(count, 0);
   }
-  *contents = (Text){bytes, length};
+  file->contents = (Text){bytes, length};
   return true;
 }
 
@@ -64,49 +65,84 @@ static bool map_padded(int descriptor, size_t size, Text *contents) {
 
 typedef enum { LOAD_COPY, LOAD_TEXT, LOAD_BINARY } Loading;
 
-static bool load_descriptor(int descriptor, Loading loading, Text *contents) {
+static bool load_descriptor(int descriptor, Loading loading, BinaryFile *file) {
   struct stat status;
   if (fstat(descriptor, &status) != 0)
     return false;
   if (!S_ISREG(status.st_mode) || status.st_size == 0) // Files in /proc claim to be empty.
-    return read_stream(descriptor, contents);
+    return read_stream(descriptor, &file->contents);
   if (loading == LOAD_TEXT && status.st_size >= MIB && lseek(descriptor, 0, SEEK_CUR) == 0)
-    return map_padded(descriptor, status.st_size, contents);
+    return map_padded(descriptor, status.st_size, &file->contents);
   if (loading != LOAD_BINARY || status.st_size < SMALLEST_MAPPED_FILE)
     return read_regular_file(descriptor, status.st_size, loading == LOAD_BINARY ? 0 : INPUT_PADDING,
-                             contents);
+                             file);
   void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  *contents = (Text){mapping, status.st_size};
-  return mapping != MAP_FAILED;
+  file->contents = (Text){mapping, status.st_size};
+  return file->is_mapped = mapping != MAP_FAILED;
 }
 
-static bool load_file(const char *path, Loading loading, Text *contents) {
+static bool load_file(const char *path, Loading loading, BinaryFile *file) {
   if (string_equal(path, "-"))
-    return load_descriptor(STDIN_FILENO, loading == LOAD_TEXT ? LOAD_TEXT : LOAD_COPY, contents);
+    return load_descriptor(STDIN_FILENO, loading == LOAD_TEXT ? LOAD_TEXT : LOAD_COPY, file);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return false;
-  bool loaded = load_descriptor(descriptor, loading, contents);
+  bool loaded = load_descriptor(descriptor, loading, file);
   int saved_errno = errno;
-  close(descriptor);
+  file->descriptor = descriptor;
+  if (!has_descriptor(file))
+    close(descriptor);
   errno = saved_errno;
   return loaded;
 }
 
+static bool load_for_good(const char *path, Loading loading, Text *contents) {
+  BinaryFile file = {0};
+  bool is_loaded = load_file(path, loading, &file);
+  *contents = file.contents;
+  return is_loaded;
+}
+
 bool read_descriptor(int descriptor, Text *contents) {
-  return load_descriptor(descriptor, LOAD_COPY, contents);
+  BinaryFile file = {0};
+  bool is_loaded = load_descriptor(descriptor, LOAD_COPY, &file);
+  *contents = file.contents;
+  return is_loaded;
 }
 
 bool read_file(const char *path, Text *contents) {
-  return load_file(path, LOAD_COPY, contents);
+  return load_for_good(path, LOAD_COPY, contents);
 }
 
 bool map_file(const char *path, Text *contents) {
-  return load_file(path, LOAD_BINARY, contents);
+  return load_for_good(path, LOAD_BINARY, contents);
 }
 
 bool map_text_file(const char *path, Text *contents) {
-  return load_file(path, LOAD_TEXT, contents);
+  return load_for_good(path, LOAD_TEXT, contents);
+}
+
+bool open_binary_file(BinaryFile *file, const char *path) {
+  if (file->is_mapped)
+    munmap((void *)file->contents.bytes, file->contents.length);
+  if (has_descriptor(file))
+    close(file->descriptor);
+  if (file->arena)
+    arena_reset(file->arena);
+  *file = (BinaryFile){file->arena, file->keeps_descriptor};
+  return load_file(path, LOAD_BINARY, file);
+}
+
+void release_part(BinaryFile *file, Text part) {
+  enum { STEP = 256 * KIB };
+  if (!file->is_mapped)
+    return;
+  size_t end = part.bytes + part.length - file->contents.bytes;
+  end = end == file->contents.length ? end : end & -STEP;
+  size_t start = end < file->released ? 0 : file->released; // It may be a second pass.
+  if (start < end)
+    madvise((char *)file->contents.bytes + start, end - start, MADV_DONTNEED);
+  file->released = end & -STEP;
 }
 
 const char *accept_source_text(Text *text) {

@@ -120,6 +120,7 @@ Output output_open(const char *path, OutputKind kind) {
   return output;
 }
 
+#ifdef RWF_NOWAIT // musl lacks it, and the tools that stand on musl recycle nothing.
 // The kernel grants a write lease only if no one else has the file open, mapped or running. A read
 // that must not wait fails if the pages are not cached.
 static bool is_ours_alone(int descriptor) {
@@ -149,6 +150,7 @@ bool output_recycle(Output *output, const char *path, OutputKind kind) {
   output->descriptor = old;
   return true;
 }
+#endif
 
 void output_truncate(const Output *output, uint64_t size) {
   if (ftruncate(output->descriptor, size) != 0)

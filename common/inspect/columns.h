@@ -39,22 +39,26 @@ static inline void put_right_aligned(Buffer *out, Text text, size_t width, char 
   put_text(out, text);
 }
 
-typedef struct {
-  char bytes[LONGEST_NUMBER];
-} Digits;
-
-// `radix` is 8, 10 or 16. The text lives in `digits`, with room for a prefix of two before it.
-static inline Text number_text(Digits *digits, uint64_t value, unsigned radix) {
-  char *end = digits->bytes + sizeof digits->bytes, *start = end;
-  do {
-    *--start = "0123456789abcdef"[radix == 10 ? value % 10 : value & (radix - 1)];
-    value = radix == 10 ? value / 10 : value >> floor_log2(radix);
-  } while (value);
-  return text_between(start, end);
+// `radix` is 8, 10 or 16.
+static inline unsigned count_digits(uint64_t value, unsigned radix) {
+  if (radix != 10)
+    return floor_log2(value | 1) / floor_log2(radix) + 1;
+  unsigned count = 1;
+  while (value /= 10)
+    count++;
+  return count;
 }
 
+// At least `width` columns, which is at most LONGEST_NUMBER. No call of memset or memcpy is made:
+// for so few bytes that would cost more than the digits.
 static inline void put_number(Buffer *out, uint64_t value, unsigned radix, size_t width,
                               char filler) {
-  Digits digits;
-  put_right_aligned(out, number_text(&digits, value, radix), width, filler);
+  char *start = memset(buffer_reserve(out, LONGEST_NUMBER), filler, LONGEST_NUMBER);
+  unsigned digits = count_digits(value, radix);
+  char *to = start + MAX(width, digits);
+  buffer_commit(out, to);
+  do {
+    *--to = "0123456789abcdef"[radix == 10 ? value % 10 : value & (radix - 1)];
+    value = radix == 10 ? value / 10 : value >> floor_log2(radix);
+  } while (value);
 }

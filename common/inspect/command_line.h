@@ -7,8 +7,12 @@
 
 #define VERSION_TEXT(tool) "Baton " tool " " BATON_VERSION " (compatible with GNU " tool " 2.40)\n"
 
-// Sets the program's name, also for getopt's messages, and expands each @FILE.
+// Sets the program's name, and expands each @FILE.
 void start_command_line(const char *name, int *argc, char ***argv);
+
+// getopt_long, with glibc's messages whatever the C library. Returns -1 at the end, and '?' once it
+// has said what is wrong.
+int next_option(int argc, char **argv, const char *letters, const struct option *names);
 
 // Ends a run whose options are wrong.
 _Noreturn void fail_with_usage(const char *help);

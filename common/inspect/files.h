@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/inspect/listing.h"
+#include "common/inspect/members.h"
 #include "common/inspect/object.h"
 
 typedef enum {
@@ -17,14 +18,7 @@ typedef struct {
 } Visitor;
 
 // Maps a file or reads a pipe. Says why, and returns false, if there is nothing to read.
-bool load_input(const char *path, Text *contents);
+bool load_input(const char *path, BinaryFile *file);
 
-// Reports what is wrong itself. The visitor's object lasts until it returns.
+// Reports what is wrong itself. The visitor's object, with its names, lasts until it returns.
 InputOutcome visit_file(const char *path, const Visitor *visitor);
-
-// Makes a thin archive's member like any other: `name` becomes the path to its file, or its name in
-// a nested archive, and `contents` its bytes. Returns null, or what is wrong.
-const char *load_thin_member(const char *archive_path, ArchiveMember *member);
-
-// A member's permissions, owner, size and date, as in `ar tv`.
-void put_member_details(Buffer *out, const ArchiveMember *member);

@@ -127,3 +127,20 @@ both() {
   [[ -L link.a && $(stat -c %a real.a) == 640 ]]
   "$BIN/ar" t real.a | is one
 }
+
+@test "a large archive of small and large members is read whole, from a file or a pipe" {
+  for i in $(seq 60); do
+    printf '.globl s%d; s%d: .fill %d, 1, %d\n' "$i" "$i" $((i % 20 ? i * 701 : 300001)) "$i" | as -o "member-number-$i.o"
+  done
+  ar rcs gnu.a member-*.o
+  each_same ar gnu.a tvO p
+  same size gnu.a
+  same nm -s gnu.a
+  "$BIN/ar" p <(cat gnu.a) | cmp - <(ar p gnu.a)
+  cp gnu.a ours.a
+  ar m gnu.a member-number-2.o
+  "$BIN/ar" m ours.a member-number-2.o
+  cmp gnu.a ours.a
+  head -c 1000001 gnu.a >short.a
+  refused 'short.a: file truncated' ar t short.a
+}

@@ -79,6 +79,10 @@ load ../binutils
   echo 'int data = 1, zeros; int other(void); int f(void) { return other(); }' >a.c
   gcc -flto -c a.c
   "$BIN/nm" -P a.o | cut -d' ' -f1,2 | xargs | is 'data D f T other U zeros B'
+  gcc -g -flto -ffat-lto-objects -c a.c
+  "$BIN/nm" -l -f sysv a.o >listed
+  grep -x 'Name  *Value   Class .*' listed
+  (($(grep -c a.c: listed) == 0))
 }
 
 @test "more than 65,279 sections" {

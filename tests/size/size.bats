@@ -50,3 +50,24 @@ END
   "$BIN/size" --diff old.o new.o | grep -E '^ +4 +7 +\+3 +grown$'
   refused 'two files' size --diff old.o
 }
+
+# The usage that follows is our own.
+same_first_line() {
+  needs_binutils
+  diff -u <("$@" 2>&1 | head -1) <("$BIN/$1" "${@:2}" 2>&1 | head -1)
+}
+
+@test "wrong options and system errors get glibc's words, whatever library a tool stands on" {
+  for word in -z -tz --bogus --bogus=1 --t --totals=1 --form; do
+    same_first_line size --common file "$word"
+  done
+  same_first_line ar t file -l
+  same_first_line nm --no
+  ln -s loop loop
+  same size loop "$(printf %0300d 1)"
+}
+
+@test "-C demangles, also names that hold numbers" {
+  printf '%s: nop; .size %s, 1\n' _ZZ1fvENKUlvE0_clEv{,} | as -o a.o
+  "$BIN/size" --symbols -C a.o | grep -F 'f()::{lambda()#2}::operator()() const'
+}

@@ -1,0 +1,126 @@
+// The members of an archive.
+#include "common/inspect/members.h"
+
+#include "common/inspect/columns.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+// ---- Walking ----
+
+// Small members are copied, many at a time: that costs less than to fault their pages in and
+// unmap them. Large ones are looked at in place, since little of them may be wanted.
+enum { WINDOW_SIZE = 128 * KIB, LARGEST_COPIED_MEMBER = 32 * KIB };
+
+MemberWalk start_member_walk(BinaryFile *file) {
+  MemberWalk walk = {file};
+  walk.error = archive_open(&walk.archive, file->contents);
+  walk.offset = walk.next = walk.archive.first_member;
+  walk.window = walk.archive;
+  walk.window.contents.length = 0;
+  return walk;
+}
+
+static bool move_window(MemberWalk *walk) {
+  static char *bytes;
+  bytes = bytes ?: allocate(WINDOW_SIZE);
+  size_t size = MIN(walk->file->contents.length - walk->offset, WINDOW_SIZE);
+  ssize_t count = pread(walk->file->descriptor, bytes, size, walk->offset);
+  walk->window.contents = (Text){bytes, MAX(count, 0)};
+  walk->window_offset = walk->offset;
+  return count > 0;
+}
+
+static bool read_from_window(MemberWalk *walk, ArchiveMember *member) {
+  if (archive_read_member(&walk->window, walk->offset - walk->window_offset, member))
+    return false;
+  member->next += walk->window_offset;
+  return true;
+}
+
+bool next_member(MemberWalk *walk, ArchiveMember *member) {
+  if (walk->error || walk->next >= walk->file->contents.length)
+    return false;
+  bool may_copy = has_descriptor(walk->file) && walk->next - walk->offset <= LARGEST_COPIED_MEMBER;
+  walk->offset = walk->next;
+  if (!read_from_window(walk, member) &&
+      !(may_copy && move_window(walk) && read_from_window(walk, member))) {
+    release_part(walk->file, (Text){walk->file->contents.bytes, walk->offset});
+    if ((walk->error = archive_read_member(&walk->archive, walk->offset, member)))
+      return false;
+  }
+  walk->next = member->next;
+  return true;
+}
+
+// ---- Thin archives ----
+
+// The members of a nested archive come in a row, so it is kept from one to the next.
+static const char *load_nested_member(const char *path, ArchiveMember *member) {
+  static const char *open_path;
+  static Archive nested;
+  ElfError error = ELF_OK;
+  if (!open_path || !string_equal(open_path, path)) {
+    Text contents;
+    if (!map_file(path, &contents))
+      return strerror(errno);
+    error = archive_open(&nested, contents);
+    error = !error && nested.is_thin ? ELF_BAD_ARCHIVE : error;
+    open_path = error ? NULL : path;
+  }
+  ArchiveMember inner;
+  if (error || (error = archive_read_member(&nested, member->nested_offset, &inner)))
+    return elf_error_text(error);
+  member->name = inner.name;
+  member->contents = inner.contents;
+  return NULL;
+}
+
+const char *load_thin_member(const char *archive_path, ArchiveMember *member, BinaryFile *file) {
+  const char *path = archive_member_path(archive_path, member->name);
+  member->name = text_of(path);
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return strerror(errno);
+  if (!S_ISREG(status.st_mode))
+    return "not an ordinary file";
+  if (member->nested_offset)
+    return load_nested_member(path, member);
+  if (!open_binary_file(file, string_equal(path, "-") ? "./-" : path))
+    return strerror(errno);
+  member->contents = file->contents;
+  return NULL;
+}
+
+// ---- Details ----
+
+// The last date is kept, since most archives have just one, and the time zone is slow to read.
+static const char *date_text(time_t date) {
+  static time_t last_date;
+  static char text[64];
+  if (!text[0] || date != last_date)
+    strftime(text, sizeof text, "%b %e %H:%M %Y", localtime(&date));
+  last_date = date;
+  return text;
+}
+
+void put_member_details(Buffer *out, const MemberFacts *member) {
+  unsigned mode = member->mode;
+  for (unsigned bit = 0; bit < 9; bit++) {
+    bool is_set = mode & 0400 >> bit, is_special = bit % 3 == 2 && (mode & S_ISUID >> bit / 3);
+    put_char(out, (is_special ? is_set ? "..s..s..t" : "..S..S..T"
+                   : is_set   ? "rwxrwxrwx"
+                              : "---------")[bit]);
+  }
+  put_char(out, ' ');
+  put_unsigned(out, member->owner);
+  put_char(out, '/');
+  put_unsigned(out, member->group);
+  put_char(out, ' ');
+  put_number(out, member->size, 10, 6, ' ');
+  put_char(out, ' ');
+  put_string(out, date_text(member->date));
+  put_char(out, ' ');
+}

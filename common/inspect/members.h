@@ -1,0 +1,29 @@
+// The members of an archive: going through them, finding those of a thin one, and describing them.
+#pragma once
+
+#include "common/base/buffer.h"
+#include "common/base/input.h"
+#include "libelf-lite/archive.h"
+
+// One walk at a time may be under way.
+typedef struct {
+  BinaryFile *file;
+  Archive archive;
+  ElfError error;        // Why it stopped early.
+  uint64_t offset, next; // Of this member's header, and of the next one's.
+  Archive window;        // The same archive, with a copy of a part as its contents.
+  uint64_t window_offset;
+} MemberWalk;
+
+MemberWalk start_member_walk(BinaryFile *file);
+
+// Returns false at the end. The member's name, header and contents last until the next call.
+bool next_member(MemberWalk *walk, ArchiveMember *member);
+
+// Makes a thin archive's member like any other: `name` becomes the path to its file, or its name in
+// a nested archive, and `contents` its bytes, for which it may open `file`. Returns null, or what
+// is wrong.
+const char *load_thin_member(const char *archive_path, ArchiveMember *member, BinaryFile *file);
+
+// A member's permissions, owner, size and date, as in `ar tv`.
+void put_member_details(Buffer *out, const MemberFacts *member);
