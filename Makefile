@@ -31,6 +31,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 .PHONY: all demo test test-programs bench lint lint-files format clean
 all:
 
+space := $(subst ,, )
 files_in = $(sort $(shell find $(wildcard $1) /dev/null -name '$2'))
 objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCES),$(call files_in,$1,*.c)))
 
@@ -92,11 +93,19 @@ $(FOR_GCC): $(BUILD)/for-gcc/%: | $(BIN)/%
 $(BUILD)/libshared.a: $(filter-out $(call objects_in,common/musl),$(call objects_in,$(SHARED_FOLDERS)))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-compile = mkdir -p $(@D) && \
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+compile = $(info $(space) compile  $<$1)$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) \
+	$(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/objects/%.o: %.c | $(BUILD)/libraries-found
-	@echo "  compile  $<"; $(compile)
+# Starting bash would take as long as Baton takes to compile a file. With the usual shell, make runs a
+# plain command by itself.
+$(BUILD)/%.o: private SHELL := /bin/sh
+
+$(BUILD)/objects/%.o: %.c | $(BUILD)/libraries-found $$(@D)/
+	@$(call compile)
+
+$(BUILD)/%/: private SHELL := /bin/sh
+$(BUILD)/%/:
+	@mkdir -p $@
 
 -include $(call files_in,$(BUILD)/objects $(BUILD)/musl,*.d)
 
@@ -115,8 +124,8 @@ $(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: $$(call musl_objects_in,$$* common
 $(BUILD)/musl/libshared.a: $(call musl_objects_in,$(addprefix common/,base inspect dwarf compression.c c/characters.c) libelf-lite)
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/musl/%.o: %.c | $(BUILD)/generated/error_texts.inc
-	@echo "  compile  $< for musl"; $(compile) $(MUSL_FLAGS)
+$(BUILD)/musl/%.o: %.c | $(BUILD)/generated/error_texts.inc $$(@D)/
+	@$(call compile, for musl) $(MUSL_FLAGS)
 
 # ---- Generated tables ----
 
