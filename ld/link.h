@@ -86,6 +86,7 @@ typedef struct Link {
   NameTable sonames;          // Of the known libraries.
   bool has_missing_dependency;
   StringVector opened_paths;
+  Vector(Text) contents; // Of the files that were named, by path or otherwise.
   uint64_t object_bytes;
   SymbolTable symbols;
   Vector(Duplicate) duplicates;
@@ -134,8 +135,6 @@ void load_inputs(Link *link);            // input/load.c
 void read_sections(Link *link);          // input/sections.c
 void define_linker_symbols(Link *link);  // script/definitions.c
 void choose_exports(Link *link);         // input/exports.c
-void match_sections(Link *link);         // sections/match.c
-void split_frames(Link *link);           // sections/frames.c
 void collect_garbage(Link *link);        // sections/garbage.c
 void fold_identical_code(Link *link);    // sections/fold.c
 void gather_sections(Link *link);        // sections/gather.c
@@ -150,6 +149,7 @@ void fill_tables(Link *link);            // tables/tables.c
 void build_symbol_table(Link *link);     // output/symbol_table.c
 void write_reports(Link *link);          // reports/map.c
 void write_output(Link *link);           // output/write.c
+void release_inputs(Link *link);         // input/release.c
 
 // ---- Helpers for every pass ----
 

@@ -13,8 +13,6 @@ int main(int argc, char **argv) {
   choose_exports(&link);
 
   // Which bytes go into which output section.
-  match_sections(&link);
-  split_frames(&link);
   collect_garbage(&link);
   fold_identical_code(&link);
   gather_sections(&link);
@@ -36,5 +34,6 @@ int main(int argc, char **argv) {
   stop_if_errors();
 
   write_output(&link); // Relocates each section while it is still in cache.
+  release_inputs(&link);
   exit_program(0);
 }

@@ -46,20 +46,21 @@ struct Symbol {
   uint32_t slots;        // An index into Link.slots, or 0.
   _Atomic uint8_t needs;
   uint8_t state, type, binding, visibility;
-  bool is_absolute;    // Its value does not move with the output.
-  bool is_preemptible; // The loader decides which definition it means.
-  bool is_discarded;   // Its section is not live. Set once that is settled.
-  bool has_warning;
-  bool is_exported;
-  bool is_in_object;        // An object, or the command line, names it.
-  bool is_required;         // One of those references is not weak.
-  bool is_named_by_library; // A shared library refers to it.
-  bool is_wanted;           // A reference makes archives and libraries supply it.
-  bool is_assigned;         // A script or the linker defines it.
-  bool is_provided;         // They do so if no input does.
-  bool is_wrapped, is_traced, is_listed;
-  bool has_version; // `name` goes on with @VERSION or @@VERSION.
-  bool is_localized;
+  bool is_absolute : 1;    // Its value does not move with the output.
+  bool is_preemptible : 1; // The loader decides which definition it means.
+  bool is_discarded : 1;   // Its section is not live. Set once that is settled,
+  bool is_plain : 1;       // as is this: see relocations/plain.h.
+  bool has_warning : 1;
+  bool is_exported : 1;
+  bool is_in_object : 1;        // An object, or the command line, names it.
+  bool is_required : 1;         // One of those references is not weak.
+  bool is_named_by_library : 1; // A shared library refers to it.
+  bool is_wanted : 1;           // A reference makes archives and libraries supply it.
+  bool is_assigned : 1;         // A script or the linker defines it.
+  bool is_provided : 1;         // They do so if no input does.
+  bool is_wrapped : 1, is_traced : 1, is_listed : 1;
+  bool has_version : 1; // `name` goes on with @VERSION or @@VERSION.
+  bool is_localized : 1;
 
   InputFile *file; // Its definer or, while it is undefined, the first to refer to it.
   const char *name;
@@ -78,6 +79,19 @@ static inline Text symbol_name(const Symbol *symbol) {
   return (Text){symbol->name, symbol->name_length};
 }
 
+typedef struct {
+  uint32_t hash;
+  uint32_t length : 31; // Of the part that identifies it: "name@@V" also answers to "name".
+  uint32_t has_at_sign : 1;
+} HashedName;
+
+// A name in an object or an archive's index. Any thread hashes it, and the one that resolves
+// symbols then replaces the hash with what it names.
+typedef union {
+  HashedName hashed;
+  Symbol *symbol;
+} Mention;
+
 // ---- Input sections ----
 
 // Something that must be kept if a section is: the targets of some of `section`'s relocations or,
@@ -94,7 +108,13 @@ typedef enum {
   SECTION_MERGEABLE, // Strings or constants, which move one by one: see `pieces`.
   SECTION_FRAMES,    // .eh_frame
   SECTION_TABLE,     // Made by the linker.
+  SECTION_SLICE,     // Part of a large table, made only as it is written: see `slicer`.
 } SectionKind;
+
+typedef struct {
+  void (*write)(const void *context, uint32_t number, char *to);
+  const void *context;
+} Slicer;
 
 struct InputSection {
   OutputSection *output;
@@ -115,7 +135,9 @@ struct InputSection {
   uint32_t number; // Scratch for the running pass.
   union {
     Companion *companions;      // Until sections are gathered.
-    struct MergePieces *pieces; // After that, if it is mergeable.
+    struct MergePieces *pieces; // After that, by its kind.
+    const struct FrameSection *frames;
+    const Slicer *slicer; // It is given `number`.
   };
 };
 
@@ -134,6 +156,17 @@ typedef struct {
 } RelocationSite;
 
 typedef Vector(RelocationSite) SiteVector;
+
+// Consecutive relocations of one section, as a table of pointers has.
+typedef struct {
+  InputSection *section;
+  uint32_t first, count;
+} SiteRun;
+
+typedef struct {
+  Vector(SiteRun) runs;
+  uint64_t count;
+} SiteRuns;
 
 typedef enum {
   PROBLEM_UNDEFINED,
@@ -155,12 +188,6 @@ typedef struct {
 
 typedef Vector(Problem) ProblemVector;
 
-typedef struct {
-  uint32_t length;     // Up to any '@'.
-  uint32_t key_length; // The part that identifies it: "name@@V" also answers to "name".
-  uint32_t hash;
-} HashedName;
-
 // An object or a shared library.
 struct InputFile {
   const char *path; // The archive's, for a member.
@@ -171,7 +198,9 @@ struct InputFile {
   const char *error;             // Why it cannot be used.
   struct SharedLibrary *library; // Null for an object.
 
-  Symbol **symbols;          // By ELF index. Null for a local symbol that has no needs.
+  Mention *globals;          // By ELF index, from the first global: see global_symbol.
+  Symbol **locals;           // By ELF index. Null, as a whole or singly, unless they have needs.
+  uint32_t *plain_addresses; // By ELF index: see relocations/plain.h.
   InputSection **section_at; // By ELF index.
   struct {
     InputSection *items;
@@ -179,20 +208,29 @@ struct InputFile {
   } sections; // Those that can go in the output.
 
   // Notes that one pass leaves for a later one.
-  Vector(HashedName) global_names;
   IndexVector groups, repeated_groups; // Indexes of SHT_GROUP sections.
+  IndexVector linkonce_sections;
   SectionVector warning_sections, roots;
   Vector(struct FrameSection *) frames;
   Text properties;
   bool has_commons, has_repeated_debug_group, is_excluded, wants_executable_stack;
   const Symbol *loaded_for; // What an archive's member was taken to define, and for whom.
   const InputFile *loaded_by;
-  SiteVector relative_sites, packed_sites, symbolic_sites; // Those that the loader must finish.
-  uint32_t first_relative; // Where in .rela.dyn its relative sites go.
+  SiteRuns relative_sites, packed_sites; // Those that the loader must finish.
+  SiteVector symbolic_sites;
   SymbolVector needy_locals;
   ProblemVector problems;
   uint32_t *local_output_indexes;
 };
+
+// `index` is at least the table's first global.
+static inline Symbol *global_symbol(const InputFile *file, uint32_t index) {
+  return file->globals[index - file->elf_symbols.first_global].symbol;
+}
+
+static inline uint32_t global_count(const InputFile *file) {
+  return file->elf_symbols.count - file->elf_symbols.first_global;
+}
 
 // ---- Output sections ----
 
@@ -251,6 +289,13 @@ static inline void prefetch_range(const void *bytes, size_t size) {
 
 static inline void prefetch_bytes(const void *bytes, size_t size) {
   prefetch_range(bytes, MIN(size, 512));
+}
+
+enum { NAMES_AHEAD = 12, RELOCATION_BYTES_AHEAD = 1536 };
+
+static inline void prefetch_name(const char *name) {
+  __builtin_prefetch(name);
+  __builtin_prefetch(name + 64); // Those of C++ are long.
 }
 
 static inline void prefetch_relocations(const InputSection *section) {

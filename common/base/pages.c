@@ -2,6 +2,7 @@
 #include "common/base/pages.h"
 
 #include "common/base/message.h"
+#include "common/base/threads.h"
 
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
@@ -33,8 +34,11 @@ static char *map_huge(size_t size) {
 
 void *pages_allocate(size_t size) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static char *next;
-  static size_t left;
+  static struct Region {
+    char *next;
+    size_t left;
+  } regions[MOST_THREADS];
+  static size_t total;
 
   if (size > PTRDIFF_MAX)
     fatal("out of memory");
@@ -42,15 +46,23 @@ void *pages_allocate(size_t size) {
   if (size > REGION_SIZE / 4)
     return map_huge(align_up(size, HUGE_PAGE));
   pthread_mutex_lock(&lock);
-  if (size > left) {
-    next = map_huge(REGION_SIZE);
-    left = REGION_SIZE;
-  }
-  char *memory = next;
-  next += size;
-  left -= size;
+  // Threads that reach a fresh huge page together each zero one, and all but one are thrown away.
+  // So each has a region of its own, once a partly used page more no longer matters.
+  total += size;
+  struct Region *region = &regions[total > (size_t)thread_index * 2 * HUGE_PAGE ? thread_index : 0];
+  if (size > region->left)
+    *region = (struct Region){map_huge(REGION_SIZE), REGION_SIZE};
+  char *memory = region->next;
+  region->next += size;
+  region->left -= size;
   pthread_mutex_unlock(&lock);
   return memory;
+}
+
+void pages_prepare(const void *memory, size_t size) {
+  uintptr_t start = align_up((uintptr_t)memory, HUGE_PAGE), end = (uintptr_t)memory + size;
+  if (start < end)
+    madvise((void *)start, end - start, MADV_POPULATE_WRITE);
 }
 
 // Freed blocks by the logarithm of their size, chained through their first word.

@@ -19,15 +19,26 @@ static void check(const char *path, ElfError error) {
     fatal("%s: %s", path, elf_error_text(error));
 }
 
+static void read_index(InputArchive *input) {
+  const Archive *archive = &input->archive;
+  input->mentions = NEW_ARRAY(Mention, archive->index_count);
+  input->entries = NEW_ARRAY(IndexEntry, archive->index_count);
+  Text names = archive->index_names;
+  for (uint32_t position = 0; position < archive->index_count; position++) {
+    uint64_t offset = archive_index_member(archive, position);
+    if (!position || offset != vector_last(&input->members).offset)
+      vector_push(&input->members, (IndexedMember){.offset = offset});
+    input->entries[position].member = input->members.count - 1;
+    input->mentions[position].hashed = hash_symbol_name(archive_take_index_name(&names).bytes);
+  }
+}
+
 InputArchive *open_archive(const char *path, Text contents) {
   InputArchive *archive = NEW(InputArchive);
   archive->path = path;
-  check(path, archive_open(&archive->archive, contents));
-  for (uint32_t position = 0; position < archive->archive.index_count; position++) {
-    uint64_t offset = archive_index_member(&archive->archive, position);
-    if (!position || offset != vector_last(&archive->members).offset)
-      vector_push(&archive->members, (IndexedMember){.offset = offset});
-  }
+  archive->error = archive_open(&archive->archive, contents);
+  if (!archive->error)
+    read_index(archive);
   return archive;
 }
 
@@ -84,6 +95,7 @@ static InputFile *open_indexed_member(const InputArchive *archive, const Indexed
 void load_whole_archive(Link *link, InputArchive *archive) {
   if (archive->is_wholly_loaded)
     return;
+  check(archive->path, archive->error);
   archive->is_wholly_loaded = true;
   ArchiveMember member;
   uint32_t next = 0;
@@ -102,30 +114,28 @@ void load_whole_archive(Link *link, InputArchive *archive) {
 
 // ---- The index ----
 
-static void read_index(Link *link, InputArchive *input) {
+// The hashing measured most names, and that spares reading them again.
+static const char *take_name(Text *names, HashedName hashed) {
+  if (hashed.has_at_sign || !names->length)
+    return archive_take_index_name(names).bytes;
+  const char *name = names->bytes;
+  *names = text_after(*names, hashed.length + 1);
+  return name;
+}
+
+static void intern_index(Link *link, InputArchive *input) {
   const Archive *archive = &input->archive;
+  check(input->path, input->error);
   if (!archive->has_index && archive->first_member < archive->contents.length)
     fatal("%s: error adding symbols: archive has no index; run ranlib to add one", input->path);
-  uint32_t count = archive->index_count;
-  name_table_reserve(&link->symbols.names, (size_t)symbol_count(link) + count);
-  input->entries = NEW_ARRAY(IndexEntry, count + 1);
-
-  Text names = archive->index_names;
-  uint32_t member = 0;
-  for (uint32_t start = 0; start < count; start += PREFETCH_DISTANCE) {
-    const char *strings[PREFETCH_DISTANCE];
-    HashedName hashed[PREFETCH_DISTANCE];
-    uint32_t batch = MIN(count - start, PREFETCH_DISTANCE);
-    for (uint32_t i = 0; i < batch; i++) {
-      strings[i] = archive_take_index_name(&names).bytes;
-      hashed[i] = hash_symbol_name(strings[i]);
-      name_table_prefetch(&link->symbols.names, hashed[i].hash);
-    }
-    for (uint32_t i = 0, at = start; i < batch; i++, at++) {
-      member += archive_index_member(archive, at) != input->members.items[member].offset;
-      input->entries[at] =
-          (IndexEntry){intern_hashed_symbol(link, strings[i], hashed[i]), member, 0};
-    }
+  name_table_reserve(&link->symbols.names, (size_t)symbol_count(link) + archive->index_count);
+  Text rest = archive->index_names;
+  for (uint32_t start = 0; start < archive->index_count; start += NAMES_PER_BATCH) {
+    const char *names[NAMES_PER_BATCH];
+    uint32_t count = MIN(archive->index_count - start, NAMES_PER_BATCH);
+    for (uint32_t i = 0; i < count; i++)
+      names[i] = take_name(&rest, input->mentions[start + i].hashed);
+    intern_mentions(link, input->mentions + start, names, count);
   }
 }
 
@@ -159,14 +169,16 @@ static uint64_t agenda_pop(Agenda *agenda) {
 
 static bool is_in_index(const InputArchive *archive, const Symbol *symbol) {
   return symbol->archive_position < archive->archive.index_count &&
-         archive->entries[symbol->archive_position].symbol == symbol;
+         archive->mentions[symbol->archive_position].symbol == symbol;
 }
 
 // Points each symbol at its first entry, and lists the entries that are wanted already.
 static void start_search(InputArchive *archive, Agenda *agenda) {
   for (uint32_t position = archive->archive.index_count; position--;) {
     IndexEntry *entry = &archive->entries[position];
-    Symbol *symbol = entry->symbol;
+    if (archive->members.items[entry->member].is_loaded)
+      continue;
+    Symbol *symbol = archive->mentions[position].symbol;
     bool has_later = symbol->archive_position > position && is_in_index(archive, symbol);
     entry->next_same = has_later ? symbol->archive_position : 0;
     symbol->archive_position = position;
@@ -199,9 +211,8 @@ static bool initializes(const InputFile *member, const Symbol *symbol) {
 
 static void visit_entry(Link *link, InputArchive *archive, uint32_t position,
                         bool is_looking_back) {
-  const IndexEntry *entry = &archive->entries[position];
-  Symbol *symbol = entry->symbol;
-  IndexedMember *indexed = &archive->members.items[entry->member];
+  Symbol *symbol = archive->mentions[position].symbol;
+  IndexedMember *indexed = &archive->members.items[archive->entries[position].member];
   bool is_common = symbol->state == SYMBOL_COMMON && !is_looking_back;
   if (indexed->is_loaded || !(is_common || is_still_wanted(link, symbol, is_looking_back)))
     return;
@@ -219,8 +230,9 @@ static void visit_entry(Link *link, InputArchive *archive, uint32_t position,
 void search_archive(Link *link, InputArchive *archive, bool is_looking_back) {
   if (archive->is_wholly_loaded)
     return;
-  if (!archive->entries)
-    read_index(link, archive);
+  if (!archive->is_searched)
+    intern_index(link, archive);
+  archive->is_searched = true;
   Agenda agenda = {0};
   start_search(archive, &agenda);
   const SymbolVector *wanted = &link->symbols.wanted;

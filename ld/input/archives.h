@@ -13,7 +13,6 @@ typedef struct {
 
 // An entry of the archive's index.
 typedef struct {
-  Symbol *symbol;
   uint32_t member;
   uint32_t next_same; // The next entry for the same symbol, or 0.
 } IndexEntry;
@@ -21,11 +20,14 @@ typedef struct {
 typedef struct {
   const char *path;
   Archive archive;
+  ElfError error;
   Vector(IndexedMember) members;
-  IndexEntry *entries; // Null until the first search.
-  bool is_wholly_loaded;
+  Mention *mentions; // By position in the index, as are the entries.
+  IndexEntry *entries;
+  bool is_searched, is_wholly_loaded;
 } InputArchive;
 
+// Reads and hashes the index. Any thread may call it.
 InputArchive *open_archive(const char *path, Text contents);
 
 // Loads the members that define wanted symbols, and those that they want in turn. A search that

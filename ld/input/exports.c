@@ -163,14 +163,14 @@ static void define_named_version(Link *link, Symbol *symbol) {
 
 // A reference to name@VERSION may mean this link's own name@@VERSION.
 static void redirect_to_default_version(Link *link, InputFile *file) {
-  for (uint32_t i = file->elf_symbols.first_global; i < file->elf_symbols.count; i++) {
-    const Symbol *symbol = file->symbols[i];
+  for (uint32_t i = 0; i < global_count(file); i++) {
+    const Symbol *symbol = file->globals[i].symbol;
     if (!symbol->has_version || symbol->state != SYMBOL_UNDEFINED)
       continue;
     Symbol *plain = find_symbol(link, text_to_string(symbol_name(symbol)));
     if (plain && plain->state == SYMBOL_DEFINED &&
         plain->version == find_version(&link->script, symbol_version_name(symbol)))
-      file->symbols[i] = plain;
+      file->globals[i].symbol = plain;
   }
 }
 

@@ -25,6 +25,7 @@ typedef struct {
   const char *soname; // What the output calls it, if it is a library that has no name for itself.
   InputFile *file;    // An object that has not been added yet, or a shared library.
   InputArchive *archive;
+  bool is_read_ahead;
 } Source;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
   const char *script_path;     // Of the script whose inputs are being loaded.
   unsigned script_depth, script_count;
   Vector(InputArchive *) archives_ahead; // Those of the command line.
+  Text symbol_memory;
   _Atomic bool is_finished;
 } Loader;
 
@@ -47,6 +49,8 @@ static void open_early(void *context, size_t index) {
     source->error_number = errno;
   else if (is_object(source->found.contents))
     source->file = open_object(source->found.path, (Text){0}, source->found.contents);
+  else if (is_archive(source->found.contents))
+    source->archive = open_archive(source->found.path, source->found.contents);
 }
 
 // Returns true if the name is new, and so the source is empty.
@@ -242,9 +246,11 @@ static uint64_t open_named_archives(Loader *loader) {
         (item->kind != ITEM_FILE && (item->kind != ITEM_LIBRARY || follows_script)))
       continue;
     Source *source = find_source(loader, item);
-    if (source->error_number || source->archive || !is_archive(source->found.contents))
+    if (source->error_number || source->is_read_ahead || !is_archive(source->found.contents))
       continue;
-    source->archive = open_archive(source->found.path, source->found.contents);
+    source->is_read_ahead = true;
+    if (!source->archive)
+      source->archive = open_archive(source->found.path, source->found.contents);
     vector_push(&loader->archives_ahead, source->archive);
     size += source->found.contents.length;
   }
@@ -254,13 +260,28 @@ static uint64_t open_named_archives(Loader *loader) {
 // Only one thread can resolve symbols. The others work towards it from the far end of the line.
 static void load_or_read_ahead(void *context, size_t turn) {
   Loader *loader = context;
-  if (turn) {
-    open_members_ahead(loader->archives_ahead.items[loader->archives_ahead.count - turn],
-                       &loader->is_finished);
-  } else {
+  if (turn == 0) {
     load_items(loader, loader->link->options.inputs);
     loader->is_finished = true;
+  } else if (turn == 1) {
+    pages_prepare(loader->symbol_memory.bytes, loader->symbol_memory.length);
+  } else {
+    open_members_ahead(loader->archives_ahead.items[loader->archives_ahead.count + 1 - turn],
+                       &loader->is_finished);
   }
+}
+
+static void load_command_line(Loader *loader) {
+  Link *link = loader->link;
+  if (open_named_archives(loader) <= ARCHIVE_BYTES_WORTH_THREADS) {
+    load_items(loader, link->options.inputs);
+    return;
+  }
+  size_t names = 0;
+  vector_each (archive, &loader->archives_ahead)
+    names += (*archive)->archive.index_count;
+  loader->symbol_memory = reserve_symbols(link, names / 2); // In C++, many are repeated.
+  parallel_for(2 + loader->archives_ahead.count, true, load_or_read_ahead, loader);
 }
 
 // ---- The pass ----
@@ -302,8 +323,7 @@ void load_inputs(Link *link) {
   name_table_reserve(&link->symbols.names, KIB);
   mark_symbols_from_options(link);
   open_named_files(&loader);
-  bool worth_threads = open_named_archives(&loader) > ARCHIVE_BYTES_WORTH_THREADS;
-  parallel_for(1 + loader.archives_ahead.count, worth_threads, load_or_read_ahead, &loader);
+  load_command_line(&loader);
   stop_if_errors();
   if (link->objects.count == 1 && !loader.searchable.count && !link->script.statements.count)
     fatal("no input files");
@@ -313,5 +333,7 @@ void load_inputs(Link *link) {
   if (!link->options.shared || !allows_library_undefined(&link->options))
     open_dependencies(link);
   look_back(&loader);
+  vector_each (source, &loader.sources)
+    vector_push(&link->contents, (*source)->found.contents);
   link->is_dynamic = is_position_independent(&link->options) || link->libraries.count;
 }

@@ -1,6 +1,7 @@
 // Opening an object, and checking the indexes that later passes follow without looking.
 #include "ld/input/object.h"
 
+#include "ld/input/groups.h"
 #include "ld/input/symbols.h"
 #include "ld/reports/reports.h"
 #include "libelf-lite/writer.h"
@@ -17,26 +18,11 @@ static const char *check_symbols(const InputFile *file) {
   return NULL;
 }
 
-static const char *find_groups(InputFile *file) {
-  for (uint32_t i = 1; i < file->elf.section_count; i++) {
-    if (file->elf.sections[i].sh_type != SHT_GROUP)
-      continue;
-    GroupWords members = group_words(file, i);
-    if (!members.count || file->elf.sections[i].sh_info >= file->elf_symbols.count)
-      return "invalid section group";
-    for (size_t member = 1; member < members.count; member++)
-      if (!members.words[member] || members.words[member] >= file->elf.section_count)
-        return "invalid section group";
-    vector_push_in(&permanent_arena, &file->groups, i);
-  }
-  return NULL;
-}
-
 static void hash_global_names(InputFile *file) {
   const ElfSymbols *symbols = &file->elf_symbols;
-  vector_reserve(&file->global_names, symbols->count - symbols->first_global);
+  file->globals = NEW_ARRAY(Mention, global_count(file));
   for (uint32_t i = symbols->first_global; i < symbols->count; i++)
-    vector_push(&file->global_names, hash_symbol_name(elf_symbol_name(symbols, i)));
+    file->globals[i - symbols->first_global].hashed = hash_symbol_name(elf_symbol_name(symbols, i));
 }
 
 static const char *read_object(InputFile *file, Text contents) {
@@ -49,10 +35,11 @@ static const char *read_object(InputFile *file, Text contents) {
     return elf_error_text(error);
   if (file->elf.header->e_type != ET_REL)
     return "not a relocatable object";
+  prefetch_range(file->elf_symbols.items, file->elf_symbols.count * sizeof(ElfSymbol));
+  prefetch_range(file->elf_symbols.names.bytes, file->elf_symbols.names.length);
   const char *problem = check_symbols(file);
   if (problem || (problem = find_groups(file)))
     return problem;
-  file->symbols = NEW_ARRAY(Symbol *, file->elf_symbols.count);
   file->section_at = NEW_ARRAY(InputSection *, file->elf.section_count);
   hash_global_names(file);
   return NULL;

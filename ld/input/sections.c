@@ -1,6 +1,8 @@
 // Makes a record for each section of each object, and points symbols at them.
-#include "ld/input/symbols.h"
+#include "ld/input/groups.h"
 #include "ld/reports/reports.h"
+#include "ld/sections/frames.h"
+#include "ld/sections/match.h"
 
 enum { SHT_LLVM_ADDRESS_SIGNIFICANCE = 0x6fff4c03, LARGEST_ALIGNMENT_LOG2 = 32 };
 static const uint64_t largest_section = (uint64_t)1 << 47; // All of a process's address space.
@@ -163,7 +165,7 @@ static void place_symbols(const Link *link, InputFile *file) {
     if (symbols->items[i].st_shndx == SHN_UNDEF ||
         (index && file->section_at[index] == &dropped_section))
       continue;
-    Symbol *symbol = file->symbols[i];
+    Symbol *symbol = global_symbol(file, i);
     if (symbol->file != file || symbol->index != i)
       continue;
     if (index)
@@ -175,33 +177,39 @@ static void place_symbols(const Link *link, InputFile *file) {
   }
 }
 
+// ---- The pass ----
+
+// Returns how many sections are left. Groups are seen to separately.
+static uint32_t drop_sections_without_contents(InputFile *file) {
+  uint32_t kept = 0;
+  file->section_at[0] = &dropped_section;
+  for (uint32_t i = 1; i < file->elf.section_count; i++) {
+    const ElfSection *header = &file->elf.sections[i];
+    if (file->section_at[i]) {
+      file->has_repeated_debug_group |=
+          header->sh_type == SHT_PROGBITS && !(header->sh_flags & SHF_ALLOC);
+    } else if (holds_contents(header)) {
+      kept++;
+      __builtin_prefetch(elf_section_name(&file->elf, header));
+    } else if (header->sh_type != SHT_GROUP) {
+      file->section_at[i] = &dropped_section;
+    }
+  }
+  return kept;
+}
+
 static void read_object_sections(Link *link, InputFile *file) {
   const ElfSection *headers = file->elf.sections;
-  uint32_t count = file->elf.section_count, kept = 0;
+  uint32_t count = file->elf.section_count;
   if (!count)
     return;
   prefetch_range(headers, count * sizeof *headers);
-  prefetch_range(file->elf.section_names.bytes, file->elf.section_names.length);
-  for (uint32_t i = 0; i < count; i++) {
-    if (file->section_at[i])
-      file->has_repeated_debug_group |=
-          headers[i].sh_type == SHT_PROGBITS && !(headers[i].sh_flags & SHF_ALLOC);
-    else if (i && holds_contents(&headers[i]))
-      kept++;
-    else if (headers[i].sh_type != SHT_GROUP || !i)
-      file->section_at[i] = &dropped_section;
-  }
+  for (uint32_t i = 0; i < global_count(file); i++)
+    __builtin_prefetch(&file->globals[i].symbol->file);
+  uint32_t kept = drop_sections_without_contents(file);
   file->sections.items =
       NEW_ARRAY(InputSection, kept + (file->has_commons ? COUNT_OF(common_kinds) : 0));
-  uint32_t kept_groups = 0;
-  vector_each (group, &file->groups) {
-    if (!file->section_at[*group])
-      file->groups.items[kept_groups++] = *group;
-    else if (file->has_repeated_debug_group)
-      vector_push(&file->repeated_groups, *group);
-    file->section_at[*group] = &dropped_section;
-  }
-  file->groups.count = kept_groups;
+  separate_repeated_groups(file);
 
   for (uint32_t i = 1; i < count; i++)
     if (!file->section_at[i])
@@ -212,38 +220,15 @@ static void read_object_sections(Link *link, InputFile *file) {
   place_symbols(link, file);
 }
 
-// ---- Repeated groups of debugging data ----
-
-// gcc -g3 puts each header's macros in a group, and refers to it by section rather than by name.
-// So references to a dropped copy must go to the one that was kept.
-static void redirect_repeated_groups(Link *link) {
-  NameTable signatures = {0};
-  IndexVector kept_groups = {0};
-  vector_each (file, &link->objects) {
-    vector_each (group, &(*file)->groups)
-      if (name_table_intern(&signatures, symbol_name(group_signature(link, *file, *group))) ==
-          kept_groups.count)
-        vector_push(&kept_groups, *group);
-    vector_each (group, &(*file)->repeated_groups) {
-      const Symbol *signature = group_signature(link, *file, *group);
-      const InputFile *owner = link->objects.items[signature->group_owner];
-      uint32_t kept_group = kept_groups.items[name_table_find(&signatures, symbol_name(signature))];
-      if (kept_group >= owner->elf.section_count ||
-          owner->elf.sections[kept_group].sh_type != SHT_GROUP)
-        continue;
-      GroupWords own = group_words(*file, *group), kept = group_words(owner, kept_group);
-      for (size_t i = 1; i < MIN(own.count, kept.count); i++)
-        if (!((*file)->elf.sections[own.words[i]].sh_flags & SHF_ALLOC))
-          (*file)->section_at[own.words[i]] = owner->section_at[kept.words[i]];
-    }
-  }
+// Three steps in one visit, while the object's tables are in cache.
+static void study_object(Link *link, InputFile *file) {
+  read_object_sections(link, file);
+  match_sections(link, file);
+  split_frames(link, file);
 }
 
 void read_sections(Link *link) {
-  for_each_object(link, read_object_sections);
-  bool any_repeated = false;
-  vector_each (file, &link->objects)
-    any_repeated |= (*file)->repeated_groups.count;
-  if (any_repeated)
-    redirect_repeated_groups(link);
+  index_patterns(link);
+  for_each_object(link, study_object);
+  redirect_repeated_groups(link);
 }

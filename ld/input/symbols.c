@@ -2,22 +2,60 @@
 // which archive members are needed depends on everything before them.
 #include "ld/input/symbols.h"
 
+#include "ld/input/groups.h"
 #include "ld/reports/reports.h"
 
-Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName hashed) {
+static Text add_symbol_blocks(SymbolTable *symbols, size_t count) {
+  size_t size = count * SYMBOLS_PER_BLOCK * sizeof(Symbol);
+  Symbol *first = pages_allocate(size);
+  for (size_t i = 0; i < count; i++)
+    vector_push(&symbols->blocks, first + i * SYMBOLS_PER_BLOCK);
+  return (Text){(const char *)first, size};
+}
+
+Text reserve_symbols(Link *link, size_t count) {
+  name_table_reserve(&link->symbols.names, symbol_count(link) + count);
+  return add_symbol_blocks(&link->symbols, count / SYMBOLS_PER_BLOCK);
+}
+
+static Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName hashed) {
   SymbolTable *symbols = &link->symbols;
   uint32_t known = symbol_count(link);
   uint32_t number =
-      name_table_intern_hashed(&symbols->names, (Text){name, hashed.key_length}, hashed.hash);
+      name_table_intern_hashed(&symbols->names, (Text){name, hashed.length}, hashed.hash);
   if (number < known)
     return symbol_numbered(link, number);
-  if (number % SYMBOLS_PER_BLOCK == 0)
-    vector_push(&symbols->blocks, pages_allocate(SYMBOLS_PER_BLOCK * sizeof(Symbol)));
+  if (number / SYMBOLS_PER_BLOCK == symbols->blocks.count)
+    add_symbol_blocks(symbols, 1);
   Symbol *symbol = symbol_numbered(link, number);
   symbol->name = name;
-  symbol->name_length = hashed.length;
-  symbol->has_version = hashed.key_length > hashed.length;
+  symbol->name_length = hashed.has_at_sign ? strcspn(name, "@") : hashed.length;
+  symbol->has_version = hashed.length > symbol->name_length;
   return symbol;
+}
+
+// A look-up misses the cache three times in a row: for the slot, the name's record and its bytes.
+// Taking each step for the whole batch lets the misses overlap.
+void intern_mentions(Link *link, Mention *mentions, const char *const *names, uint32_t count) {
+  const NameTable *table = &link->symbols.names;
+  for (uint32_t i = 0; i < count; i++) {
+    name_table_prefetch(table, mentions[i].hashed.hash);
+    prefetch_name(names[i]);
+  }
+  uint32_t likely[NAMES_PER_BATCH], likely_count = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t hash = mentions[i].hashed.hash;
+    NameSlot slot = table->slots[hash & (table->slot_count - 1)];
+    likely[likely_count] = slot.number_plus_one - 1;
+    likely_count += (slot.hash == hash) & (slot.number_plus_one != 0);
+  }
+  for (uint32_t i = 0; i < likely_count; i++) {
+    prefetch_name(table->names.items[likely[i]].bytes);
+    __builtin_prefetch(&symbol_numbered(link, likely[i])->state);
+    __builtin_prefetch(&symbol_numbered(link, likely[i])->archive_position);
+  }
+  for (uint32_t i = 0; i < count; i++)
+    mentions[i].symbol = intern_hashed_symbol(link, names[i], mentions[i].hashed);
 }
 
 Symbol *intern_symbol(Link *link, const char *name) {
@@ -27,7 +65,7 @@ Symbol *intern_symbol(Link *link, const char *name) {
 Symbol *find_symbol(const Link *link, const char *name) {
   HashedName hashed = hash_symbol_name(name);
   uint32_t number =
-      name_table_find_hashed(&link->symbols.names, (Text){name, hashed.key_length}, hashed.hash);
+      name_table_find_hashed(&link->symbols.names, (Text){name, hashed.length}, hashed.hash);
   return number == NO_NAME ? NULL : symbol_numbered(link, number);
 }
 
@@ -149,13 +187,14 @@ static void restrict_visibility(Symbol *symbol, unsigned visibility) {
 
 static void add_symbol(Link *link, InputFile *file, uint32_t index) {
   const ElfSymbol *entry = &file->elf_symbols.items[index];
-  Symbol *symbol = file->symbols[index];
+  Mention *mention = &file->globals[index - file->elf_symbols.first_global];
+  Symbol *symbol = mention->symbol;
   bool is_reference = entry->st_shndx == SHN_UNDEF;
   if (UNLIKELY(symbol->is_traced))
     report("%s: %s %s", file_name(file), is_reference ? "reference to" : "definition of",
            symbol->name);
   if (UNLIKELY(symbol->is_wrapped) && is_reference)
-    symbol = file->symbols[index] = unwrap(link, symbol);
+    symbol = mention->symbol = unwrap(link, symbol);
   symbol->is_in_object = true;
   restrict_visibility(symbol, ELF64_ST_VISIBILITY(entry->st_other));
 
@@ -167,36 +206,16 @@ static void add_symbol(Link *link, InputFile *file, uint32_t index) {
     add_definition(link, symbol, file, index);
 }
 
-// ---- COMDAT groups ----
+// ---- Objects ----
 
-GroupWords group_words(const InputFile *file, uint32_t group) {
-  Text bytes = elf_section_bytes(&file->elf, &file->elf.sections[group]);
-  return (GroupWords){(const ElfWord *)bytes.bytes, bytes.length / sizeof(ElfWord)};
-}
-
-// A group is named by a symbol, nearly always a global one that it defines. So groups are recorded
-// in the symbol table, where that name has just been looked up.
-Symbol *group_signature(Link *link, const InputFile *file, uint32_t group) {
-  uint32_t index = file->elf.sections[group].sh_info;
-  if (index >= file->elf_symbols.first_global)
-    return file->symbols[index];
-  return intern_symbol(link, local_symbol_name(file, index));
-}
-
-// Each object that uses an inline function or a template has a copy, and the first one is kept.
-static void choose_groups(Link *link, InputFile *file) {
-  vector_each (group, &file->groups) {
-    GroupWords members = group_words(file, *group);
-    if (!(members.words[0] & GRP_COMDAT))
-      continue;
-    Symbol *signature = group_signature(link, file, *group);
-    if (!signature->group_owner)
-      signature->group_owner = file->number;
-    if (signature->group_owner == file->number)
-      continue;
-    file->section_at[*group] = &dropped_section;
-    for (size_t i = 1; i < members.count; i++)
-      file->section_at[members.words[i]] = &dropped_section;
+static void intern_globals(Link *link, InputFile *file) {
+  const ElfSymbols *symbols = &file->elf_symbols;
+  for (uint32_t start = 0; start < global_count(file); start += NAMES_PER_BATCH) {
+    const char *names[NAMES_PER_BATCH];
+    uint32_t count = MIN(global_count(file) - start, NAMES_PER_BATCH);
+    for (uint32_t i = 0; i < count; i++)
+      names[i] = elf_symbol_name(symbols, symbols->first_global + start + i);
+    intern_mentions(link, file->globals + start, names, count);
   }
 }
 
@@ -209,16 +228,8 @@ void add_object(Link *link, InputFile *file) {
   vector_push(&link->objects, file);
   link->object_bytes += file->elf.contents.length;
 
-  const ElfSymbols *symbols = &file->elf_symbols;
-  const HashedName *names = file->global_names.items;
-  for (uint32_t i = 0; i < file->global_names.count; i++) {
-    if (i + PREFETCH_DISTANCE < file->global_names.count)
-      name_table_prefetch(&link->symbols.names, names[i + PREFETCH_DISTANCE].hash);
-    uint32_t index = symbols->first_global + i;
-    file->symbols[index] = intern_hashed_symbol(link, elf_symbol_name(symbols, index), names[i]);
-  }
-  vector_free(&file->global_names);
+  intern_globals(link, file);
   choose_groups(link, file);
-  for (uint32_t index = symbols->first_global; index < symbols->count; index++)
+  for (uint32_t index = file->elf_symbols.first_global; index < file->elf_symbols.count; index++)
     add_symbol(link, file, index);
 }

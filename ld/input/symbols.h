@@ -5,15 +5,18 @@
 
 static inline HashedName hash_symbol_name(const char *name) {
   const char *end = strchrnul(name, '@');
-  uint32_t length = end - name;
-  uint32_t key_length = *end && end[1] != '@' ? length + strlen(end) : length;
-  return (HashedName){length, key_length, hash_text((Text){name, key_length})};
+  uint32_t length = end - name + (*end && end[1] != '@' ? strlen(end) : 0);
+  return (HashedName){hash_text((Text){name, length}), length, *end == '@'};
 }
 
-// How many names ahead to start fetching the table's slots.
-enum { PREFETCH_DISTANCE = 8 };
+enum { NAMES_PER_BATCH = 32 };
 
-Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName hashed);
+// Turns a batch of hashed mentions into symbols, which is much quicker than one by one.
+void intern_mentions(Link *link, Mention *mentions, const char *const *names, uint32_t count);
+
+// Makes room for `count` more. Returns their memory, which is untouched.
+Text reserve_symbols(Link *link, size_t count);
+
 Symbol *intern_symbol(Link *link, const char *name);
 Symbol *find_symbol(const Link *link, const char *name);
 
@@ -28,12 +31,3 @@ Symbol *request_symbol(Link *link, const char *name);
 
 // Enters an object's COMDAT groups and global symbols, and adds it to the link.
 void add_object(Link *link, InputFile *file);
-
-// The words of a group section: its flags, then the indexes of its members.
-typedef struct {
-  const ElfWord *words;
-  size_t count;
-} GroupWords;
-
-GroupWords group_words(const InputFile *file, uint32_t group);
-Symbol *group_signature(Link *link, const InputFile *file, uint32_t group);

@@ -42,8 +42,9 @@ static void place_members(Layout *layout, InputRule *rule, uint64_t forced_align
       rule->start_misalignment != misalignment || rule->forced_alignment != forced_alignment) {
     uint64_t next = layout->dot;
     rule->is_laid_out = true;
-    vector_each (member, &rule->members) {
-      InputSection *section = *member;
+    for (uint32_t i = 0; i < rule->members.count; i++) {
+      InputSection *section = rule->members.items[i];
+      __builtin_prefetch(&rule->members.items[MIN(i + 32, rule->members.count - 1)]->offset);
       // An empty table is not there at all, and one of packed relocations may yet grow.
       if (section->kind != SECTION_TABLE || section->size)
         next = align_up(next, forced_alignment ? forced_alignment : section_alignment(section));

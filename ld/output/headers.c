@@ -20,12 +20,6 @@ OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type,
   return output;
 }
 
-void set_contents(OutputSection *output, const void *bytes, size_t size) {
-  output->bytes = bytes;
-  output->members.count = 0;
-  output->size = size;
-}
-
 static void compress_if_debugging_data(void *context, size_t index) {
   Link *link = context;
   OutputSection *output = link->outputs.items[index];
@@ -34,7 +28,7 @@ static void compress_if_debugging_data(void *context, size_t index) {
     return;
   Buffer plain = {0}, compressed = {0};
   ProblemVector problems = {0};
-  render_section(link, output, 0, 0, output->size, buffer_extend(&plain, output->size), &problems);
+  render_section(link, output, 0, output->size, buffer_extend(&plain, output->size), &problems);
   compress_section(&compressed, buffer_text(&plain), output->alignment,
                    link->options.debug_compression);
   buffer_free(&plain);

@@ -1,5 +1,5 @@
 // What -r and --emit-relocs keep for a later tool: relocations, and under -r section groups.
-#include "ld/input/symbols.h"
+#include "ld/input/groups.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
 #include "ld/relocations/plan.h"

@@ -6,7 +6,6 @@
 #include "common/base/input.h"
 #include "common/base/output.h"
 #include "ld/output/output.h"
-#include "ld/relocations/plan.h"
 #include "ld/reports/reports.h"
 #include "ld/tables/tables.h"
 
@@ -50,57 +49,11 @@ void remove_old_output(Link *link) {
     remove_stale_output(path);
 }
 
-// ---- Rendering ----
-
-// Gaps in code are no-ops, since .init and .fini run straight through from one member to the next.
-static void fill_gap(const OutputSection *output, uint64_t start, uint64_t end, char *to) {
-  memset(to, output->flags & SHF_EXECINSTR ? 0x90 : 0, end - start);
-  const Fill *fills_end = output->fills.items + output->fills.count;
-  vector_each (fill, &output->fills) {
-    uint64_t from = MAX(start, fill->offset);
-    uint64_t until = fill + 1 < fills_end ? MIN(end, fill[1].offset) : end;
-    for (uint64_t offset = from; offset < until; offset++)
-      to[offset - start] = fill->bytes[(offset - from) % fill->length];
-  }
-}
-
-static void prefetch_members(const OutputSection *output, uint32_t current) {
-  if (current + 4 >= output->members.count)
-    return;
-  prefetch_bytes(output->members.items[current + 4], sizeof(InputSection) + 32);
-  const InputSection *soon = output->members.items[current + 2];
-  prefetch_bytes(soon->bytes, soon->bytes ? soon->size : 0);
-  prefetch_relocations(soon);
-  if (soon->file != output->members.items[current + 1]->file && (soon->flags & SHF_EXECINSTR))
-    prefetch_targets(soon->file);
-}
-
-void render_section(const Link *link, const OutputSection *output, uint32_t first, uint64_t start,
-                    uint64_t end, char *to, ProblemVector *problems) {
-  if (output->bytes) {
-    memcpy(to, output->bytes + start, end - start);
-    return;
-  }
-  uint64_t done = start;
-  for (uint32_t i = first; i < output->members.count; i++) {
-    InputSection *member = output->members.items[i];
-    if (member->offset >= end)
-      break;
-    prefetch_members(output, i);
-    if (member->offset > done)
-      fill_gap(output, done, member->offset, to + (done - start));
-    write_relocated(link, member, to + (member->offset - start), problems);
-    done = member->offset + member->size;
-  }
-  if (end > done)
-    fill_gap(output, done, end, to + (done - start));
-}
-
 // ---- Chunks ----
 
 typedef struct {
   uint64_t start, end; // In the file.
-  uint32_t part, member;
+  uint32_t part;
   const char *bytes; // If it is a piece of one member that needs no relocating.
   ProblemVector problems;
 } Chunk;
@@ -113,7 +66,10 @@ typedef struct {
   uint64_t first_hole;
   Output file;
   char *image; // The whole output, if it is a stream that must be written in order.
-  Buffer buffers[MOST_THREADS];
+  struct {
+    char *bytes;
+    size_t size;
+  } buffers[MOST_THREADS];
 } Writer;
 
 // Adds a member, or a whole section, to the last chunk or to new ones. `bytes` is null unless they
@@ -127,20 +83,24 @@ static void add_extent(Writer *writer, Chunk extent) {
   for (; is_sent_as_it_is && start < end; start = MIN(start + CHUNK_SIZE, end))
     vector_push(&writer->chunks, (Chunk){start, MIN(start + CHUNK_SIZE, end),
                                          .bytes = extent.bytes + (start - extent.start)});
-  vector_push(&writer->chunks,
-              (Chunk){start, start, extent.part, extent.member + is_sent_as_it_is});
+  vector_push(&writer->chunks, (Chunk){start, start, extent.part});
 }
 
+// Only the members in which a chunk would end are looked at.
 static void cut_section(Writer *writer, uint32_t part) {
   const OutputSection *output = writer->parts.items[part];
+  uint64_t base = output->file_offset;
   if (output->bytes)
-    add_extent(writer, (Chunk){output->file_offset, output->file_offset + output->size, part, 0,
-                               output->bytes});
-  for (uint32_t i = 0; i < output->members.count; i++) {
-    const InputSection *member = output->members.items[i];
-    uint64_t start = output->file_offset + member->offset;
-    add_extent(writer, (Chunk){start, start + member->size, part, i,
-                               member->relocation_count ? NULL : member->bytes});
+    add_extent(writer, (Chunk){base, base + output->size, part, output->bytes});
+  for (uint32_t next = 0; next < output->members.count; next++) {
+    uint64_t limit = vector_last(&writer->chunks).start + CHUNK_SIZE;
+    uint32_t at_limit = first_member_after(output, limit - MIN(base, limit));
+    next = MAX(next, MIN(at_limit, output->members.count - 1));
+    const InputSection *member = output->members.items[next];
+    add_extent(
+        writer,
+        (Chunk){base + member->offset, base + member->offset + member->size, part,
+                member->relocation_count || member->kind == SECTION_FRAMES ? NULL : member->bytes});
   }
 }
 
@@ -173,11 +133,19 @@ static void render_chunk(const Writer *writer, Chunk *chunk, char *to) {
     uint64_t end = MIN(output->file_offset + output->size, chunk->end);
     memset(to + (done - chunk->start), 0, start - done);
     if (start < end)
-      render_section(writer->link, output, part == chunk->part ? chunk->member : 0,
-                     start - output->file_offset, end - output->file_offset,
+      render_section(writer->link, output, start - output->file_offset, end - output->file_offset,
                      to + (start - chunk->start), &chunk->problems);
     done = MAX(start, end);
   }
+}
+
+static char *thread_buffer(Writer *writer, size_t size) {
+  __typeof__(&writer->buffers[0]) buffer = &writer->buffers[thread_index];
+  if (size > buffer->size) {
+    buffer->size = MAX(size + size / 2, CHUNK_SIZE * 3 / 2);
+    buffer->bytes = pages_allocate(buffer->size);
+  }
+  return buffer->bytes;
 }
 
 static void write_chunk(void *context, size_t index) {
@@ -186,8 +154,7 @@ static void write_chunk(void *context, size_t index) {
   size_t size = chunk->end - chunk->start;
   const char *bytes = chunk->bytes;
   if (!bytes) {
-    char *to = writer->image ? writer->image + chunk->start
-                             : buffer_reserve(&writer->buffers[thread_index], size);
+    char *to = writer->image ? writer->image + chunk->start : thread_buffer(writer, size);
     render_chunk(writer, chunk, to);
     bytes = to;
   } else if (writer->image) {

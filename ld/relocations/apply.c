@@ -1,5 +1,6 @@
 // Applies relocations, to each section as it is copied to the output.
 #include "ld/relocations/plan.h"
+#include "ld/sections/frames.h"
 #include "ld/tables/tables.h"
 
 typedef struct {
@@ -104,33 +105,42 @@ static void apply_rewritten(const Patch *patch, const ElfRelocation *relocation,
                   plan == PLAN_BYPASS_GOT ? R_X86_64_PC32 : R_X86_64_GOTTPOFF, field);
 }
 
+// Returns whether the next relocation goes with this one.
+static bool apply_planned(const Patch *patch, const ElfRelocation *relocation) {
+  uint32_t type = relocation_type(relocation);
+  Target target = symbol_target(patch->section->file, ELF64_R_SYM(relocation->r_info));
+  char *field = patch->bytes + relocation->r_offset;
+  if (is_discarded(target))
+    return false;
+  if (type == R_X86_64_64 && !target.is_preemptible) {
+    store64(field, target_address(target, relocation->r_addend));
+    return false;
+  }
+  Plan plan = plan_relocation(patch->link, (RelocationSite){patch->section, relocation}, target);
+  if (plan == PLAN_DIRECT || plan == PLAN_FIXED_ADDRESS || plan == PLAN_RELATIVE)
+    apply_formula(patch, relocation, target, type, field);
+  else if (plan >= PLAN_BYPASS_GOT && plan <= PLAN_TO_INITIAL_EXEC)
+    apply_rewritten(patch, relocation, target, plan);
+  return replaces_next_relocation(type, plan);
+}
+
 static void relocate_loaded(const Patch *patch) {
-  InputSection *section = patch->section;
+  const InputSection *section = patch->section;
+  const uint32_t *addresses = section->file->plain_addresses;
+  char *bytes = patch->bytes;
+  uint64_t start = patch->address;
   const ElfRelocation *end = section->relocations + section->relocation_count;
   for (const ElfRelocation *relocation = section->relocations; relocation < end; relocation++) {
     uint32_t type = relocation_type(relocation);
-    Target target = symbol_target(section->file, ELF64_R_SYM(relocation->r_info));
-    char *field = patch->bytes + relocation->r_offset;
-    if (LIKELY(is_plain_displacement(type, target))) {
-      uint64_t value =
-          target_address(target, relocation->r_addend) - (patch->address + relocation->r_offset);
-      store32(field, value);
-      if (UNLIKELY(!fits_int32(value)) && !is_discarded(target))
-        add_problem(patch, relocation, PROBLEM_OVERFLOW);
-      continue;
-    }
-    if (is_discarded(target))
-      continue;
-    if (type == R_X86_64_64 && !target.is_preemptible) {
-      store64(field, target_address(target, relocation->r_addend));
-      continue;
-    }
-    Plan plan = plan_relocation(patch->link, (RelocationSite){section, relocation}, target);
-    if (plan == PLAN_DIRECT || plan == PLAN_FIXED_ADDRESS || plan == PLAN_RELATIVE)
-      apply_formula(patch, relocation, target, type, field);
-    else if (plan >= PLAN_BYPASS_GOT && plan <= PLAN_TO_INITIAL_EXEC)
-      apply_rewritten(patch, relocation, target, plan);
-    relocation += replaces_next_relocation(type, plan);
+    uint32_t address = addresses[ELF64_R_SYM(relocation->r_info)];
+    uint64_t offset = relocation->r_offset, sum = address + (uint64_t)relocation->r_addend;
+    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    if (LIKELY(address != NOT_PLAIN && is_displacement(type) && fits_int32(sum - start - offset)))
+      store32(bytes + offset, sum - start - offset);
+    else if (address != NOT_PLAIN && type == R_X86_64_64)
+      store64(bytes + offset, sum);
+    else
+      relocation += apply_planned(patch, relocation);
   }
 }
 
@@ -148,37 +158,75 @@ static uint64_t described_address(Target target, int64_t addend) {
   return target_address(target, addend);
 }
 
+static void apply_unloaded(const Patch *patch, const ElfRelocation *relocation) {
+  const InputSection *section = patch->section;
+  if (UNLIKELY(!is_well_formed(section, relocation))) {
+    add_problem(patch, relocation, PROBLEM_INVALID);
+    return;
+  }
+  uint32_t number = relocation_type(relocation);
+  const RelocationType *type = &relocation_types[number];
+  Target target = symbol_target(section->file, ELF64_R_SYM(relocation->r_info));
+  char *field = patch->bytes + relocation->r_offset;
+  if (UNLIKELY(is_discarded(target)))
+    store_value(patch, relocation, type, field, tombstone(section));
+  else if (UNLIKELY(patch->link->options.relocatable))
+    return;
+  else if (number == R_X86_64_32 || number == R_X86_64_64)
+    store_value(patch, relocation, type, field, described_address(target, relocation->r_addend));
+  else if (type->target == TO_SYMBOL || type->target == TO_SYMBOL_SIZE || type->target == TO_GOT)
+    apply_formula(patch, relocation, target, number, field);
+  else if (type->target != TO_NOTHING)
+    add_problem(patch, relocation, PROBLEM_INVALID);
+}
+
+// Most of these refer to a string, by an offset from the symbol of its section. That symbol is not
+// plain, so the last one is remembered.
+typedef struct {
+  uint32_t index;
+  const InputSection *section;
+} StringSymbol;
+
+// The value of a relocation that needs no more thought, or else NOT_PLAIN or more.
+static inline uint64_t simple_value(const InputFile *file, const ElfRelocation *relocation,
+                                    StringSymbol *last) {
+  uint32_t index = ELF64_R_SYM(relocation->r_info), address = plain_address(file, relocation);
+  if (address != NOT_PLAIN)
+    return address + (uint64_t)relocation->r_addend;
+  if (index != last->index || !last->section) {
+    Target target = relocation_target(file, relocation);
+    if (target.type != STT_SECTION || target.symbol || target.value || !target.section ||
+        target.section->kind != SECTION_MERGEABLE || !target.section->is_live)
+      return NOT_PLAIN;
+    *last = (StringSymbol){index, target.section};
+  }
+  return merged_address(last->section, relocation->r_addend);
+}
+
 // These were not scanned, so they are checked here.
 static void relocate_unloaded(const Patch *patch) {
   const InputSection *section = patch->section;
+  const InputFile *file = section->file;
+  StringSymbol last = {0};
   const ElfRelocation *end = section->relocations + section->relocation_count;
   for (const ElfRelocation *relocation = section->relocations; relocation < end; relocation++) {
-    if (UNLIKELY(!is_well_formed(section, relocation))) {
-      add_problem(patch, relocation, PROBLEM_INVALID);
-      continue;
-    }
-    uint32_t number = relocation_type(relocation);
-    const RelocationType *type = &relocation_types[number];
-    Target target = symbol_target(section->file, ELF64_R_SYM(relocation->r_info));
-    char *field = patch->bytes + relocation->r_offset;
-    if (UNLIKELY(is_discarded(target)))
-      store_value(patch, relocation, type, field, tombstone(section));
-    else if (UNLIKELY(patch->link->options.relocatable))
-      continue;
-    else if (LIKELY(number == R_X86_64_64))
-      store64(field, described_address(target, relocation->r_addend));
-    else if (LIKELY(number == R_X86_64_32))
-      store_value(patch, relocation, &(RelocationType){.size = 4, .range = FITS_UNSIGNED}, field,
-                  described_address(target, relocation->r_addend));
-    else if (type->target == TO_SYMBOL || type->target == TO_SYMBOL_SIZE || type->target == TO_GOT)
-      apply_formula(patch, relocation, target, number, field);
-    else if (type->target != TO_NOTHING)
-      add_problem(patch, relocation, PROBLEM_INVALID);
+    uint32_t type = relocation_type(relocation);
+    uint64_t offset = relocation->r_offset, room = section->size - MIN(offset, section->size);
+    uint64_t value = file->plain_addresses ? simple_value(file, relocation, &last) : NOT_PLAIN;
+    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    if (value < NOT_PLAIN && type == R_X86_64_32 && room >= 4)
+      store32(patch->bytes + offset, value);
+    else if (value < NOT_PLAIN && type == R_X86_64_64 && room >= 8)
+      store64(patch->bytes + offset, value);
+    else
+      apply_unloaded(patch, relocation);
   }
 }
 
 void write_relocated(const Link *link, InputSection *section, char *to, ProblemVector *problems) {
-  if (section->bytes)
+  if (section->kind == SECTION_FRAMES)
+    copy_frames(section, to);
+  else if (section->bytes)
     memcpy(to, section->bytes, section->size);
   else
     memset(to, 0, section->size);

@@ -1,7 +1,7 @@
 // How each relocation is satisfied. Scanning and applying ask the same question, so they agree.
 #pragma once
 
-#include "ld/relocations/target.h"
+#include "ld/relocations/plain.h"
 #include "libelf-lite/relocation_types.h"
 
 typedef enum {
@@ -27,12 +27,6 @@ static inline bool is_well_formed(const InputSection *section, const ElfRelocati
   return type && ELF64_R_SYM(relocation->r_info) < section->file->elf_symbols.count &&
          relocation->r_offset <= section->size &&
          type->size <= section->size - relocation->r_offset;
-}
-
-// Calls and references within the output are nearly all relocations, and need no more thought.
-static inline bool is_plain_displacement(uint32_t type, Target target) {
-  return (type == R_X86_64_PLT32 || type == R_X86_64_PC32) && target.section &&
-         !target.is_preemptible && target.type != STT_TLS;
 }
 
 // For a well-formed relocation in a section that is loaded.

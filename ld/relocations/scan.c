@@ -9,7 +9,9 @@ static void add_problem(RelocationSite site, ProblemKind kind) {
 }
 
 static Symbol *promote_local(InputFile *file, uint32_t index, Target target) {
-  Symbol *symbol = file->symbols[index] = NEW(Symbol);
+  if (!file->locals)
+    file->locals = NEW_ARRAY(Symbol *, file->elf_symbols.first_global);
+  Symbol *symbol = file->locals[index] = NEW(Symbol);
   symbol->name = local_symbol_name(file, index);
   symbol->name_length = strlen(symbol->name);
   symbol->state = SYMBOL_DEFINED;
@@ -50,18 +52,29 @@ static void add_direct_needs(Link *link, RelocationSite site, Target *target) {
     link->needs_got_base = true;
 }
 
-static void add_loader_site(Link *link, RelocationSite site, SiteVector *list) {
-  vector_push(list, site);
+static void check_loader_can_write(Link *link, RelocationSite site) {
   if (!(site.section->output->flags & SHF_WRITE)) {
     link->has_text_relocations = true;
     add_problem(site, PROBLEM_TEXT_RELOCATION);
   }
 }
 
-static void follow_plan(Link *link, RelocationSite site, Target *target, Plan plan) {
-  InputFile *file = site.section->file;
-  bool may_pack = link->options.pack_relative && site.section->alignment_log2 >= 3 &&
+static inline void add_relative_site(Link *link, RelocationSite site) {
+  InputSection *section = site.section;
+  bool may_pack = link->options.pack_relative && section->alignment_log2 >= 3 &&
                   site.relocation->r_offset % 8 == 0;
+  SiteRuns *sites = may_pack ? &section->file->packed_sites : &section->file->relative_sites;
+  SiteRun *last = sites->count++ ? &vector_last(&sites->runs) : NULL;
+  uint32_t index = site.relocation - section->relocations;
+  if (last && last->section == section && last->first + last->count == index) {
+    last->count++;
+  } else {
+    vector_push(&sites->runs, (SiteRun){section, index, 1});
+    check_loader_can_write(link, site);
+  }
+}
+
+static void follow_plan(Link *link, RelocationSite site, Target *target, Plan plan) {
   switch (plan) {
   case PLAN_DIRECT:
     add_direct_needs(link, site, target);
@@ -72,12 +85,13 @@ static void follow_plan(Link *link, RelocationSite site, Target *target, Plan pl
     add_need(site, target, NEEDS_FIXED_ADDRESS);
     break;
   case PLAN_RELATIVE:
-    add_loader_site(link, site, may_pack ? &file->packed_sites : &file->relative_sites);
+    add_relative_site(link, site);
     break;
   case PLAN_SYMBOLIC:
     if (target->is_preemptible)
       add_need(site, target, NEEDS_DYNAMIC_SYMBOL);
-    add_loader_site(link, site, &file->symbolic_sites);
+    vector_push(&site.section->file->symbolic_sites, site);
+    check_loader_can_write(link, site);
     break;
   case PLAN_TO_INITIAL_EXEC:
     add_need(site, target, NEEDS_THREAD_OFFSET_SLOT);
@@ -121,31 +135,47 @@ static bool check_target(const Link *link, RelocationSite site, Target target) {
   return false;
 }
 
+// Returns whether the next relocation goes with this one.
+static bool scan_site(Link *link, RelocationSite site) {
+  if (UNLIKELY(!is_well_formed(site.section, site.relocation))) {
+    add_problem(site, PROBLEM_INVALID);
+    return false;
+  }
+  uint32_t type = relocation_type(site.relocation);
+  Target target = symbol_target(site.section->file, ELF64_R_SYM(site.relocation->r_info));
+  if (type == R_X86_64_NONE || !check_target(link, site, target))
+    return false;
+  // The address of a function that is chosen at start-up is that of a stub which jumps to it.
+  if (UNLIKELY(target.type == STT_GNU_IFUNC) && !target.is_preemptible)
+    add_need(site, &target, NEEDS_PLT_STUB);
+  Plan plan = plan_relocation(link, site, target);
+  follow_plan(link, site, &target, plan);
+  return replaces_next_relocation(type, plan);
+}
+
 static void scan_section(Link *link, InputSection *section) {
+  const InputFile *file = section->file;
+  bool may_move = is_position_independent(&link->options);
+  uint64_t size = section->size;
   const ElfRelocation *end = section->relocations + section->relocation_count;
   for (const ElfRelocation *relocation = section->relocations; relocation < end; relocation++) {
     RelocationSite site = {section, relocation};
-    if (UNLIKELY(!is_well_formed(section, relocation))) {
-      add_problem(site, PROBLEM_INVALID);
-      continue;
-    }
     uint32_t type = relocation_type(relocation);
-    Target target = symbol_target(section->file, ELF64_R_SYM(relocation->r_info));
-    if (type == R_X86_64_NONE || !check_target(link, site, target))
+    uint64_t room = size - MIN(relocation->r_offset, size);
+    bool is_plain = plain_address(file, relocation) != NOT_PLAIN;
+    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    if (LIKELY(is_plain && is_displacement(type) && room >= 4))
       continue;
-    // The address of a function that is chosen at start-up is that of a stub which jumps to it.
-    if (UNLIKELY(target.type == STT_GNU_IFUNC) && !target.is_preemptible)
-      add_need(site, &target, NEEDS_PLT_STUB);
-    if (is_plain_displacement(type, target))
-      continue;
-    Plan plan = plan_relocation(link, site, target);
-    follow_plan(link, site, &target, plan);
-    relocation += replaces_next_relocation(type, plan);
+    if (!is_plain || type != R_X86_64_64 || room < 8)
+      relocation += scan_site(link, site);
+    else if (may_move)
+      add_relative_site(link, site);
   }
 }
 
 static void scan_object(Link *link, InputFile *file) {
   prefetch_targets(file);
+  find_plain_symbols(file);
   for (uint32_t i = 0; i < file->sections.count; i++) {
     InputSection *section = &file->sections.items[i];
     if (i + 2 < file->sections.count)
@@ -156,8 +186,8 @@ static void scan_object(Link *link, InputFile *file) {
 }
 
 void scan_relocations(Link *link) {
-  if (link->options.relocatable)
-    return;
   mark_warned_symbols(link);
-  for_each_object(link, scan_object);
+  classify_symbols(link);
+  if (!link->options.relocatable)
+    for_each_object(link, scan_object);
 }

@@ -18,7 +18,9 @@ static inline uint32_t relocation_type(const ElfRelocation *relocation) {
 
 // `index` is inside the symbol table.
 static inline Target symbol_target(const InputFile *file, uint32_t index) {
-  Symbol *symbol = file->symbols[index];
+  Symbol *symbol = index >= file->elf_symbols.first_global ? global_symbol(file, index)
+                   : file->locals                          ? file->locals[index]
+                                                           : NULL;
   if (symbol)
     return (Target){symbol,       symbol->section,        0,
                     symbol->type, symbol->is_preemptible, symbol->is_absolute};
@@ -70,12 +72,10 @@ static inline bool is_discarded(Target target) {
 // An object's relocations jump about in its small tables. Fetching those in order is far quicker.
 static inline void prefetch_targets(const InputFile *file) {
   const ElfSymbols *symbols = &file->elf_symbols;
-  prefetch_range(file->symbols, symbols->count * sizeof *file->symbols);
   prefetch_range(symbols->items, symbols->first_global * sizeof *symbols->items);
   prefetch_range(file->section_at, file->elf.section_count * sizeof *file->section_at);
   for (uint32_t i = 0; i < MIN(file->sections.count, 1024); i++)
     __builtin_prefetch(&file->sections.items[i]);
-  for (uint32_t i = symbols->first_global; i < MIN(symbols->count, symbols->first_global + 1024);
-       i++)
-    __builtin_prefetch(file->symbols[i]);
+  for (uint32_t i = 0; i < MIN(global_count(file), 1024); i++)
+    __builtin_prefetch(file->globals[i].symbol);
 }

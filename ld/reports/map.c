@@ -151,8 +151,8 @@ static int compare_uses(const void *left, const void *right) {
 static void put_cross_references(const Link *link, Buffer *out) {
   Vector(Use) uses = {0};
   vector_each (file, &link->objects)
-    for (uint32_t i = (*file)->elf_symbols.first_global; i < (*file)->elf_symbols.count; i++)
-      vector_push(&uses, (Use){(*file)->symbols[i], *file});
+    for (uint32_t i = 0; i < global_count(*file); i++)
+      vector_push(&uses, (Use){(*file)->globals[i].symbol, *file});
   for (uint32_t number = 0; number < symbol_count(link); number++) {
     const Symbol *symbol = symbol_numbered(link, number);
     if (symbol->state == SYMBOL_SHARED && symbol->is_in_object)

@@ -37,6 +37,8 @@ static void mark_if_defined_by(Link *link, const InputFile *file, const char *se
 }
 
 void mark_warned_symbols(Link *link) {
+  if (link->options.relocatable)
+    return;
   vector_each (file, &link->objects) {
     vector_each (section, &(*file)->warning_sections) {
       mark_if_defined_by(link, *file, (*section)->name);
@@ -80,7 +82,7 @@ static const char *locate_site(const Link *link, RelocationSite site) {
 static const char *target_name(const Link *link, RelocationSite site) {
   const InputFile *file = site.section->file;
   uint32_t index = ELF64_R_SYM(site.relocation->r_info);
-  return index >= file->elf_symbols.first_global ? display_name(link, file->symbols[index])
+  return index >= file->elf_symbols.first_global ? display_name(link, global_symbol(file, index))
                                                  : local_symbol_name(file, index);
 }
 

@@ -42,8 +42,8 @@ static const char constants[] = //
 
 // Constructors in the older .ctors form join .init_array, but for the start files' end markers.
 static const char relocated_constants[] = //
-    "  .tdata : { PROVIDE_HIDDEN(__tdata_start = .); *(.tdata .tdata.*) }\n"
-    "  .tbss : { *(.tbss .tbss.* .tcommon) }\n"
+    "  .tdata : { PROVIDE_HIDDEN(__tdata_start = .); *(.tdata .tdata.* .gnu.linkonce.td.*) }\n"
+    "  .tbss : { *(.tbss .tbss.* .gnu.linkonce.tb.* .tcommon) }\n"
     "  .preinit_array : {\n"
     "    PROVIDE_HIDDEN(__preinit_array_start = .);\n"
     "    KEEP(*(.preinit_array))\n"

@@ -9,28 +9,34 @@
 enum { FRAME_CODE_FIELD = 8 }; // Where in a description the function's address is.
 
 typedef struct {
-  uint32_t offset, size;
+  uint32_t input_offset, offset, size;
   uint32_t first_relocation, relocation_count;
-  uint32_t common; // For a description, the index of its common record; for that, its own.
-  bool is_kept;
-  InputSection *code; // What a description covers.
+  uint32_t
+      common : 31; // An index into `commons`: its own, or the one that a description refers to.
+  uint32_t is_kept : 1;
+  InputSection *code; // What a description covers. Null for a common record.
 } FrameRecord;
 
-typedef struct {
+typedef struct CommonRecord {
   const InputSection *section;
-  uint32_t offset;
-} FramePlace;
+  FrameRecord *record;
+  const struct CommonRecord *kept; // The one that stands for it in the output.
+  uint32_t input_offset;
+} CommonRecord;
 
 typedef struct FrameSection {
   InputSection *section;
-  Vector(FrameRecord) records;
-  FramePlace *common_places; // By record: where the copy of a common record that is kept is.
+  Vector(FrameRecord) records; // Without the descriptions of code that was dropped from the start.
+  Vector(CommonRecord) commons;
   bool has_terminator;
   uint32_t first_index_entry, description_count;
+  uint32_t kept_relocation_count; // At most.
 } FrameSection;
 
-// Sizes .eh_frame_hdr, the sorted index in which the unwinder searches for an address.
-void size_frame_index(Link *link);
+void split_frames(const Link *link, InputFile *file);
 
-// Once addresses are known: points descriptions at their common records, and fills the index.
-void finish_frames(Link *link);
+// Once addresses are known: adds an object's descriptions to Link.frame_entries, for the index.
+void list_frames(Link *link, const InputFile *file);
+
+// Writes the records that are kept, and points each description at its common record.
+void copy_frames(const InputSection *section, char *to);

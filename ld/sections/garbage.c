@@ -4,6 +4,7 @@
 // frontier for a while, and what it has not reached by then goes into the next round's.
 #include "ld/sections/garbage.h"
 
+#include "ld/input/groups.h"
 #include "ld/input/symbols.h"
 #include "ld/relocations/target.h"
 #include "ld/reports/reports.h"

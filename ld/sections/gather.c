@@ -118,8 +118,9 @@ static void gather_section(Link *link, InputSection *section) {
   OutputSection *output = section->output = section->rule->output;
   if (section->kind != SECTION_TABLE) // A table may turn out empty, and then counts for nothing.
     absorb_attributes(link, output, section);
-  if (UNLIKELY(section->flags & SHF_WRITE) && is_old_constructor_list(section) &&
-      (string_equal(output->name, ".init_array") || string_equal(output->name, ".fini_array")))
+  if ((section->flags & SHF_WRITE) &&
+      (string_equal(output->name, ".init_array") || string_equal(output->name, ".fini_array")) &&
+      is_old_constructor_list(section))
     reverse_pointers(section);
   InputSection *member =
       section->kind == SECTION_MERGEABLE ? add_to_merged_section(link, section) : section;
@@ -135,13 +136,10 @@ static void finish_output(Link *link, OutputSection *output) {
     define_section_brackets(link, output);
 }
 
-static void note_if_discarded(Link *link, Symbol *symbol) {
-  (void)link;
-  symbol->is_discarded = symbol->section && !symbol->section->is_live;
-}
-
 void gather_sections(Link *link) {
   vector_each (file, &link->objects) {
+    if (file != &vector_last(&link->objects))
+      prefetch_range(file[1]->sections.items, file[1]->sections.count * sizeof(InputSection));
     vector_each (section, &(*file)->sections) {
       const InputSection *described = described_section(section);
       if (described && !described->is_live)
@@ -155,5 +153,4 @@ void gather_sections(Link *link) {
       finish_output(link, (*statement)->section);
   vector_each (orphan, &link->script.orphans)
     finish_output(link, *orphan);
-  for_each_symbol(link, note_if_discarded);
 }

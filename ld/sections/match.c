@@ -1,5 +1,5 @@
 // Finds, for each input section, the first rule of the script that names it.
-#include "ld/link.h"
+#include "ld/sections/match.h"
 
 // More than a person writes: a script that lists functions one by one, to put them in order.
 enum { MANY_PATTERNS = 256 };
@@ -88,10 +88,9 @@ static InputRule *find_rule(const PatternIndex *index, const InputSection *secti
   return first ? first->filter->rule : NULL;
 }
 
-static void match_object(Link *link, InputFile *file) {
+void match_sections(const Link *link, InputFile *file) {
   const Options *options = &link->options;
   const char *member = file->member.length ? text_to_string(file->member) : NULL;
-  prefetch_range(file->elf.section_names.bytes, file->elf.section_names.length);
   vector_each (section, &file->sections) {
     if (!section->is_live)
       continue;
@@ -104,7 +103,7 @@ static void match_object(Link *link, InputFile *file) {
   }
 }
 
-void match_sections(Link *link) {
+void index_patterns(Link *link) {
   link->pattern_index = NEW(PatternIndex);
   vector_each (pattern, &link->script.patterns) {
     if (pattern->name.kind == PATTERN_EXACT && link->script.patterns.count > MANY_PATTERNS)
@@ -112,5 +111,4 @@ void match_sections(Link *link) {
     else
       index_pattern(link->pattern_index, pattern);
   }
-  for_each_object(link, match_object);
 }

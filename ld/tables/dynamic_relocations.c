@@ -2,17 +2,21 @@
 //
 // Relative ones come first, since the loader has a quick loop for them. The rest are in order of
 // symbol, since it remembers its last look-up.
-#include "ld/relocations/target.h"
+#include "ld/output/output.h"
+#include "ld/relocations/plain.h"
 #include "ld/tables/tables.h"
 
 static bool is_relative(const TableWord *word) {
   return word->is_for_loader && word->type == R_X86_64_RELATIVE;
 }
 
+static RelocationSite site_in_run(const SiteRun *run, uint32_t index) {
+  return (RelocationSite){run->section, &run->section->relocations[run->first + index]};
+}
+
 void size_dynamic_relocations(Link *link) {
   uint64_t relative = 0, packed = 0, symbolic = 0;
   vector_each (file, &link->objects) {
-    (*file)->first_relative = relative;
     relative += (*file)->relative_sites.count;
     packed += (*file)->packed_sites.count;
     symbolic += (*file)->symbolic_sites.count;
@@ -35,8 +39,9 @@ void pack_relative_relocations(Link *link) {
   Vector(SortEntry) places = {0};
   vector_reserve(&places, 2 * (size_t)link->packed_count);
   vector_each (file, &link->objects)
-    vector_each (site, &(*file)->packed_sites)
-      vector_push(&places, (SortEntry){.key = site_address(*site)});
+    vector_each (run, &(*file)->packed_sites.runs)
+      for (uint32_t i = 0; i < run->count; i++)
+        vector_push(&places, (SortEntry){.key = site_address(site_in_run(run, i))});
   vector_each (word, &link->table_words)
     if (is_relative(word))
       vector_push(&places, (SortEntry){.key = section_address(word->section) + word->offset});
@@ -62,7 +67,8 @@ void pack_relative_relocations(Link *link) {
   vector_free(&places);
 }
 
-static Elf64_Rela site_relocation(const Link *link, RelocationSite site, uint32_t type) {
+static Elf64_Rela symbolic_relocation(const Link *link, RelocationSite site) {
+  uint32_t type = relocation_type(site.relocation);
   Target target = relocation_target(site.section->file, site.relocation);
   int64_t addend = site.relocation->r_addend;
   if (target.is_preemptible)
@@ -72,14 +78,22 @@ static Elf64_Rela site_relocation(const Link *link, RelocationSite site, uint32_
   return (Elf64_Rela){site_address(site), type, target_address(target, addend) - origin};
 }
 
-static void fill_object_relatives(Link *link, InputFile *file) {
-  Elf64_Rela *next =
-      (Elf64_Rela *)table(link, TABLE_DYNAMIC_RELOCATIONS)->bytes + file->first_relative;
-  const SiteVector *sites = &file->relative_sites;
-  for (uint32_t i = 0; i < sites->count; i++) {
-    if (i + 16 < sites->count)
-      __builtin_prefetch(sites->items[i + 16].relocation);
-    next[i] = site_relocation(link, sites->items[i], R_X86_64_RELATIVE);
+static void write_object_relatives(const void *link, uint32_t number, char *to) {
+  const InputFile *file = ((const Link *)link)->objects.items[number];
+  const SiteRun *runs = file->relative_sites.runs.items;
+  uint32_t count = file->relative_sites.runs.count;
+  prefetch_plain_addresses(file);
+  for (uint32_t i = 0; i < count; i++) {
+    __builtin_prefetch(&runs[MIN(i + 8, count - 1)].section->relocations);
+    __builtin_prefetch(site_in_run(&runs[MIN(i + 4, count - 1)], 0).relocation);
+    const ElfRelocation *input = site_in_run(&runs[i], 0).relocation;
+    uint64_t start = section_address(runs[i].section);
+    for (const ElfRelocation *end = input + runs[i].count; input < end; input++) {
+      __builtin_prefetch((const char *)input + RELOCATION_BYTES_AHEAD);
+      Elf64_Rela entry = {start + input->r_offset, R_X86_64_RELATIVE,
+                          relocation_address(file, input)};
+      to = mempcpy(to, &entry, sizeof entry);
+    }
   }
 }
 
@@ -87,7 +101,7 @@ static void fill_symbolic(const Link *link, Elf64_Rela *to) {
   Vector(Elf64_Rela) relocations = {0};
   vector_each (file, &link->objects)
     vector_each (site, &(*file)->symbolic_sites)
-      vector_push(&relocations, site_relocation(link, *site, relocation_type(site->relocation)));
+      vector_push(&relocations, symbolic_relocation(link, *site));
   vector_each (word, &link->table_words)
     if (word->is_for_loader && !is_relative(word))
       vector_push(&relocations, table_word_relocation(link, word));
@@ -100,13 +114,23 @@ static void fill_symbolic(const Link *link, Elf64_Rela *to) {
   vector_free(&relocations);
 }
 
+// The objects' relative relocations are nearly all of the table, and are made as it is written.
 void fill_dynamic_relocations(Link *link) {
-  Elf64_Rela *relocations = allocate_table(link, TABLE_DYNAMIC_RELOCATIONS);
-  for_each_object(link, fill_object_relatives);
-  const InputFile *last = vector_last(&link->objects);
-  Elf64_Rela *next = relocations + last->first_relative + last->relative_sites.count;
+  if (!has_table(link, TABLE_DYNAMIC_RELOCATIONS))
+    return;
+  InputSection *whole = table(link, TABLE_DYNAMIC_RELOCATIONS);
+  Slices slices = start_slices(whole->output, whole->offset);
+  const Slicer *relatives = new_slicer(write_object_relatives, link);
+  vector_each (file, &link->objects)
+    add_slice(&slices, relatives, (*file)->number,
+              (*file)->relative_sites.count * sizeof(Elf64_Rela));
+
+  size_t rest_size = whole->offset + whole->size - slices.end;
+  Elf64_Rela *rest = allocate(rest_size), *next = rest;
   vector_each (word, &link->table_words)
     if (is_relative(word) && !link->options.pack_relative)
       *next++ = table_word_relocation(link, word);
   fill_symbolic(link, next);
+  add_finished_slice(&slices, rest, rest_size);
+  replace_with_slices(whole, slices);
 }

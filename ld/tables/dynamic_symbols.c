@@ -99,6 +99,7 @@ void fill_dynamic_symbols(Link *link) {
   Elf64_Sym *entries = allocate_table(link, TABLE_DYNAMIC_SYMBOLS);
   for (uint32_t i = 1; i < link->dynamic_symbols.count; i++) {
     const Symbol *symbol = link->dynamic_symbols.items[i];
+    note_gnu_extensions(link, symbol);
     describe_global_symbol(link, symbol, &entries[i]);
     entries[i].st_name = slots_of(link, symbol)->dynamic_name;
     // An executable's code uses the stub as the function's address, so everyone else must too.

@@ -3,7 +3,7 @@
 
 #include "common/system.h"
 #include "ld/layout/layout.h"
-#include "ld/relocations/target.h"
+#include "ld/relocations/plain.h"
 #include "ld/sections/frames.h"
 
 enum { NO_LINK = TABLE_COUNT };
@@ -129,12 +129,19 @@ static void set_symbol_address(Link *link, Symbol *symbol) {
     symbol->address = symbol->value;
 }
 
+static void set_object_addresses(Link *link, InputFile *file) {
+  prefetch_targets(file);
+  vector_each (symbol, &file->needy_locals)
+    set_symbol_address(link, *symbol);
+  fill_plain_addresses(file);
+  if (link->frame_entries)
+    list_frames(link, file);
+}
+
 void fill_tables(Link *link) {
   for_each_symbol(link, set_symbol_address);
-  vector_each (file, &link->objects)
-    vector_each (symbol, &(*file)->needy_locals)
-      set_symbol_address(link, *symbol);
-  finish_frames(link);
+  for_each_object(link, set_object_addresses);
+  fill_frame_index(link);
   fill_got(link);
   fill_plt(link);
   if (link->is_dynamic) {

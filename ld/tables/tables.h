@@ -43,6 +43,9 @@ void name_dependencies(Link *link);
 void size_dynamic_section(Link *link);
 void fill_dynamic_section(Link *link);
 
+void size_frame_index(Link *link);
+void fill_frame_index(Link *link);
+
 void build_notes(Link *link);
 
 // Where in the build ID's note the ID is. Its length is 0 unless it is a digest of the output.

@@ -144,3 +144,31 @@ EOF
   grep -e --push-state help | grep -e --pop-state
   grep -e --no-whole-archive help
 }
+
+@test "only the first .gnu.linkonce section of each name is kept" {
+  local value
+  for value in 1 2; do
+    assemble "copy$value" <<EOF
+.section .gnu.linkonce.t.answer, "ax"
+.globl answer
+answer: .cfi_startproc
+  mov number(%rip), %eax
+  add \$${value}0, %eax
+  ret
+.cfi_endproc
+.section .gnu.linkonce.d.number, "aw"
+.globl number
+number: .long $value
+.section .gnu.linkonce.d.only$value, "aw"
+.long 0
+EOF
+  done
+  assemble group <<<$'.section .text.answer, "axG", @progbits, answer, comdat\n.globl answer\nanswer: ud2'
+  compile main <<<'int answer(void); int main(void) { return answer() != 11; }'
+  checked gcc program main.o copy1.o copy2.o group.o
+  ./program
+  diff <(size -A program.gnu | awk '$1 == ".data" { print $2 }') <(size -A program | awk '$1 == ".data" { print $2 }')
+  "$BIN/ld" -r copy1.o copy2.o -o both.o
+  link main.o both.o
+  ./a.out
+}

@@ -1,0 +1,113 @@
+// Puts an output section's bytes together from its members, and the gaps between them.
+#include "ld/output/contents.h"
+
+#include "ld/relocations/plan.h"
+
+void set_contents(OutputSection *output, const void *bytes, size_t size) {
+  output->bytes = bytes;
+  output->members.count = 0;
+  output->size = size;
+}
+
+// ---- Slices ----
+
+const Slicer *new_slicer(void (*write)(const void *, uint32_t, char *), const void *context) {
+  return arena_copy(&permanent_arena, &(Slicer){write, context}, sizeof(Slicer));
+}
+
+static void add_member(Slices *slices, InputSection member) {
+  if (!member.size)
+    return;
+  member.output = slices->output;
+  member.offset = slices->end;
+  slices->end += member.size;
+  vector_push(&slices->members, arena_copy(&permanent_arena, &member, sizeof member));
+}
+
+void add_slice(Slices *slices, const Slicer *slicer, uint32_t number, uint64_t size) {
+  add_member(slices, (InputSection){
+                         .kind = SECTION_SLICE, .size = size, .number = number, .slicer = slicer});
+}
+
+void add_finished_slice(Slices *slices, const void *bytes, uint64_t size) {
+  add_member(slices, (InputSection){.size = size, .bytes = bytes});
+}
+
+void replace_with_slices(const InputSection *member, Slices slices) {
+  SectionVector members = {0};
+  vector_each (old, &slices.output->members) {
+    if (*old != member)
+      vector_push(&members, *old);
+    else
+      vector_each (slice, &slices.members)
+        vector_push(&members, *slice);
+  }
+  slices.output->members = members;
+}
+
+void fill_with_slices(Slices slices) {
+  slices.output->members = slices.members;
+  slices.output->size = slices.end;
+}
+
+// ---- Rendering ----
+
+uint32_t first_member_after(const OutputSection *output, uint64_t offset) {
+  uint32_t low = 0, high = output->members.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    const InputSection *member = output->members.items[middle];
+    if (member->offset + member->size <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+// Gaps in code are no-ops, since .init and .fini run straight through from one member to the next.
+static void fill_gap(const OutputSection *output, uint64_t start, uint64_t end, char *to) {
+  memset(to, output->flags & SHF_EXECINSTR ? 0x90 : 0, end - start);
+  vector_each (fill, &output->fills) {
+    uint64_t from = MAX(start, fill->offset);
+    uint64_t until = fill == &vector_last(&output->fills) ? end : MIN(end, fill[1].offset);
+    for (uint64_t offset = from; offset < until; offset++)
+      to[offset - start] = fill->bytes[(offset - from) % fill->length];
+  }
+}
+
+static void prefetch_members(const OutputSection *output, uint32_t current) {
+  if (current + 4 >= output->members.count)
+    return;
+  prefetch_bytes(output->members.items[current + 4], sizeof(InputSection) + 32);
+  const InputSection *soon = output->members.items[current + 2];
+  prefetch_bytes(soon->bytes, soon->bytes ? soon->size : 0);
+  prefetch_relocations(soon);
+  if (soon->file != output->members.items[current + 1]->file && soon->relocation_count)
+    prefetch_plain_addresses(soon->file);
+}
+
+void render_section(const Link *link, const OutputSection *output, uint64_t start, uint64_t end,
+                    char *to, ProblemVector *problems) {
+  if (output->bytes) {
+    memcpy(to, output->bytes + start, end - start);
+    return;
+  }
+  uint64_t done = start;
+  for (uint32_t i = first_member_after(output, start); i < output->members.count; i++) {
+    InputSection *member = output->members.items[i];
+    if (member->offset >= end)
+      break;
+    prefetch_members(output, i);
+    if (member->offset > done)
+      fill_gap(output, done, member->offset, to + (done - start));
+    char *place = to + (member->offset - start);
+    if (member->kind == SECTION_SLICE)
+      member->slicer->write(member->slicer->context, member->number, place);
+    else
+      write_relocated(link, member, place, problems);
+    done = member->offset + member->size;
+  }
+  if (end > done)
+    fill_gap(output, done, end, to + (done - start));
+}
