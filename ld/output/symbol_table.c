@@ -102,6 +102,8 @@ static bool is_listed_local(const Options *options, const InputSection *section,
     return false;
   if (keeps_relocations(options))
     return true;
+  if (section && !section->output->size) // That output section is left out.
+    return false;
   bool is_label = name[0] == '.' && name[1] == 'L';
   return !options->discard_locals &&
          !(is_label && (options->discard_labels || (section && (section->flags & SHF_MERGE))));
