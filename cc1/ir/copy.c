@@ -1,9 +1,8 @@
-// Copying blocks: within a function, into a caller, or away to be kept.
+// Copying a body: into a caller, into a new function, or away to be kept.
 #include "cc1/ir/copy.h"
 
 Copier start_copy(IrFunction *to, const IrFunction *from) {
-  return (Copier){to, from, PER_VALUE(Value, from), PER_BLOCK(BlockId, from),
-                  from->instructions.count};
+  return (Copier){to, from, PER_VALUE(Value, from), PER_BLOCK(BlockId, from)};
 }
 
 static uint32_t copied_variable(const Copier *copier, uint32_t variable) {
@@ -32,11 +31,9 @@ static Value copy_floating_value(Copier *copier, const Instruction *original) {
   }
 }
 
-Value copied_value(Copier *copier, Value value) {
-  if (value < copier->value_count && copier->values[value])
+static Value copied_value(Copier *copier, Value value) {
+  if (copier->values[value])
     return copier->values[value];
-  if (copier->to == copier->from)
-    return value;
   return copier->values[value] = copy_floating_value(copier, instruction_at(copier->from, value));
 }
 
@@ -45,7 +42,7 @@ static Value copied_binding(Copier *copier, Value value) {
   while (opcode_of(copier->from, value) == IR_REPLACED)
     value = instruction_at(copier->from, value)->replacement;
   const Instruction *bound = instruction_at(copier->from, value);
-  if (copier->to != copier->from && has_trait(bound, TRAIT_FLOATING) && !copier->values[value])
+  if (has_trait(bound, TRAIT_FLOATING) && !copier->values[value])
     return bound->opcode == IR_CONSTANT ? copy_floating_value(copier, bound) : 0;
   return copied_value(copier, value);
 }
@@ -58,7 +55,8 @@ static void map_operands(Copier *copier, Value copy) {
   }
 }
 
-Value copy_instruction(Copier *copier, Value value, BlockId block) {
+// Adds the copy at the end of `block`. A phi's operands are left to be mapped later.
+static Value copy_instruction(Copier *copier, Value value, BlockId block) {
   Instruction instruction = *instruction_at(copier->from, value);
   instruction.scope += copier->scope_offset;
   if (instruction.opcode == IR_BIND) {

@@ -1,25 +1,18 @@
-// Copying blocks: within a function, into a caller, or away to be kept.
+// Copying a body: into a caller, into a new function, or away to be kept.
 #pragma once
 
 #include "cc1/ir/cfg.h"
 
-// Both maps are indexed as in `from`. A value or block that has no entry stands for itself within
-// one function; between two, floating values are made on demand.
+// Both maps are indexed as in `from`. Floating values are made on demand.
 typedef struct {
   IrFunction *to;
   const IrFunction *from;
   Value *values;
   BlockId *blocks;
-  uint32_t value_count;
   uint32_t scope_offset, variable_offset;
 } Copier;
 
 Copier start_copy(IrFunction *to, const IrFunction *from);
-
-Value copied_value(Copier *copier, Value value);
-
-// Adds a copy at the end of `block`. A phi's operands are left as the original's.
-Value copy_instruction(Copier *copier, Value value, BlockId block);
 
 // Copies the whole of another function, which has no unreachable blocks. Its entry block goes into
 // `entry`, which has no terminator. An instruction that already has an entry in `values` is left

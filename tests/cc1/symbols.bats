@@ -97,3 +97,9 @@ static inline int outer(void) { return inner(); }
   gcc -c a.s
   [ "$(nm -n a.o | awk 'tolower($2) == "b" { print $3 }' | xargs)" = "first second third.0" ]
 }
+
+@test "at -O0, parameters go straight from their registers to the frame" {
+  compile <<<'long sum; void add(long a, long b) { sum = a + b; }'
+  grep -qx $'\tmovq\t%rdi, -8(%rbp)' a.s
+  grep -qx $'\tmovq\t%rsi, -16(%rbp)' a.s
+}

@@ -132,10 +132,6 @@ void mark_points(uint64_t *set, Range range, bool value);
 Point first_point(const uint64_t *set, Range range);
 Point last_point(const uint64_t *set, Range range);
 
-static inline bool has_point(const uint64_t *set, Point point) {
-  return set[point / 64] >> point % 64 & 1;
-}
-
 // Appends a range, or lengthens the last if they touch.
 void add_range(RangeVector *ranges, Range range);
 
@@ -151,9 +147,6 @@ void coalesce(Allocator *allocator);
 // Makes a piece of a bundle and queues it. One with no uses is dropped, and gives null.
 LivePiece *add_piece(Allocator *allocator, Bundle *bundle, RangeVector ranges, UseVector uses);
 void assign_piece(Allocator *allocator, LivePiece *piece, HardRegister hard);
-
-// The frequency of the calls that the piece lives through.
-float calls_crossed(const Allocator *allocator, const LivePiece *piece);
 
 // Makes one piece of what lies inside `region`, and one of the rest.
 void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVector *region,

@@ -110,7 +110,8 @@ static void evict_piece(Allocator *allocator, LivePiece *piece) {
   enqueue(allocator, piece);
 }
 
-float calls_crossed(const Allocator *allocator, const LivePiece *piece) {
+// The frequency of the calls that the piece lives through.
+static float calls_crossed(const Allocator *allocator, const LivePiece *piece) {
   const IndexVector *calls = &allocator->calls;
   float frequency = 0;
   uint32_t low = 0;

@@ -7,6 +7,7 @@
 
 typedef struct {
   HardRegister hard;
+  HardRegister arrives_in; // Of a parameter, which is best left there.
   Value slot;
 } Whereabouts;
 
@@ -73,6 +74,7 @@ static HardRegister assign(QuickAllocator *allocator, Register reg, RegisterSet 
   RegisterSet allowed = registers_for(allocator->function, virtual_at(allocator, reg)->type) &
                         CALLER_SAVED & ~allocator->reserved & ~excluded;
   RegisterSet free = allowed & ~allocator->held;
+  hint = hint ?: allocator->values[reg].arrives_in;
   HardRegister hard = !is_virtual(hint) && free & REGISTER_BIT(hint) ? hint
                       : free                                         ? preferred_register(free)
                                                                      : floor_log2(allowed);
@@ -151,8 +153,18 @@ static void allocate_instruction(QuickAllocator *allocator) {
   memcpy(machine_at(function, allocator->current)->registers, registers, sizeof registers);
 }
 
+static void note_parameters(QuickAllocator *allocator) {
+  each_machine (id, allocator->function, ENTRY_BLOCK) {
+    const Machine *move = machine_at(allocator->function, id);
+    if (!is_copy(move) || is_virtual(move->registers[FIRST]))
+      return;
+    allocator->values[move->registers[RESULT]].arrives_in = move->registers[FIRST];
+  }
+}
+
 void allocate_quickly(MachineFunction *function) {
   QuickAllocator allocator = {function, SCRATCH(Whereabouts, function->virtuals.count)};
+  note_parameters(&allocator);
   vector_each (block, &function->order) {
     allocator.block = *block;
     allocator.reserved = 0;

@@ -213,21 +213,21 @@ static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_mov
       at_definitions += frequency_at(allocator, use->index);
     }
   }
-  Move *start = rewriter->moves.items + first_move,
-       *end = rewriter->moves.items + rewriter->moves.count;
-  for (Move *move = start; move < end; move++)
-    if (move->from && move->to)
-      move->to->is_dirty = true;
-  for (Move *move = start; move < end; move++)
-    at_exits += !move->to && move->from->is_dirty ? frequency_at(allocator, move->point / 2) : 0;
+  Move *moves = rewriter->moves.items;
+  uint32_t end = rewriter->moves.count;
+  for (uint32_t i = first_move; i < end; i++)
+    if (moves[i].from && moves[i].to)
+      moves[i].to->is_dirty = true;
+  for (uint32_t i = first_move; i < end; i++)
+    if (!moves[i].to && moves[i].from->is_dirty)
+      at_exits += frequency_at(allocator, moves[i].point / 2);
 
   bool stores_at_definitions = !bundle->recipe && at_definitions <= at_exits;
   bundle->is_stored_when_defined = stores_at_definitions;
-  Move *kept = start;
-  for (Move *move = start; move < end; move++)
-    if (move->to || (move->from->is_dirty && !bundle->recipe && !stores_at_definitions))
-      *kept++ = *move;
-  rewriter->moves.count -= end - kept;
+  rewriter->moves.count = first_move;
+  for (uint32_t i = first_move; i < end; i++)
+    if (moves[i].to || (moves[i].from->is_dirty && !bundle->recipe && !stores_at_definitions))
+      moves[rewriter->moves.count++] = moves[i];
   if (stores_at_definitions)
     vector_each (use, &bundle->uses)
       if (use_writes(*use) && is_alive(bundle, 2 * use->index + 2))
