@@ -122,7 +122,7 @@ static Value parse_deferred(ExpressionContext *context, Text text) {
   return value;
 }
 
-static Value parse_symbol(ExpressionContext *context, Text name) {
+Value symbol_in_expression(ExpressionContext *context, Text name) {
   statement_is_repeatable = false;
   if (!context->is_intel_operand)
     parse_specifier(context); // First, because GNU's symbol table then has the GOT first.
@@ -173,7 +173,7 @@ static Value parse_punctuated(ExpressionContext *context) {
                    combine(OPERATOR_EQUAL, parse_unary(context), constant(0)));
   case '"':
     cursor--;
-    return parse_symbol(context, parse_name());
+    return symbol_in_expression(context, parse_name());
   case '\'':
     if (*cursor && *cursor != '\n') {
       uint8_t character = parse_character();
@@ -199,7 +199,7 @@ static Value parse_unary(ExpressionContext *context) {
   else if (syntax.is_intel && accept_word("not"))
     value = combine(OPERATOR_XOR, parse_unary(context), constant(-1));
   else
-    value = parse_symbol(context, scan_word());
+    value = symbol_in_expression(context, scan_word());
   context->depth--;
   parse_specifier(context);
   return value;
@@ -270,8 +270,7 @@ static const OperatorRow *find_operator(const ExpressionContext *context, char f
 // The operator at the cursor, or null.
 static inline const OperatorRow *peek_operator(const ExpressionContext *context) {
   char first = peek();
-  bool is_end = is_statement_end(first) || first == ',' || first == '(' || first == ')';
-  return is_end ? NULL : find_operator(context, first);
+  return ends_expression(first) ? NULL : find_operator(context, first);
 }
 
 Value parse_operators(ExpressionContext *context, Binding weakest) {

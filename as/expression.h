@@ -1,6 +1,7 @@
 // Parsing expressions.
 #pragma once
 
+#include "as/scan.h"
 #include "as/values.h"
 
 // A relocation asked for by name, as in `puts@PLT`.
@@ -34,9 +35,20 @@ typedef enum {
 // Takes operators that bind at least as tightly as `weakest`.
 Value parse_operators(ExpressionContext *context, Binding weakest);
 
+// Most expressions are only a small number.
 static inline Value parse_expression_in(ExpressionContext *context) {
-  return parse_operators(context, BINDS_LOGICAL_OR);
+  const char *start = cursor + is_space(*cursor);
+  bool is_negative = *start == '-';
+  uint32_t number;
+  const char *end = after_small_number(start + is_negative, &number);
+  if (!end || !ends_expression(*end))
+    return parse_operators(context, BINDS_LOGICAL_OR);
+  cursor = end;
+  return constant(is_negative ? -(int64_t)number : number);
 }
+
+// The value of a name that has just been scanned.
+Value symbol_in_expression(ExpressionContext *context, Text name);
 
 Value parse_expression(void);
 

@@ -8,7 +8,7 @@
 
 #include <emmintrin.h>
 
-enum { KEY_SIZE = 32, MOST_BYTES = 12, ENTRY_COUNT_LOG2 = 12 };
+enum { KEY_SIZE = 32, MOST_BYTES = 12, ENTRY_COUNT_LOG2 = 13, PREFETCH_DISTANCE = 1024 };
 
 typedef struct {
   __m128i head, tail; // The line, with zeros from its line end on.
@@ -63,14 +63,21 @@ static inline bool keys_equal(LineKey a, LineKey b) {
   return _mm_movemask_epi8(same) == 0xffff;
 }
 
+// What starts in the first column is nearly always a label. A .loc is never the same, and a jump or
+// a call nearly always names a symbol.
+static inline bool may_be_known(const char *line) {
+  uint32_t word = load32(line + 1);
+  return is_space(*line) & (word != load32(".loc")) & (word != load32("call")) & (line[1] != 'j');
+}
+
 void replay_known_lines(void) {
   const char *line = cursor;
   Buffer *out = &current->bytes;
   missed_entry = NULL;
   if (UNLIKELY(!entries))
     entries = pages_allocate(sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
-  // What starts in the first column is nearly always a label, and a .loc is never the same.
-  while (is_space(*line) && load32(line + 1) != load32(".loc")) {
+  while (may_be_known(line)) {
+    __builtin_prefetch(line + PREFETCH_DISTANCE);
     LineKey key;
     unsigned length = make_key(line, &key);
     if (length == KEY_SIZE || mentions_label(key))

@@ -192,22 +192,20 @@ void add_row_for_instruction(void) {
   add_row();
 }
 
-// Nearly always plain digits, and these are the commonest numbers in a file with debug information.
-static inline uint32_t parse_unsigned(void) {
-  const char *next = after_spaces(cursor);
-  uint64_t number = 0;
-  if (is_digit(*next) && (*next != '0' || !is_name_character(next[1]))) {
-    for (; is_digit(*next) && number <= UINT32_MAX; next++)
-      number = number * 10 + (*next - '0');
-    const char *after = after_spaces(next);
-    if (number <= UINT32_MAX && (*next == '\n' || (after > next && is_name_character(*after)))) {
-      cursor = next;
-      return number;
-    }
-  }
-  number = parse_absolute();
+static uint32_t parse_unsigned_expression(void) {
+  uint64_t number = parse_absolute();
   if (number > UINT32_MAX)
     reject("a number in .loc is negative or too large");
+  return number;
+}
+
+// Nearly always plain digits, and these are the commonest numbers in a file with debug information.
+static inline uint32_t parse_unsigned(void) {
+  uint32_t number;
+  const char *end = after_small_number(cursor + (*cursor == ' '), &number);
+  if (UNLIKELY(!end || (*end != '\n' && (*end != ' ' || !is_name_character(end[1])))))
+    return parse_unsigned_expression();
+  cursor = end;
   return number;
 }
 

@@ -62,7 +62,7 @@ static Macro *find_macro(Text name, bool may_add) {
     put_char(&lower, lower_case(name.bytes[i]));
   uint32_t number = name_table_find(&macro_names, buffer_text(&lower));
   if (number == NO_NAME && may_add) {
-    number = name_table_intern(&macro_names, text_of(text_to_string(buffer_text(&lower))));
+    number = name_table_intern(&macro_names, scannable_copy(buffer_text(&lower)));
     vector_push(&macros, (Macro){0});
   }
   return number == NO_NAME ? NULL : &macros.items[number];

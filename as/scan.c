@@ -24,6 +24,9 @@ const uint8_t character_kinds[256] = {
     ['\n'] = CHARACTER_END,
     [';'] = CHARACTER_END,
     ['#'] = CHARACTER_END,
+    [','] = CHARACTER_SEPARATOR,
+    ['('] = CHARACTER_SEPARATOR,
+    [')'] = CHARACTER_SEPARATOR,
 };
 
 void expect(char character) {
@@ -73,17 +76,25 @@ Text parse_name(void) {
   return name;
 }
 
+static inline const char *decode_octal(const char *digits, char *character) {
+  unsigned value = digits[0] - '0', count = 1;
+  for (; count < 3 && is_digit(digits[count]); count++)
+    value = value * 8 + (digits[count] - '0');
+  *character = (char)value;
+  return digits + count;
+}
+
 char parse_character(void) {
   if (*cursor != '\\' || !cursor[1] || cursor[1] == '\n')
     return *cursor++;
   cursor++;
-  unsigned value = 0;
   if (is_digit(*cursor)) {
-    for (unsigned count = 0; count < 3 && is_digit(*cursor); count++)
-      value = value * 8 + (*cursor++ - '0');
-    return (char)value;
+    char character;
+    cursor = decode_octal(cursor, &character);
+    return character;
   }
   if (lower_case(*cursor) == 'x') {
+    unsigned value = 0;
     for (cursor++; isxdigit((uint8_t)*cursor); cursor++)
       value = value * 16 + (is_digit(*cursor) ? *cursor - '0' : lower_case(*cursor) - 'a' + 10);
     return (char)value;
@@ -93,15 +104,33 @@ char parse_character(void) {
   return letter ? meanings[letter - letters] : cursor[-1];
 }
 
+// Appends plain characters, or else octal escapes, up to 16 of them. Returns false if there is
+// none.
+static inline bool copy_string_piece(Buffer *buffer) {
+  const char *from = cursor;
+  char *start = buffer_reserve(buffer, sizeof(__m128i)), *to = start;
+  while (from[0] == '\\' && is_digit(from[1]) && to < start + sizeof(__m128i))
+    from = decode_octal(from + 1, to++);
+  if (to == start) {
+    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
+    __m128i marks = _mm_or_si128(bytes_within(bytes, '"', '"'), bytes_within(bytes, '\\', '\\'));
+    __m128i ends = _mm_or_si128(bytes_within(bytes, '\n', '\n'), bytes_within(bytes, 0, 0));
+    unsigned plain = __builtin_ctz(_mm_movemask_epi8(_mm_or_si128(marks, ends)) | 1 << 16);
+    _mm_storeu_si128((__m128i *)to, bytes);
+    to += plain;
+    from += plain;
+  }
+  buffer_commit(buffer, to);
+  cursor = from;
+  return to > start;
+}
+
 void parse_string(Buffer *to) {
   if (!accept('"'))
     reject("expected a string in quotes");
-  for (;;) {
-    size_t plain = strcspn(cursor, "\"\\\n");
-    put_bytes(to, cursor, plain);
-    cursor += plain;
-    if (*cursor == '"')
-      break;
+  while (*cursor != '"') {
+    if (copy_string_piece(to))
+      continue;
     if (*cursor == '\n' || cursor >= source_end)
       reject("missing closing `\"'");
     put_char(to, parse_character());

@@ -15,7 +15,13 @@ extern const char *statement_start;
 // It is set by the statements that only write bytes, and cleared by any symbol or message.
 extern bool statement_is_repeatable;
 
-enum { CHARACTER_NAME = 1, CHARACTER_SPACE = 2, CHARACTER_END = 4, CHARACTER_DIGIT = 8 };
+enum {
+  CHARACTER_NAME = 1,
+  CHARACTER_SPACE = 2,
+  CHARACTER_END = 4,
+  CHARACTER_DIGIT = 8,
+  CHARACTER_SEPARATOR = 16
+};
 
 extern const uint8_t character_kinds[256];
 
@@ -37,6 +43,10 @@ static inline bool is_space(char character) {
 
 static inline bool is_statement_end(char character) {
   return character_kinds[(uint8_t)character] & CHARACTER_END;
+}
+
+static inline bool ends_expression(char character) {
+  return character_kinds[(uint8_t)character] & (CHARACTER_END | CHARACTER_SEPARATOR);
 }
 
 static inline char lower_case(char character) {
@@ -71,6 +81,18 @@ static inline const char *after_name(const char *from) {
     if (LIKELY(ends))
       return from + __builtin_ctz(ends);
   }
+}
+
+// The end of a decimal number of up to nine digits, or null if there is none at `start`.
+static inline const char *after_small_number(const char *start, uint32_t *number) {
+  enum { ALWAYS_FITS = 9 };
+  const char *end = start;
+  uint32_t value = 0;
+  for (; is_digit(*end); end++)
+    value = value * 10 + (*end - '0');
+  *number = value;
+  return end == start + 1 || (*start != '0' && end > start && end <= start + ALWAYS_FITS) ? end
+                                                                                          : NULL;
 }
 
 static inline char peek(void) {

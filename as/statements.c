@@ -97,10 +97,21 @@ static _Noreturn void reject_junk(void) {
   reject("junk at end of line, first unrecognized character valued 0x%x", junk);
 }
 
+// With debug information, one line in four is a .loc, and so it is not looked up.
+static inline bool is_plain_loc(const char *line) {
+  return load32(line) == load32("\t.lo") && load16(line + 4) == load16("c ") && is_digit(line[6]);
+}
+
 // Returns false if it read only a label, which another statement may follow at once.
 static inline bool assemble_statement(void) {
   statement_start = cursor;
   statement_is_repeatable = false;
+  if (is_plain_loc(cursor)) {
+    cursor += strlen("\t.loc");
+    directive_loc(0);
+    return true;
+  }
+  cursor += *cursor == '\t'; // Taking the usual space needs no branch.
   char first = peek();
   if (!is_name_character(first) && first != '"' && first != '{') {
     if (first == '#' && cursor == statement_start)
@@ -110,6 +121,7 @@ static inline bool assemble_statement(void) {
     return true;
   }
   Text name = first == '"' ? parse_name() : scan_word();
+  cursor += *cursor == '\t';
   char next = peek();
   if (next == ':' && name.length) {
     cursor++;

@@ -3,7 +3,7 @@
 #include "as/scan.h"
 #include "as/x86/instruction.h"
 
-static void parse_value(Operand *operand) {
+static inline void parse_value(Operand *operand) {
   ExpressionContext context = {.allows_specifier = true};
   if (operand->class == CLASS_MEMORY)
     context.address_start = cursor;
@@ -31,14 +31,34 @@ static void parse_base_and_index(Operand *operand) {
     reject("expecting `,' or `)' after a base or index register");
 }
 
+bool parse_att_target(Operand *operand) {
+  const char *name = cursor;
+  if (!is_name_start(*name) || *name == '$' || syntax.has_naked_registers ||
+      syntax.has_register_aliases)
+    return false;
+  const char *end = after_name(name);
+  if (*end != '\n')
+    return false;
+  cursor = end;
+  ExpressionContext context = {.allows_specifier = true, .address_start = name};
+  *operand = (Operand){CLASS_MEMORY, .starts_with_name = true};
+  operand->value = symbol_in_expression(&context, text_between(name, end));
+  operand->specifier = context.specifier;
+  return true;
+}
+
 void parse_att_operand(Operand *operand) {
-  operand->is_indirect = accept('*');
-  if (accept('$')) {
+  if (UNLIKELY(*cursor == '*')) {
+    operand->is_indirect = true;
+    cursor = after_spaces(cursor + 1);
+  }
+  if (*cursor == '$') {
+    cursor++;
     operand->class = CLASS_IMMEDIATE;
     parse_value(operand);
     return;
   }
-  Register reg = parse_register();
+  Register reg = *cursor == '-' ? (Register){0} : parse_register();
   if (reg.class && (reg.class != CLASS_SEGMENT || !accept(':'))) {
     operand->class = reg.class;
     operand->number = reg.number;

@@ -487,13 +487,26 @@ static void check_indirection(const Instruction *instruction, const Form *form) 
     reject("operand type mismatch for `%.*s'", TEXT_ARGUMENTS(instruction->mnemonic));
 }
 
+// The commonest instruction that is not in the line cache.
+static bool encode_plain_call(Instruction *instruction, const Form *form) {
+  enum { OPCODE_CALL = 0xe8, LENGTH = 5 };
+  if (form->opcode != OPCODE_CALL || form->map != MAP_PLAIN || form->size != 8 ||
+      load64(instruction->prefixes) || instruction->operands[0].is_indirect)
+    return false;
+  take_block_room(current->bytes.length, LENGTH);
+  Field target = {instruction->operands, .size = 4, .is_relative = true};
+  add_field_fixup(&(Encoder){instruction, form}, &target, 1, LENGTH);
+  emit_number(OPCODE_CALL, LENGTH);
+  return true;
+}
+
 void encode_instruction(Instruction *instruction, const Form *form) {
   enum { OPCODE_FAR_CALL = 0x9a, OPCODE_FAR_JUMP = 0xea, ROOM = 48 };
   if (form->flags & FORM_RELAX) {
     encode_relaxed_jump(instruction, form);
     return;
   }
-  if (encode_shortcut(instruction, form))
+  if (encode_plain_call(instruction, form) || encode_shortcut(instruction, form))
     return;
   check_indirection(instruction, form);
   Encoder encoder;

@@ -196,6 +196,18 @@ static void parse_decoration(Instruction *instruction) {
   expect('}');
 }
 
+static inline void parse_operand(Instruction *instruction) {
+  if (instruction->operand_count == MOST_OPERANDS)
+    reject("spurious operands; (%d operands/instruction max)", MOST_OPERANDS);
+  Operand *operand = &instruction->operands[instruction->operand_count++];
+  *operand = (Operand){0};
+  if (syntax.is_intel)
+    parse_intel_operand(instruction, operand);
+  else
+    parse_att_operand(operand);
+  instruction->may_need_evex |= (operand->number | operand->index.number) >= 16;
+}
+
 static void parse_operands(Instruction *instruction) {
   // A branch's hint follows its mnemonic: jne,pt.
   if (UNLIKELY(accept(','))) {
@@ -206,24 +218,21 @@ static void parse_operands(Instruction *instruction) {
   }
   if (at_statement_end())
     return;
-  do {
-    if (UNLIKELY(at_statement_end() || *cursor == ','))
+  for (;;) {
+    char first = peek();
+    if (UNLIKELY(is_statement_end(first) || first == ','))
       reject("expecting operand after ','; got nothing");
-    if (LIKELY(*cursor != '{')) {
-      if (instruction->operand_count == MOST_OPERANDS)
-        reject("spurious operands; (%d operands/instruction max)", MOST_OPERANDS);
-      Operand *operand = &instruction->operands[instruction->operand_count++];
-      *operand = (Operand){0};
-      if (syntax.is_intel)
-        parse_intel_operand(instruction, operand);
-      else
-        parse_att_operand(operand);
-      instruction->may_need_evex |= (operand->number | operand->index.number) >= 16;
-    }
-    while (UNLIKELY(accept('{')))
+    if (LIKELY(first != '{'))
+      parse_operand(instruction);
+    while (UNLIKELY(peek() == '{')) {
+      cursor++;
       parse_decoration(instruction);
-  } while (accept(','));
-  if (!at_statement_end())
+    }
+    if (*cursor != ',')
+      break;
+    cursor += 1 + (cursor[1] == ' ');
+  }
+  if (!is_statement_end(*cursor))
     reject("junk `%s' after expression", text_to_string(take_rest_of_statement()));
 }
 
@@ -261,10 +270,14 @@ void assemble_instruction(Text word) {
   statement_is_repeatable = true;
   instruction.mnemonic = word;
   instruction.entry = find_mnemonic(word);
-  if (UNLIKELY(!instruction.entry || word.bytes[word.length] == '-'))
-    parse_unusual_mnemonic(&instruction, word);
   const Form *form = NULL;
-  if (instruction.entry) {
+  if (UNLIKELY(!instruction.entry || word.bytes[word.length] == '-')) {
+    parse_unusual_mnemonic(&instruction, word);
+  } else if (!syntax.is_intel && parse_att_target(instruction.operands)) {
+    instruction.operand_count = 1;
+    form = select_target_form(&instruction);
+  }
+  if (instruction.entry && !form) {
     parse_operands(&instruction);
     form = select_form(&instruction);
     check_prefixes(&instruction, form);

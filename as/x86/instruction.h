@@ -67,10 +67,16 @@ static inline bool is_bare_address(const Operand *operand) {
 void parse_att_operand(Operand *operand);
 void parse_intel_operand(Instruction *instruction, Operand *operand);
 
+// Takes the rest of the line if it is one name, as it is for most jumps and calls.
+bool parse_att_target(Operand *operand);
+
 // Takes 1, 2, 4 or 8.
 uint8_t scale_logarithm(Value scale);
 
 const Form *select_form(const Instruction *instruction);
+
+// The same, but quicker for what parse_att_target has read, with no prefixes.
+const Form *select_target_form(const Instruction *instruction);
 
 // The number as the processor will see it at that operand size.
 int64_t immediate_at_size(int64_t number, unsigned size);

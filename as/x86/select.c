@@ -250,3 +250,24 @@ const Form *select_form(const Instruction *instruction) {
     complain_of_doubt(guess);
   return backwards ?: guess;
 }
+
+typedef struct {
+  const NameEntry *entry;
+  const Form *form;
+  uint8_t code_size, stack_size;
+} BranchChoice;
+
+// A branch to a symbol takes the same form as the last one with its mnemonic.
+const Form *select_target_form(const Instruction *instruction) {
+  static BranchChoice recent[128];
+  if (is_constant(instruction->operands[0].value))
+    return select_form(instruction);
+  BranchChoice *choice = &recent[(instruction->entry - mnemonic_entries) % COUNT_OF(recent)];
+  if (choice->entry == instruction->entry && choice->code_size == syntax.code_size &&
+      choice->stack_size == syntax.stack_size)
+    return choice->form;
+  const Form *form = select_form(instruction);
+  if (form_operand(form, 0)->slot == SLOT_RELATIVE)
+    *choice = (BranchChoice){instruction->entry, form, syntax.code_size, syntax.stack_size};
+  return form;
+}

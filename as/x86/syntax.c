@@ -45,7 +45,7 @@ static uint8_t parse_stack_position(void) {
   return digit - '0';
 }
 
-Register parse_register(void) {
+Register parse_any_register(void) {
   bool has_prefix = accept('%');
   if (!has_prefix && !syntax.has_naked_registers && !syntax.has_register_aliases)
     return (Register){0};

@@ -1,6 +1,7 @@
 // What the rest of `as` knows of x86: the syntax and mode in force, registers, and instructions.
 #pragma once
 
+#include "as/scan.h"
 #include "common/x86/instructions.h"
 
 typedef struct {
@@ -14,7 +15,20 @@ typedef struct {
 extern Syntax syntax;
 
 // Takes a register if one is at the cursor; otherwise returns one of CLASS_NONE.
-Register parse_register(void);
+Register parse_any_register(void);
+
+// The same, with a short cut for a register as compilers write it.
+static inline Register parse_register(void) {
+  if (*cursor == '%' && syntax.code_size == 8) {
+    const char *end = after_name(cursor + 1);
+    Register reg = find_register(text_between(cursor + 1, end));
+    if (LIKELY(reg.class && reg.class != CLASS_X87)) {
+      cursor = end;
+      return reg;
+    }
+  }
+  return parse_any_register();
+}
 bool is_register_at(const char *text);
 
 // `word` is the first of the statement: a prefix or the mnemonic. It is empty before a `{`.

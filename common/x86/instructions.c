@@ -5,22 +5,16 @@
 
 const uint8_t segment_prefixes[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65};
 
-// Nearly every name is short enough to be compared by its two ends, with no loop.
 static inline bool is_stored_as(Text name, const char *stored) {
-  const char *bytes = name.bytes;
-  size_t length = name.length;
-  if (length > 8)
-    return memcmp(bytes, stored, length) == 0;
-  if (length >= 4)
-    return (load32(bytes) == load32(stored)) &
-           (load32(bytes + length - 4) == load32(stored + length - 4));
-  return length >= 2 &&
-         (load16(bytes) == load16(stored)) & (bytes[length - 1] == stored[length - 1]);
+  return first_eight(name) == first_eight((Text){stored, name.length}) &&
+         (LIKELY(name.length <= 8) || memcmp(name.bytes, stored, name.length) == 0);
 }
 
 static inline __attribute__((always_inline)) const NameEntry *
 find_entry(Text name, const NameEntry *entries, const uint16_t *seeds, uint32_t slot_count) {
-  uint32_t hash = hash_text(name);
+  if (!name.length)
+    return NULL;
+  uint32_t hash = hash_instruction_name(name);
   uint32_t seed = seeds[hash % (slot_count / SLOTS_PER_BUCKET)];
   const NameEntry *entry = &entries[perfect_hash_slot(hash, seed, slot_count)];
   return entry->length == name.length && is_stored_as(name, instruction_names + entry->name) ? entry

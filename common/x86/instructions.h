@@ -228,6 +228,15 @@ typedef struct {
   uint8_t length, count;
 } NameEntry;
 
+// The name is not empty, and 8 bytes can be read from its start. Most names are no longer.
+static inline uint64_t first_eight(Text name) {
+  return load64(name.bytes) << (64 - 8 * MIN(name.length, 8));
+}
+
+static inline uint32_t hash_instruction_name(Text name) {
+  return LIKELY(name.length <= 8) ? (uint32_t)hash_mix(first_eight(name), 0) : hash_text(name);
+}
+
 // Each name hashes to a bucket, whose seed was chosen to send its names to free slots.
 static inline uint32_t perfect_hash_slot(uint32_t hash, uint32_t seed, uint32_t slot_count) {
   return (uint32_t)((hash ^ seed * 0x9e3779b1) * 0x85ebca6b >> 16) & (slot_count - 1);
@@ -238,7 +247,8 @@ enum { MNEMONIC_SLOTS = 8192, REGISTER_SLOTS = 512, SLOTS_PER_BUCKET = 4 };
 extern const Candidate candidates[];
 extern const NameEntry mnemonic_entries[MNEMONIC_SLOTS];
 
-// These take lower-case names. They return null, or a register of CLASS_NONE, for an unknown one.
+// These take padded, lower-case names. They return null, or a register of CLASS_NONE, for an
+// unknown one.
 const NameEntry *find_mnemonic(Text name);
 Register find_register(Text name);
 

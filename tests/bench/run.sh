@@ -51,10 +51,13 @@ bench_cc() {
 
 bench_cpp() {
   local file
+  # Each has its own output: replacing a file costs more if a peer has just had it written to disk.
   for file in hello.c "$small" "$duktape"; do
-    "$measure" "cpp: ${file##*/}" baton "$bin/cpp" -Izlib "$file" -o out -- tcc tcc -E -Izlib "$file" -o out \
-      -- GNU cpp -Izlib "$file" -o out
+    "$measure" "cpp: ${file##*/}" baton "$bin/cpp" -Izlib "$file" -o baton.i \
+      -- tcc tcc -E -Izlib "$file" -o tcc.i -- GNU cpp -Izlib "$file" -o gnu.i
   done
+  echo '#include <immintrin.h>' >intrinsics.c # tcc cannot read it.
+  "$measure" "cpp: immintrin.h" baton "$bin/cpp" intrinsics.c -o baton.i -- GNU cpp intrinsics.c -o gnu.i
 }
 
 bench_as() {
@@ -62,8 +65,10 @@ bench_as() {
   gcc -S hello.c
   [[ -e duktape-O0.s ]] || gcc -S "$duktape" -o duktape-O0.s
   [[ -e duktape-O2-g.s ]] || gcc -S -O2 -g "$duktape" -o duktape-O2-g.s
-  for file in hello.s duktape-O0.s duktape-O2-g.s; do
-    "$measure" "as: $file" baton "$bin/as" "$file" -o out -- GNU as "$file" -o out
+  "$bin/cc" -S "$duktape" -o duktape-cc1.s
+  "$bin/cc" -S -g "$duktape" -o duktape-cc1-g.s
+  for file in hello.s duktape-{O0,O2-g,cc1,cc1-g}.s; do
+    "$measure" "as: $file" baton "$bin/as" "$file" -o baton.o -- GNU as "$file" -o gnu.o
   done
 }
 

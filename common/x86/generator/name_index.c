@@ -56,6 +56,10 @@ static bool try_seed(const IndexVector *bucket, const uint32_t *hashes, uint32_t
   return true;
 }
 
+static Text padded(Text name) {
+  return (Text){memcpy(allocate(name.length + 8), name.bytes, name.length), name.length};
+}
+
 // The fullest buckets choose first, while most slots are still free.
 static void print_perfect_hash(Buffer *out, const char *kind, const NameTable *names,
                                const NameEntry *entries, uint32_t slot_count) {
@@ -63,7 +67,7 @@ static void print_perfect_hash(Buffer *out, const char *kind, const NameTable *n
   IndexVector *buckets = NEW_ARRAY(IndexVector, bucket_count);
   uint32_t *hashes = NEW_ARRAY(uint32_t, names->names.count);
   for (uint32_t i = 0; i < names->names.count; i++) {
-    hashes[i] = hash_text(names->names.items[i]);
+    hashes[i] = hash_instruction_name(padded(names->names.items[i]));
     IndexVector *bucket = &buckets[hashes[i] % bucket_count];
     vector_push(bucket, i);
     fullest = MAX(fullest, bucket->count);
