@@ -22,7 +22,7 @@ SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
 # Static, position-dependent programs start fastest: there is nothing to load or relocate.
 CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections
 LINK_FLAGS ?= -static -Wl,--gc-sections
-LIBRARIES := -liberty -lxxhash -lzstd -lz -lm
+LIBRARIES := -liberty -lxxhash -lzstd -ldeflate -lz -lm
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
@@ -39,7 +39,8 @@ objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCE
 
 # A header of each library, and the Debian package that brings it.
 LIBRARY_PACKAGES := stdio.h=libc6-dev sanitizer/asan_interface.h=libgcc-12-dev xxhash.h=libxxhash-dev \
-	zlib.h=zlib1g-dev zstd.h=libzstd-dev libiberty/demangle.h=libiberty-dev x86_64-linux-musl/ar.h=musl-dev
+	zlib.h=zlib1g-dev libdeflate.h=libdeflate-dev zstd.h=libzstd-dev \
+	libiberty/demangle.h=libiberty-dev x86_64-linux-musl/ar.h=musl-dev
 BUILD_PACKAGES := gcc binutils $(foreach pair,$(LIBRARY_PACKAGES),$(lastword $(subst =, ,$(pair))))
 TEST_PACKAGES = $(BUILD_PACKAGES) $(file <tests/packages.txt)
 BENCH_PACKAGES = $(TEST_PACKAGES) $(file <tests/bench/packages.txt)

@@ -1,64 +1,119 @@
-// Compressed ELF sections, through zlib and zstd at the default levels, which binutils also uses.
+// Compressed ELF sections, through zlib, libdeflate and zstd.
 #include "common/compression.h"
 
 #include "common/base/message.h"
 
+#include <libdeflate.h>
 #include <zlib.h>
 #include <zstd.h>
 
 // The most that each format can shrink data by. A header that claims more is damaged.
 enum { BEST_ZLIB_RATIO = 1032, BEST_ZSTD_RATIO = 32768 };
 
-void compress_section(Buffer *to, Text contents, uint64_t alignment, Compression format) {
-  Elf64_Chdr header = {.ch_type = format, .ch_size = contents.length, .ch_addralign = alignment};
-  put_bytes(to, &header, sizeof header);
-  size_t size = MAX(compressBound(contents.length), ZSTD_compressBound(contents.length));
-  char *data = buffer_reserve(to, size);
-  bool failed;
-  if (format == COMPRESSION_ZLIB) {
-    failed = compress((Bytef *)data, &size, (const Bytef *)contents.bytes, contents.length) != Z_OK;
-  } else {
-    size = ZSTD_compress(data, size, contents.bytes, contents.length, ZSTD_CLEVEL_DEFAULT);
-    failed = ZSTD_isError(size);
-  }
-  if (failed)
-    fatal("out of memory");
-  buffer_commit(to, data + size);
+// The quickest levels that keep a program with debugging data within 5% of binutils' size.
+enum { QUICK_DEFLATE_LEVEL = 1, QUICK_ZSTD_LEVEL = 2 };
+
+// ---- Writing ----
+
+// These three return the compressed size, or 0.
+static size_t deflate_as_binutils(char *to, size_t room, Text contents) {
+  return compress((Bytef *)to, &room, (const Bytef *)contents.bytes, contents.length) == Z_OK ? room
+                                                                                              : 0;
 }
 
-static const char *decompress(Text data, Elf64_Chdr header, Arena *arena, SectionContents *out) {
-  bool is_zlib = header.ch_type == COMPRESSION_ZLIB;
-  if (!is_zlib && header.ch_type != COMPRESSION_ZSTD)
-    return "unknown compression format";
-  if (header.ch_size / (is_zlib ? BEST_ZLIB_RATIO : BEST_ZSTD_RATIO) > data.length)
-    return "compressed data is damaged";
-  size_t size = header.ch_size;
-  char *bytes = arena_allocate(arena, size);
-  if (!is_zlib)
-    size = ZSTD_decompress(bytes, size, data.bytes, data.length);
-  else if (uncompress((Bytef *)bytes, &size, (const Bytef *)data.bytes, data.length) != Z_OK)
-    return "compressed data is damaged";
-  if (size != header.ch_size)
-    return "compressed data is damaged";
-  *out = (SectionContents){{bytes, size}, header.ch_addralign};
-  return NULL;
+static size_t deflate_quickly(char *to, size_t room, Text contents) {
+  struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(QUICK_DEFLATE_LEVEL);
+  size_t size =
+      compressor ? libdeflate_zlib_compress(compressor, contents.bytes, contents.length, to, room)
+                 : 0;
+  libdeflate_free_compressor(compressor);
+  return size;
+}
+
+static size_t pack_with_zstd(char *to, size_t room, Text contents, int level) {
+  size_t size = ZSTD_compress(to, room, contents.bytes, contents.length, level);
+  return ZSTD_isError(size) ? 0 : size;
+}
+
+// Returns room for the data, which is more than any of those can need.
+static size_t start_section(Buffer *to, Text contents, uint64_t alignment, Compression format) {
+  Elf64_Chdr header = {.ch_type = format, .ch_size = contents.length, .ch_addralign = alignment};
+  put_bytes(to, &header, sizeof header);
+  size_t room = contents.length + contents.length / 128 + KIB;
+  buffer_reserve(to, room);
+  return room;
+}
+
+static void finish_section(Buffer *to, size_t size) {
+  if (!size)
+    fatal("out of memory");
+  to->length += size;
+}
+
+void compress_section(Buffer *to, Text contents, uint64_t alignment, Compression format) {
+  size_t room = start_section(to, contents, alignment, format);
+  char *data = to->bytes + to->length;
+  finish_section(to, format == COMPRESSION_ZLIB
+                         ? deflate_as_binutils(data, room, contents)
+                         : pack_with_zstd(data, room, contents, ZSTD_CLEVEL_DEFAULT));
+}
+
+void compress_section_quickly(Buffer *to, Text contents, uint64_t alignment, Compression format) {
+  size_t room = start_section(to, contents, alignment, format);
+  char *data = to->bytes + to->length;
+  finish_section(to, format == COMPRESSION_ZLIB
+                         ? deflate_quickly(data, room, contents)
+                         : pack_with_zstd(data, room, contents, QUICK_ZSTD_LEVEL));
+}
+
+// ---- Reading ----
+
+static const char damaged[] = "compressed data is damaged";
+
+const char *read_stored_section(const ElfFile *file, const ElfSection *section,
+                                StoredSection *stored) {
+  Text bytes = elf_section_bytes(file, section);
+  *stored = (StoredSection){bytes, COMPRESSION_NONE, bytes.length, section->sh_addralign};
+  if (section->sh_flags & SHF_COMPRESSED) {
+    Elf64_Chdr header;
+    if (bytes.length < sizeof header)
+      return damaged;
+    memcpy(&header, bytes.bytes, sizeof header);
+    if (header.ch_type != COMPRESSION_ZLIB && header.ch_type != COMPRESSION_ZSTD)
+      return "unknown compression format";
+    *stored = (StoredSection){text_after(bytes, sizeof header), header.ch_type, header.ch_size,
+                              header.ch_addralign};
+  } else if (string_starts_with(elf_section_name(file, section), ".zdebug") && bytes.length >= 12 &&
+             text_starts_with(bytes, TEXT("ZLIB"))) {
+    *stored = (StoredSection){text_after(bytes, 12), COMPRESSION_ZLIB,
+                              __builtin_bswap64(load64(bytes.bytes + 4)), section->sh_addralign};
+  }
+  unsigned best_ratio = stored->format == COMPRESSION_ZLIB ? BEST_ZLIB_RATIO : BEST_ZSTD_RATIO;
+  return stored->size / best_ratio > stored->data.length ? damaged : NULL;
+}
+
+const char *decompress_section(const StoredSection *stored, char *to) {
+  Text data = stored->data;
+  if (stored->format == COMPRESSION_ZSTD)
+    return ZSTD_decompress(to, stored->size, data.bytes, data.length) == stored->size ? NULL
+                                                                                      : damaged;
+  struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+  if (!decompressor)
+    fatal("out of memory");
+  enum libdeflate_result result =
+      libdeflate_zlib_decompress(decompressor, data.bytes, data.length, to, stored->size, NULL);
+  libdeflate_free_decompressor(decompressor);
+  return result == LIBDEFLATE_SUCCESS ? NULL : damaged;
 }
 
 const char *read_section_contents(const ElfFile *file, const ElfSection *section, Arena *arena,
                                   SectionContents *contents) {
-  Text stored = elf_section_bytes(file, section);
-  *contents = (SectionContents){stored, section->sh_addralign};
-  Elf64_Chdr header = {.ch_type = COMPRESSION_ZLIB, .ch_addralign = section->sh_addralign};
-  if (section->sh_flags & SHF_COMPRESSED) {
-    if (stored.length < sizeof header)
-      return "compressed data is damaged";
-    memcpy(&header, stored.bytes, sizeof header);
-    return decompress(text_after(stored, sizeof header), header, arena, contents);
-  }
-  if (string_starts_with(elf_section_name(file, section), ".zdebug") && stored.length >= 12 &&
-      text_starts_with(stored, TEXT("ZLIB"))) {
-    header.ch_size = __builtin_bswap64(load64(stored.bytes + 4));
-    return decompress(text_after(stored, 12), header, arena, contents);
-  }
-  return NULL;
+  StoredSection stored;
+  const char *problem = read_stored_section(file, section, &stored);
+  *contents = (SectionContents){stored.data, stored.alignment};
+  if (problem || !stored.format)
+    return problem;
+  char *bytes = arena_allocate(arena, stored.size);
+  contents->bytes = (Text){bytes, stored.size};
+  return decompress_section(&stored, bytes);
 }

@@ -8,8 +8,22 @@
 
 typedef enum { COMPRESSION_NONE = 0, COMPRESSION_ZLIB = 1, COMPRESSION_ZSTD = 2 } Compression;
 
-// Appends the header and compressed data to `to`, even if they are longer than `contents`.
+// These append the header and compressed data to `to`, even if they are longer than `contents`. The
+// first gives binutils' bytes. The second is far quicker, and its result a little larger.
 void compress_section(Buffer *to, Text contents, uint64_t alignment, Compression format);
+void compress_section_quickly(Buffer *to, Text contents, uint64_t alignment, Compression format);
+
+// A section as it is in its file.
+typedef struct {
+  Text data;
+  Compression format;
+  uint64_t size, alignment; // Of the true bytes.
+} StoredSection;
+
+// These return null, or what is wrong. The second is for a section that is compressed.
+const char *read_stored_section(const ElfFile *file, const ElfSection *section,
+                                StoredSection *stored);
+const char *decompress_section(const StoredSection *stored, char *to);
 
 typedef struct {
   Text bytes;

@@ -7,6 +7,7 @@
 #include "common/base/threads.h"
 #include "ld/model.h"
 #include "ld/options.h"
+#include "ld/prefetch.h"
 #include "ld/script/script.h"
 
 enum { SYMBOLS_PER_BLOCK = 256 };
@@ -86,7 +87,7 @@ typedef struct Link {
   NameTable sonames;          // Of the known libraries.
   bool has_missing_dependency;
   StringVector opened_paths;
-  Vector(Text) contents; // Of the files that were named, by path or otherwise.
+  Vector(Text) mappings; // Of the files that were named, and not copied.
   uint64_t object_bytes;
   SymbolTable symbols;
   Vector(Duplicate) duplicates;
@@ -130,26 +131,27 @@ typedef struct Link {
 
 // ---- The passes, in order ----
 
-void create_tables(Link *link);          // tables/tables.c
-void load_inputs(Link *link);            // input/load.c
-void read_sections(Link *link);          // input/sections.c
-void define_linker_symbols(Link *link);  // script/definitions.c
-void choose_exports(Link *link);         // input/exports.c
-void collect_garbage(Link *link);        // sections/garbage.c
-void fold_identical_code(Link *link);    // sections/fold.c
-void gather_sections(Link *link);        // sections/gather.c
-void merge_constants(Link *link);        // sections/merge.c
-void compact_frames(Link *link);         // sections/frames.c
-void scan_relocations(Link *link);       // relocations/scan.c
-void report_symbol_problems(Link *link); // reports/problems.c
-void size_tables(Link *link);            // tables/tables.c
-void place_orphans(Link *link);          // layout/orphans.c
-void assign_addresses(Link *link);       // layout/addresses.c
-void fill_tables(Link *link);            // tables/tables.c
-void build_symbol_table(Link *link);     // output/symbol_table.c
-void write_reports(Link *link);          // reports/map.c
-void write_output(Link *link);           // output/write.c
-void release_inputs(Link *link);         // input/release.c
+void create_tables(Link *link);           // tables/tables.c
+void load_inputs(Link *link);             // input/load.c
+void read_sections(Link *link);           // input/sections.c
+void define_linker_symbols(Link *link);   // script/definitions.c
+void choose_exports(Link *link);          // input/exports.c
+void collect_garbage(Link *link);         // sections/garbage.c
+void fold_identical_code(Link *link);     // sections/fold.c
+void gather_sections(Link *link);         // sections/gather.c
+void merge_constants(Link *link);         // sections/merge.c
+void compact_frames(Link *link);          // sections/frames.c
+void scan_relocations(Link *link);        // relocations/scan.c
+void report_symbol_problems(Link *link);  // reports/problems.c
+void size_tables(Link *link);             // tables/tables.c
+void place_orphans(Link *link);           // layout/orphans.c
+void assign_addresses(Link *link);        // layout/addresses.c
+void fill_tables(Link *link);             // tables/tables.c
+void build_symbol_table(Link *link);      // output/symbol_table.c
+void write_reports(Link *link);           // reports/map.c
+void compress_debugging_data(Link *link); // output/compress.c
+void write_output(Link *link);            // output/write.c
+void release_inputs(Link *link);          // input/release.c
 
 // ---- Helpers for every pass ----
 

@@ -33,6 +33,7 @@ int main(int argc, char **argv) {
   write_reports(&link); // Even after an error: a map shows why a region overflowed.
   stop_if_errors();
 
+  compress_debugging_data(&link);
   write_output(&link); // Relocates each section while it is still in cache.
   release_inputs(&link);
   exit_program(0);

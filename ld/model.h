@@ -105,10 +105,11 @@ typedef struct Companion {
 
 typedef enum {
   SECTION_PLAIN,
-  SECTION_MERGEABLE, // Strings or constants, which move one by one: see `pieces`.
-  SECTION_FRAMES,    // .eh_frame
-  SECTION_TABLE,     // Made by the linker.
-  SECTION_SLICE,     // Part of a large table, made only as it is written: see `slicer`.
+  SECTION_MERGEABLE,  // Strings or constants, which move one by one: see `pieces`.
+  SECTION_FRAMES,     // .eh_frame
+  SECTION_COMPRESSED, // Its `size` is the true one, but not its `bytes`.
+  SECTION_TABLE,      // Made by the linker.
+  SECTION_SLICE,      // Part of a large table, made only as it is written: see `slicer`.
 } SectionKind;
 
 typedef struct {
@@ -213,6 +214,7 @@ struct InputFile {
   SectionVector warning_sections, roots;
   Vector(struct FrameSection *) frames;
   Text properties;
+  bool is_mapped; // Rather than a copy of the file.
   bool has_commons, has_repeated_debug_group, is_excluded, wants_executable_stack;
   const Symbol *loaded_for; // What an archive's member was taken to define, and for whom.
   const InputFile *loaded_by;
@@ -278,28 +280,6 @@ static inline bool is_loaded(const InputSection *section) {
 
 static inline uint64_t section_address(const InputSection *section) {
   return section->output->address + section->offset;
-}
-
-// A pass that goes from section to section spends its time waiting for their first bytes, which are
-// scattered over the inputs, unless it asks for them a few sections ahead.
-static inline void prefetch_range(const void *bytes, size_t size) {
-  for (size_t offset = 0; offset < MIN(size, 32 * KIB); offset += 64)
-    __builtin_prefetch((const char *)bytes + offset);
-}
-
-static inline void prefetch_bytes(const void *bytes, size_t size) {
-  prefetch_range(bytes, MIN(size, 512));
-}
-
-enum { NAMES_AHEAD = 12, RELOCATION_BYTES_AHEAD = 1536 };
-
-static inline void prefetch_name(const char *name) {
-  __builtin_prefetch(name);
-  __builtin_prefetch(name + 64); // Those of C++ are long.
-}
-
-static inline void prefetch_relocations(const InputSection *section) {
-  prefetch_bytes(section->relocations, section->relocation_count * sizeof(ElfRelocation));
 }
 
 static inline uint64_t site_address(RelocationSite site) {

@@ -33,10 +33,11 @@ static void read_index(InputArchive *input) {
   }
 }
 
-InputArchive *open_archive(const char *path, Text contents) {
+InputArchive *open_archive(FoundFile found) {
   InputArchive *archive = NEW(InputArchive);
-  archive->path = path;
-  archive->error = archive_open(&archive->archive, contents);
+  archive->path = found.path;
+  archive->is_mapped = found.is_mapped;
+  archive->error = archive_open(&archive->archive, found.contents);
   if (!archive->error)
     read_index(archive);
   return archive;
@@ -55,12 +56,17 @@ static void read_thin_member(const InputArchive *archive, ArchiveMember *member)
   }
 }
 
+static InputFile *open_read_member(const InputArchive *archive, const ArchiveMember *member) {
+  bool is_mapped = archive->is_mapped && !archive->archive.is_thin;
+  return open_object((FoundFile){archive->path, member->contents, is_mapped}, member->name);
+}
+
 static InputFile *open_member(const InputArchive *archive, uint64_t offset) {
   ArchiveMember member;
   check(archive->path, archive_read_member(&archive->archive, offset, &member));
   if (archive->archive.is_thin)
     read_thin_member(archive, &member);
-  return open_object(archive->path, member.name, member.contents);
+  return open_read_member(archive, &member);
 }
 
 // --exclude-libs names archives with or without their ".a", or ALL.
@@ -83,7 +89,7 @@ void open_members_ahead(InputArchive *archive, const _Atomic bool *is_too_late) 
     IndexedMember *indexed = &archive->members.items[i];
     ArchiveMember member;
     if (!indexed->is_loaded && !archive_read_member(&archive->archive, indexed->offset, &member))
-      indexed->opened = open_object(archive->path, member.name, member.contents);
+      indexed->opened = open_read_member(archive, &member);
   }
 }
 

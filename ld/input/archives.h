@@ -1,7 +1,7 @@
 // Taking members from archives.
 #pragma once
 
-#include "ld/link.h"
+#include "ld/input/search.h"
 #include "libelf-lite/archive.h"
 
 // A member that the index names.
@@ -24,11 +24,11 @@ typedef struct {
   Vector(IndexedMember) members;
   Mention *mentions; // By position in the index, as are the entries.
   IndexEntry *entries;
-  bool is_searched, is_wholly_loaded;
+  bool is_mapped, is_searched, is_wholly_loaded;
 } InputArchive;
 
 // Reads and hashes the index. Any thread may call it.
-InputArchive *open_archive(const char *path, Text contents);
+InputArchive *open_archive(FoundFile found);
 
 // Loads the members that define wanted symbols, and those that they want in turn. A search that
 // looks back is one that GNU ld would not make.

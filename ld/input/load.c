@@ -45,12 +45,12 @@ typedef struct {
 // The files that the command line names by path can be read and hashed side by side.
 static void open_early(void *context, size_t index) {
   Source *source = ((Loader *)context)->sources.items[index];
-  if (!map_file(source->found.path, &source->found.contents))
+  if (!read_found_file(source->found.path, &source->found))
     source->error_number = errno;
   else if (is_object(source->found.contents))
-    source->file = open_object(source->found.path, (Text){0}, source->found.contents);
+    source->file = open_object(source->found, (Text){0});
   else if (is_archive(source->found.contents))
-    source->archive = open_archive(source->found.path, source->found.contents);
+    source->archive = open_archive(source->found);
 }
 
 // Returns true if the name is new, and so the source is empty.
@@ -147,7 +147,7 @@ static void load_shared_library(Loader *loader, Source *source, InputMode mode) 
 
 static void load_archive(Loader *loader, Source *source, InputMode mode) {
   if (!source->archive)
-    source->archive = open_archive(source->found.path, source->found.contents);
+    source->archive = open_archive(source->found);
   if (mode.whole_archive)
     load_whole_archive(loader->link, source->archive);
   else
@@ -174,9 +174,10 @@ static void load_source(Loader *loader, const InputItem *item) {
     report_error("cannot find %s%s: %s", item->kind == ITEM_LIBRARY ? "-l" : "", item->name,
                  strerror(source->error_number));
   } else if (mode.is_raw) {
-    add_object(loader->link, open_object(path, (Text){0}, wrap_raw_data(path, contents)));
+    add_object(loader->link,
+               open_object((FoundFile){path, wrap_raw_data(path, contents)}, (Text){0}));
   } else if (is_object(contents) || is_llvm_bitcode(contents)) {
-    add_object(loader->link, source->file ? source->file : open_object(path, (Text){0}, contents));
+    add_object(loader->link, source->file ? source->file : open_object(source->found, (Text){0}));
     source->file = NULL;
   } else if (is_elf(contents)) {
     load_shared_library(loader, source, mode);
@@ -250,7 +251,7 @@ static uint64_t open_named_archives(Loader *loader) {
       continue;
     source->is_read_ahead = true;
     if (!source->archive)
-      source->archive = open_archive(source->found.path, source->found.contents);
+      source->archive = open_archive(source->found);
     vector_push(&loader->archives_ahead, source->archive);
     size += source->found.contents.length;
   }
@@ -334,6 +335,7 @@ void load_inputs(Link *link) {
     open_dependencies(link);
   look_back(&loader);
   vector_each (source, &loader.sources)
-    vector_push(&link->contents, (*source)->found.contents);
+    if ((*source)->found.is_mapped)
+      vector_push(&link->mappings, (*source)->found.contents);
   link->is_dynamic = is_position_independent(&link->options) || link->libraries.count;
 }

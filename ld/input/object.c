@@ -45,11 +45,12 @@ static const char *read_object(InputFile *file, Text contents) {
   return NULL;
 }
 
-InputFile *open_object(const char *path, Text member, Text contents) {
+InputFile *open_object(FoundFile found, Text member) {
   InputFile *file = NEW(InputFile);
-  file->path = path;
+  file->path = found.path;
+  file->is_mapped = found.is_mapped;
   file->member = member;
-  file->error = read_object(file, contents);
+  file->error = read_object(file, found.contents);
   return file;
 }
 

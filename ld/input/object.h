@@ -1,11 +1,11 @@
 // Opening an object: the part of the work that does not depend on other files.
 #pragma once
 
-#include "ld/model.h"
+#include "ld/input/search.h"
 
 // Checks the file, and hashes its global names. Any thread may call it. If the file cannot be
 // linked, its `error` says why.
-InputFile *open_object(const char *path, Text member, Text contents);
+InputFile *open_object(FoundFile found, Text member);
 
 // For "-b binary": an object whose data is `contents`, between _binary_PATH_start and _end.
 Text wrap_raw_data(const char *path, Text contents);

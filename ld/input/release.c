@@ -1,27 +1,52 @@
-// Unmaps the inputs on every core. At exit the kernel would do it on one, a page at a time, while
-// whoever started the link waits.
-#include "ld/link.h"
+// Unmaps the inputs' pages once they have served.
+#include "ld/input/release.h"
 
 #include <sys/mman.h>
 
-enum { PAGE_SIZE = 4 * KIB, SMALLEST_RELEASED = 128 * KIB, BYTES_PER_TURN = 8 * MIB };
+enum {
+  PAGE_SIZE = 4 * KIB,
+  SMALLEST_RELEASED = 48 * KIB,
+  BYTES_PER_TURN = 8 * MIB,
+  BYTES_WORTH_RELEASING = 16 * MIB,
+  BYTES_WORTH_THREADS = 64 * MIB
+};
 
-static void release(void *stretches, size_t index) {
-  Text stretch = ((Text *)stretches)[index];
-  madvise((void *)stretch.bytes, stretch.length,
-          MADV_DONTNEED); // Unlike munmap, it shares the lock.
+// Unlike munmap, this lets other threads do the same meanwhile.
+static void release_pages(const void *bytes, size_t size) {
+  uintptr_t start = align_up((uintptr_t)bytes, PAGE_SIZE);
+  uintptr_t end = ((uintptr_t)bytes + size) & -(uintptr_t)PAGE_SIZE;
+  if (size >= SMALLEST_RELEASED)
+    madvise((void *)start, end - start, MADV_DONTNEED);
 }
 
+// Some sections' bytes and relocations are copies, which would not come back.
+static void release_if_mapped(const InputFile *file, const void *bytes, size_t size) {
+  uintptr_t offset = (uintptr_t)bytes - (uintptr_t)file->elf.contents.bytes;
+  if (offset < file->elf.contents.length)
+    release_pages(bytes, size);
+}
+
+void release_section(const Link *link, const InputSection *section) {
+  const InputFile *file = section->file;
+  if (link->object_bytes < BYTES_WORTH_RELEASING || !file || !file->is_mapped)
+    return;
+  release_if_mapped(file, section->bytes, file->elf.sections[section->index].sh_size);
+  release_if_mapped(file, section->relocations, section->relocation_count * sizeof(ElfRelocation));
+}
+
+static void release_stretch(void *stretches, size_t index) {
+  Text stretch = ((Text *)stretches)[index];
+  release_pages(stretch.bytes, stretch.length);
+}
+
+// At exit the kernel would do this on one core, while whoever started the link waits.
 void release_inputs(Link *link) {
-  if (link->object_bytes < 32 * MIB || thread_count() < 2)
+  if (link->object_bytes < BYTES_WORTH_THREADS || thread_count() < 2)
     return;
   Vector(Text) stretches = {0};
-  vector_each (contents, &link->contents) {
-    if (contents->length < SMALLEST_RELEASED || (uintptr_t)contents->bytes % PAGE_SIZE)
-      continue;
-    size_t length = contents->length & -(size_t)PAGE_SIZE;
-    for (size_t start = 0; start < length; start += BYTES_PER_TURN)
-      vector_push(&stretches, (Text){contents->bytes + start, MIN(length - start, BYTES_PER_TURN)});
-  }
-  parallel_for(stretches.count, true, release, stretches.items);
+  vector_each (mapping, &link->mappings)
+    for (size_t start = 0; start < mapping->length; start += BYTES_PER_TURN)
+      vector_push(&stretches,
+                  (Text){mapping->bytes + start, MIN(mapping->length - start, BYTES_PER_TURN)});
+  parallel_for(stretches.count, true, release_stretch, stretches.items);
 }

@@ -36,9 +36,15 @@ StringVector library_folders(const Link *link) {
   return folders;
 }
 
+bool read_found_file(const char *path, FoundFile *found) {
+  BinaryFile file = {0};
+  bool is_open = open_binary_file(&file, path);
+  *found = (FoundFile){path, file.contents, file.is_mapped};
+  return is_open;
+}
+
 bool open_path(Link *link, const char *path, FoundFile *found) {
-  found->path = path;
-  bool is_open = map_file(path, &found->contents);
+  bool is_open = read_found_file(path, found);
   int reason = errno;
   if (link->options.verbose)
     print_line("attempt to open %s %s", path, is_open ? "succeeded" : "failed");

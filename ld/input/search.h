@@ -6,7 +6,11 @@
 typedef struct {
   const char *path;
   Text contents;
+  bool is_mapped; // Rather than copied, as a small one is.
 } FoundFile;
+
+// Any thread may call it.
+bool read_found_file(const char *path, FoundFile *found);
 
 // These map the file, and note its path for --dependency-file. They return false, with errno set,
 // if there is none.

@@ -1,4 +1,6 @@
 // Makes a record for each section of each object, and points symbols at them.
+#include "ld/input/sections.h"
+
 #include "ld/input/groups.h"
 #include "ld/reports/reports.h"
 #include "ld/sections/frames.h"
@@ -33,19 +35,43 @@ static void set_alignment(const InputFile *file, InputSection *section, uint64_t
   section->alignment_log2 = MAX(section->alignment_log2, floor_log2(alignment));
 }
 
-static void decompress(const InputFile *file, InputSection *section) {
-  SectionContents contents;
-  const char *problem = read_section_contents(&file->elf, &file->elf.sections[section->index],
-                                              &permanent_arena, &contents);
+static void check_stored(const InputSection *section, const char *problem) {
   if (problem)
-    fatal("%s: section %s: %s", file_name(file), section->name, problem);
-  section->bytes = contents.bytes.bytes;
-  section->size = contents.bytes.length;
-  section->flags &= ~SHF_COMPRESSED;
-  section->alignment_log2 = 0;
-  set_alignment(file, section, contents.alignment);
+    fatal("%s: section %s: %s", file_name(section->file), section->name, problem);
+}
+
+static StoredSection stored_form(const InputSection *section) {
+  const ElfFile *elf = &section->file->elf;
+  StoredSection stored;
+  check_stored(section, read_stored_section(elf, &elf->sections[section->index], &stored));
+  return stored;
+}
+
+void expand_section(const InputSection *section, char *to) {
+  StoredSection stored = stored_form(section);
+  check_stored(section, decompress_section(&stored, to));
+}
+
+// Unless the link must read its bytes, it is expanded only as it is written.
+static void read_compressed(InputSection *section) {
+  StoredSection stored = stored_form(section);
   if (string_starts_with(section->name, ".zdebug"))
     section->name = format_string(".%s", section->name + 2);
+  if (!stored.format)
+    return;
+  if (stored.size > largest_section)
+    check_stored(section, "it is larger than any address space");
+  section->size = stored.size;
+  section->flags &= ~SHF_COMPRESSED;
+  section->alignment_log2 = 0;
+  set_alignment(section->file, section, stored.alignment);
+  if (!(section->flags & (SHF_ALLOC | SHF_WRITE | SHF_MERGE))) {
+    section->kind = SECTION_COMPRESSED;
+    return;
+  }
+  char *bytes = allocate(stored.size);
+  expand_section(section, bytes);
+  section->bytes = bytes;
 }
 
 // Sections that speak to the linker, or that options leave out. Returns whether this is one.
@@ -105,7 +131,7 @@ static void read_section(const Link *link, InputFile *file, uint32_t index) {
     section->is_live = false;
   else if ((section->flags & SHF_COMPRESSED) ||
            (!(section->flags & SHF_ALLOC) && string_starts_with(section->name, ".zdebug")))
-    decompress(file, section);
+    read_compressed(section);
 
   if ((section->flags & SHF_MERGE) && header->sh_entsize && section->size && section->bytes &&
       section->size % header->sh_entsize == 0 && section->size <= UINT32_MAX &&

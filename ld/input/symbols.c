@@ -34,26 +34,14 @@ static Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName has
   return symbol;
 }
 
-// A look-up misses the cache three times in a row: for the slot, the name's record and its bytes.
-// Taking each step for the whole batch lets the misses overlap.
 void intern_mentions(Link *link, Mention *mentions, const char *const *names, uint32_t count) {
-  const NameTable *table = &link->symbols.names;
+  uint32_t hashes[NAMES_PER_BATCH], likely[NAMES_PER_BATCH];
   for (uint32_t i = 0; i < count; i++) {
-    name_table_prefetch(table, mentions[i].hashed.hash);
+    hashes[i] = mentions[i].hashed.hash;
     prefetch_name(names[i]);
   }
-  uint32_t likely[NAMES_PER_BATCH], likely_count = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t hash = mentions[i].hashed.hash;
-    NameSlot slot = table->slots[hash & (table->slot_count - 1)];
-    likely[likely_count] = slot.number_plus_one - 1;
-    likely_count += (slot.hash == hash) & (slot.number_plus_one != 0);
-  }
-  for (uint32_t i = 0; i < likely_count; i++) {
-    prefetch_name(table->names.items[likely[i]].bytes);
-    __builtin_prefetch(&symbol_numbered(link, likely[i])->state);
-    __builtin_prefetch(&symbol_numbered(link, likely[i])->archive_position);
-  }
+  for (uint32_t i = prefetch_batch(&link->symbols.names, hashes, count, likely); i--;)
+    prefetch_range(symbol_numbered(link, likely[i]), sizeof(Symbol));
   for (uint32_t i = 0; i < count; i++)
     mentions[i].symbol = intern_hashed_symbol(link, names[i], mentions[i].hashed);
 }

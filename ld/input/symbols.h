@@ -9,8 +9,6 @@ static inline HashedName hash_symbol_name(const char *name) {
   return (HashedName){hash_text((Text){name, length}), length, *end == '@'};
 }
 
-enum { NAMES_PER_BATCH = 32 };
-
 // Turns a batch of hashed mentions into symbols, which is much quicker than one by one.
 void intern_mentions(Link *link, Mention *mentions, const char *const *names, uint32_t count);
 

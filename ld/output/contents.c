@@ -1,7 +1,10 @@
 // Puts an output section's bytes together from its members, and the gaps between them.
 #include "ld/output/contents.h"
 
+#include "ld/input/release.h"
+#include "ld/input/sections.h"
 #include "ld/relocations/plan.h"
+#include "ld/sections/frames.h"
 
 void set_contents(OutputSection *output, const void *bytes, size_t size) {
   output->bytes = bytes;
@@ -79,12 +82,29 @@ static void fill_gap(const OutputSection *output, uint64_t start, uint64_t end, 
 static void prefetch_members(const OutputSection *output, uint32_t current) {
   if (current + 4 >= output->members.count)
     return;
-  prefetch_bytes(output->members.items[current + 4], sizeof(InputSection) + 32);
+  prefetch_start(output->members.items[current + 4], sizeof(InputSection) + 32);
   const InputSection *soon = output->members.items[current + 2];
-  prefetch_bytes(soon->bytes, soon->bytes ? soon->size : 0);
+  prefetch_start(soon->bytes, soon->bytes ? soon->size : 0);
   prefetch_relocations(soon);
   if (soon->file != output->members.items[current + 1]->file && soon->relocation_count)
     prefetch_plain_addresses(soon->file);
+}
+
+static void write_member(const Link *link, InputSection *member, char *to,
+                         ProblemVector *problems) {
+  if (member->kind == SECTION_SLICE)
+    member->slicer->write(member->slicer->context, member->number, to);
+  else if (member->kind == SECTION_FRAMES)
+    copy_frames(member, to);
+  else if (member->kind == SECTION_COMPRESSED)
+    expand_section(member, to);
+  else if (member->bytes)
+    memcpy(to, member->bytes, member->size);
+  else
+    memset(to, 0, member->size);
+  relocate_section(link, member, to, problems);
+  if (!is_loaded(member))
+    release_section(link, member);
 }
 
 void render_section(const Link *link, const OutputSection *output, uint64_t start, uint64_t end,
@@ -101,11 +121,7 @@ void render_section(const Link *link, const OutputSection *output, uint64_t star
     prefetch_members(output, i);
     if (member->offset > done)
       fill_gap(output, done, member->offset, to + (done - start));
-    char *place = to + (member->offset - start);
-    if (member->kind == SECTION_SLICE)
-      member->slicer->write(member->slicer->context, member->number, place);
-    else
-      write_relocated(link, member, place, problems);
+    write_member(link, member, to + (member->offset - start), problems);
     done = member->offset + member->size;
   }
   if (end > done)

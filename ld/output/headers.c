@@ -20,25 +20,6 @@ OutputSection *add_trailing_section(Link *link, const char *name, uint32_t type,
   return output;
 }
 
-static void compress_if_debugging_data(void *context, size_t index) {
-  Link *link = context;
-  OutputSection *output = link->outputs.items[index];
-  if ((output->flags & SHF_ALLOC) || output->type == SHT_NOBITS ||
-      !string_starts_with(output->name, ".debug"))
-    return;
-  Buffer plain = {0}, compressed = {0};
-  ProblemVector problems = {0};
-  render_section(link, output, 0, output->size, buffer_extend(&plain, output->size), &problems);
-  compress_section(&compressed, buffer_text(&plain), output->alignment,
-                   link->options.debug_compression);
-  buffer_free(&plain);
-  if (compressed.length >= output->size || problems.count) // Writing it will report them.
-    return;
-  set_contents(output, compressed.bytes, compressed.length);
-  output->flags |= SHF_COMPRESSED;
-  output->alignment = _Alignof(Elf64_Chdr);
-}
-
 // The entry may also be given as a number.
 static uint64_t entry_address(Link *link) {
   const char *name = entry_name(link);
@@ -116,8 +97,6 @@ static uint64_t file_size(const OutputSection *output) {
 
 // Returns the section header table, which comes last.
 static OutputSection *lay_out_elf_file(Link *link) {
-  if (link->options.debug_compression)
-    parallel_for(link->outputs.count, true, compress_if_debugging_data, link);
   add_section_names(link);
   uint64_t end = link->headers.size;
   vector_each (output, &link->outputs) {

@@ -7,7 +7,7 @@
 #include "ld/relocations/target.h"
 #include "libelf-lite/writer.h"
 
-enum { GLOBALS_PER_PART = 2048 };
+enum { GLOBALS_PER_PART = 2048, NAMES_AHEAD = 12 };
 
 typedef struct {
   uint32_t index;     // In the part's object, or else a symbol's number.

@@ -100,7 +100,7 @@ static void cut_section(Writer *writer, uint32_t part) {
     add_extent(
         writer,
         (Chunk){base + member->offset, base + member->offset + member->size, part,
-                member->relocation_count || member->kind == SECTION_FRAMES ? NULL : member->bytes});
+                member->relocation_count || member->kind != SECTION_PLAIN ? NULL : member->bytes});
   }
 }
 

@@ -1,6 +1,5 @@
 // Applies relocations, to each section as it is copied to the output.
 #include "ld/relocations/plan.h"
-#include "ld/sections/frames.h"
 #include "ld/tables/tables.h"
 
 typedef struct {
@@ -134,7 +133,7 @@ static void relocate_loaded(const Patch *patch) {
     uint32_t type = relocation_type(relocation);
     uint32_t address = addresses[ELF64_R_SYM(relocation->r_info)];
     uint64_t offset = relocation->r_offset, sum = address + (uint64_t)relocation->r_addend;
-    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    prefetch_later_relocations(relocation);
     if (LIKELY(address != NOT_PLAIN && is_displacement(type) && fits_int32(sum - start - offset)))
       store32(bytes + offset, sum - start - offset);
     else if (address != NOT_PLAIN && type == R_X86_64_64)
@@ -213,7 +212,7 @@ static void relocate_unloaded(const Patch *patch) {
     uint32_t type = relocation_type(relocation);
     uint64_t offset = relocation->r_offset, room = section->size - MIN(offset, section->size);
     uint64_t value = file->plain_addresses ? simple_value(file, relocation, &last) : NOT_PLAIN;
-    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    prefetch_later_relocations(relocation);
     if (value < NOT_PLAIN && type == R_X86_64_32 && room >= 4)
       store32(patch->bytes + offset, value);
     else if (value < NOT_PLAIN && type == R_X86_64_64 && room >= 8)
@@ -223,13 +222,7 @@ static void relocate_unloaded(const Patch *patch) {
   }
 }
 
-void write_relocated(const Link *link, InputSection *section, char *to, ProblemVector *problems) {
-  if (section->kind == SECTION_FRAMES)
-    copy_frames(section, to);
-  else if (section->bytes)
-    memcpy(to, section->bytes, section->size);
-  else
-    memset(to, 0, section->size);
+void relocate_section(const Link *link, InputSection *section, char *to, ProblemVector *problems) {
   if (!section->relocation_count || (link->options.relocatable && is_loaded(section)))
     return;
   Patch patch = {link, section, to, section_address(section), problems};

@@ -46,5 +46,5 @@ bool can_rewrite(RelocationSite site);
 // 32-bit field is, or null if it has none.
 char *rewrite_code(RelocationSite site, Plan plan, char *place);
 
-// Copies a section to `to` and relocates it there (apply.c).
-void write_relocated(const Link *link, InputSection *section, char *to, ProblemVector *problems);
+// Relocates the copy of a section that is at `to` (apply.c).
+void relocate_section(const Link *link, InputSection *section, char *to, ProblemVector *problems);

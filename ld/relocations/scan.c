@@ -163,7 +163,7 @@ static void scan_section(Link *link, InputSection *section) {
     uint32_t type = relocation_type(relocation);
     uint64_t room = size - MIN(relocation->r_offset, size);
     bool is_plain = plain_address(file, relocation) != NOT_PLAIN;
-    __builtin_prefetch((const char *)relocation + RELOCATION_BYTES_AHEAD);
+    prefetch_later_relocations(relocation);
     if (LIKELY(is_plain && is_displacement(type) && room >= 4))
       continue;
     if (!is_plain || type != R_X86_64_64 || room < 8)

@@ -68,14 +68,3 @@ __attribute__((always_inline)) static inline uint64_t target_address(Target targ
 static inline bool is_discarded(Target target) {
   return target.symbol ? target.symbol->is_discarded : target.section && !target.section->is_live;
 }
-
-// An object's relocations jump about in its small tables. Fetching those in order is far quicker.
-static inline void prefetch_targets(const InputFile *file) {
-  const ElfSymbols *symbols = &file->elf_symbols;
-  prefetch_range(symbols->items, symbols->first_global * sizeof *symbols->items);
-  prefetch_range(file->section_at, file->elf.section_count * sizeof *file->section_at);
-  for (uint32_t i = 0; i < MIN(file->sections.count, 1024); i++)
-    __builtin_prefetch(&file->sections.items[i]);
-  for (uint32_t i = 0; i < MIN(global_count(file), 1024); i++)
-    __builtin_prefetch(file->globals[i].symbol);
-}

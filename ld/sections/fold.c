@@ -114,7 +114,7 @@ static void digest_run(void *context, size_t turn) {
   for (size_t i = turn * CANDIDATES_PER_TURN; i < end; i++) {
     if (i + 1 < end) {
       const InputSection *next = candidates->items[i + 1].section;
-      prefetch_bytes(next->bytes, next->size);
+      prefetch_start(next->bytes, next->size);
       prefetch_relocations(next);
       if (next->file != candidates->items[i].section->file)
         prefetch_targets(next->file);

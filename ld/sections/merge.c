@@ -9,7 +9,10 @@
 
 #include <xxhash.h>
 
-enum { PIECES_WORTH_A_THREAD = 40000, PREFETCHED_PIECES = 8 };
+enum {
+  PIECES_WORTH_A_THREAD = 40000,
+  MOST_RESERVED = 16 * KIB, // Debugging data repeats each string many times, and a table can grow.
+};
 
 InputSection *add_to_merged_section(Link *link, InputSection *input) {
   enum { KIND_FLAGS = SHF_ALLOC | SHF_STRINGS | SHF_EXECINSTR };
@@ -114,28 +117,48 @@ typedef struct {
   uint32_t number;
 } Shard;
 
+typedef struct {
+  NameTable texts;
+  IndexVector numbers;
+} Seen;
+
+// `pieces` are indexes in `input`, whose first piece has the number `base`.
+static void look_up_batch(Merge *merge, Seen *seen, const InputSection *input, uint32_t base,
+                          const uint32_t *pieces, uint32_t count) {
+  uint32_t hashes[NAMES_PER_BATCH], likely[NAMES_PER_BATCH];
+  for (uint32_t i = 0; i < count; i++) {
+    hashes[i] = input->pieces->hashes[pieces[i]];
+    prefetch_name(input->bytes + input->pieces->starts[pieces[i]]);
+  }
+  prefetch_batch(&seen->texts, hashes, count, likely);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t name = name_table_intern_hashed(&seen->texts, piece_text(input, pieces[i]), hashes[i]);
+    if (name == seen->numbers.count)
+      vector_push(&seen->numbers, base + pieces[i]);
+    merge->firsts[base + pieces[i]] = seen->numbers.items[name];
+  }
+}
+
 static void find_firsts(void *shards, size_t index) {
   Merge *merge = ((Shard *)shards)[index].merge;
-  uint32_t shard = ((Shard *)shards)[index].number;
-  NameTable seen = {0};
-  IndexVector numbers = {0};
-  name_table_reserve(&seen, merge->piece_count / merge->shard_count / 2 + 1);
-  uint32_t number = 0;
+  uint32_t shard = ((Shard *)shards)[index].number, base = 0;
+  Seen seen = {0};
+  name_table_reserve(&seen.texts,
+                     MIN(merge->piece_count / merge->shard_count / 2 + 1, MOST_RESERVED));
   vector_each (input, &merge->merged->inputs) {
     const MergePieces *pieces = (*input)->pieces;
-    for (uint32_t i = 0; i < pieces->count; i++, number++) {
-      if (i + PREFETCHED_PIECES < pieces->count)
-        name_table_prefetch(&seen, pieces->hashes[i + PREFETCHED_PIECES]);
-      if ((uint64_t)pieces->hashes[i] * merge->shard_count >> 32 != shard)
-        continue;
-      uint32_t name = name_table_intern_hashed(&seen, piece_text(*input, i), pieces->hashes[i]);
-      if (name == numbers.count)
-        vector_push(&numbers, number);
-      merge->firsts[number] = numbers.items[name];
+    for (uint32_t next = 0; next < pieces->count;) {
+      uint32_t batch[NAMES_PER_BATCH], count = 0;
+      for (; next < pieces->count && count < NAMES_PER_BATCH; next++) {
+        batch[count] = next;
+        count += (uint64_t)pieces->hashes[next] * merge->shard_count >> 32 == shard;
+      }
+      look_up_batch(merge, &seen, *input, base, batch, count);
     }
+    base += pieces->count;
   }
-  name_table_free(&seen);
-  vector_free(&numbers);
+  name_table_free(&seen.texts);
+  vector_free(&seen.numbers);
 }
 
 // ---- Laying out ----

@@ -89,7 +89,7 @@ static void write_object_relatives(const void *link, uint32_t number, char *to) 
     const ElfRelocation *input = site_in_run(&runs[i], 0).relocation;
     uint64_t start = section_address(runs[i].section);
     for (const ElfRelocation *end = input + runs[i].count; input < end; input++) {
-      __builtin_prefetch((const char *)input + RELOCATION_BYTES_AHEAD);
+      prefetch_later_relocations(input);
       Elf64_Rela entry = {start + input->r_offset, R_X86_64_RELATIVE,
                           relocation_address(file, input)};
       to = mempcpy(to, &entry, sizeof entry);

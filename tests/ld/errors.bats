@@ -132,3 +132,14 @@ EOF
     "$BIN/ld" -shared --eh-frame-hdr --gc-sections damaged.o -o out 2>errors || (($? == 1))
   done
 }
+
+@test "damaged compressed data is refused, and leaves no output" {
+  compile main -g3 -gz <<<$'#include <stdio.h>\nint main(void) { return 0; }'
+  local offset
+  offset=$(objdump -hw main.o | awk '$2 == ".debug_line" { print $6 }')
+  printf 'not what was written' | dd of=main.o bs=1 seek=$((0x$offset + 40)) conv=notrunc
+  refused "$BIN/ld" --libc main.o -o program
+  grep 'main.o: section .debug_line: compressed data is damaged' errors
+  [[ ! -e program ]]
+  find . -name '.baton-*' | lacks .
+}
