@@ -64,11 +64,14 @@ static bool uses(const IrFunction *function, const Instruction *user, Value valu
   return false;
 }
 
-// Subtracting from a variable needs the register that the result came in.
+// Subtracting from a variable needs the register that the result came in, as do other arguments.
 static bool moves_aside(const IrFunction *function, const Instruction *user, Value result) {
+  if (user->opcode == IR_CALL)
+    return count_operands(user) > 2;
   bool is_lopsided =
       user->opcode == IR_SUBTRACT || (user->opcode >= IR_SDIVIDE && user->opcode <= IR_UREMAINDER);
   return is_lopsided && user->operands[1] == result &&
+         opcode_of(function, user->operands[0]) == IR_LOAD &&
          !instruction_at(function, user->operands[0])->position;
 }
 

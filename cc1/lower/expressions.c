@@ -102,7 +102,7 @@ static void lower_arm(Expr *arm, const Place *result) {
     lower_choice(arm->left, (Expr *[]){arm->right, arm->third}, result);
     return;
   }
-  Position position = position_of_store(arm, &temporary, builder.position);
+  Position position = choice_behind(arm) ? 0 : position_of_store(arm, &temporary, builder.position);
   Operand operand = lower(arm);
   builder.position = position;
   store(result, operand);
@@ -140,9 +140,7 @@ static Operand lower_conditional(Expr *expr, bool wants_value) {
   if (!wants_value)
     return (Operand){0};
   builder.position = 0; // As in read_local.
-  Operand value = load(&result);
-  at(expr);
-  return value;
+  return load(&result);
 }
 
 // ---- Operators ----
@@ -218,7 +216,8 @@ static Operand lower_conversion(Expr *expr) {
     return (Operand){0};
   }
   Operand operand = lower(expr->left);
-  if (!expr->is_implicit || (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_SHARED))
+  if (builder.position &&
+      (!expr->is_implicit || (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_SHARED)))
     at(expr);
   if (!is_scalar(to))
     return is_vector(to) ? convert_vector(operand, from, to) : operand;

@@ -262,6 +262,9 @@ void move_operation_to(Expr *value, Position position);
 // move the operation, so call it before lowering the value.
 Position position_of_store(Expr *value, const Declaration *variable, Position position);
 
+// The ?: that the value is a conversion of, or is; otherwise null. GCC converts in the arms.
+const Expr *choice_behind(const Expr *value);
+
 // Of a `return`, or a loop's test.
 Position position_of_result(const Expr *value);
 

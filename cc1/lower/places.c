@@ -142,10 +142,11 @@ static Place lower_dereference(Expr *expr) {
     index = pointer->right;
     pointer = pointer->left;
   }
-  Place place = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type)
-                    ? lower_place(pointer->left)
-                    : place_at(lower_scalar(pointer), expr->type);
+  bool is_in_array = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type);
+  Place place = is_in_array ? lower_place(pointer->left) : place_at(lower_scalar(pointer), expr->type);
   at(expr);
+  if (index && is_in_array && index->kind == EXPR_CONVERT)
+    index->position = expr->position;
   if (index)
     move_by_elements(&place, index, expr->type->size);
   set_type(&place, expr->type);

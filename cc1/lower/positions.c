@@ -50,8 +50,15 @@ Position position_of_store(Expr *value, const Declaration *variable, Position po
   return position;
 }
 
+const Expr *choice_behind(const Expr *value) {
+  while (value->kind == EXPR_CONVERT)
+    value = value->left;
+  return value->kind == EXPR_CONDITIONAL ? value : NULL;
+}
+
 Position position_of_result(const Expr *value) {
-  return value->kind == EXPR_CONDITIONAL ? value->colon : value->position;
+  const Expr *choice = choice_behind(value);
+  return choice ? choice->colon : value->position;
 }
 
 Position first_position_in(BlockId block) {
