@@ -20,6 +20,7 @@ enum {
 
 typedef struct {
   Arena arena;
+  Buffer preamble;
   Vector(IrFunction *) functions;
   uint32_t instruction_count;
 } Batch;
@@ -38,6 +39,7 @@ static void *generate_batches(void *output) {
   for (unsigned next = 0;; next = (next + 1) % BATCH_COUNT) {
     wait_on(&full);
     Batch *batch = &batches[next];
+    put_text(&((Output *)output)->buffer, buffer_text(&batch->preamble));
     vector_each (function, &batch->functions) {
       generate_function(*function, &((Output *)output)->buffer);
       output_flush_if_large(output);
@@ -52,6 +54,7 @@ static void hand_over(void) {
   wait_on(&free_again);
   filling = (filling + 1) % BATCH_COUNT;
   batches[filling].functions.count = batches[filling].instruction_count = 0;
+  batches[filling].preamble.length = 0;
 }
 
 void wait_for_background(void) {
@@ -68,13 +71,18 @@ Arena *next_function_arena(void) {
   return &batches[filling].arena;
 }
 
-// Messages and debugging information consult the line markers, which the parser is still reading.
+Buffer *text_before_next_function(Output *output) {
+  return is_busy ? &batches[filling].preamble : &output->buffer;
+}
+
+// Messages must keep their order, and -fverbose-asm quotes text that may still be arriving.
 static bool is_quiet(const IrFunction *function) {
   vector_each (slot, &function->slots)
     if (slot->size > LARGEST_QUIET_SLOT)
       return false;
-  return !annotates_code() && !code_options.dumped_pass && !function->has_opcode[IR_ASM] &&
-         !function->signature->is_variadic && has_feature(function->features, FEATURE_SSE2);
+  return !code_options.verbose_assembly && !code_options.dumped_pass &&
+         !function->has_opcode[IR_ASM] && !function->signature->is_variadic &&
+         has_feature(function->features, FEATURE_SSE2);
 }
 
 static Global *snapshot(Arena *arena, Global *global) {

@@ -10,5 +10,8 @@ Arena *next_function_arena(void);
 // Writes the function after all earlier ones: now, or soon.
 void generate_in_turn(IrFunction *function, Output *output);
 
+// Where to put lines that must come before the next function, and may come before earlier ones.
+Buffer *text_before_next_function(Output *output);
+
 // Call this before writing anything else.
 void wait_for_background(void);

@@ -81,7 +81,7 @@ Position at_macro_use(Position position) {
 // ---- Printing ----
 
 static Place place_of(Location location) {
-  return (Place){location.file, location.line, location.column};
+  return (Place){location.file->name, location.line, location.column};
 }
 
 // Says which function the message is about, if the last message was about another.
@@ -96,7 +96,7 @@ static const char *heading(void) {
 static void print_with_includes(Diagnostic diagnostic, Location location) {
   static Vector(Place) includes;
   includes.count = 0;
-  bool is_elsewhere = diagnostic.place.file != location.file; // In a macro's definition.
+  bool is_elsewhere = diagnostic.place.file != location.file->name; // In a macro's definition.
   while (!is_elsewhere && location.stretch->included_at) {
     location = locate(location.stretch->included_at);
     vector_push(&includes, place_of(location));

@@ -108,7 +108,7 @@ static Text neighbouring_piece(Text piece, Location location, bool goes_back) {
     if (!piece.length || *piece.bytes == '#')
       continue;
     Location other = locate(position_of(piece.bytes));
-    if (other.line == location.line && other.file_number == location.file_number)
+    if (is_same_line(other, location))
       return piece;
     break;
   }
@@ -133,7 +133,8 @@ typedef struct {
 typedef struct {
   Words written, expanded;
   Vector(Match) matches; // One for each expanded word; none if they cannot be aligned.
-  uint32_t file_number, line;
+  const SourceFile *file;
+  uint32_t line;
   IndexVector costs; // Of aligning what follows each pair of indexes.
 } Alignment;
 
@@ -239,8 +240,8 @@ static void trace_matches(Alignment *alignment) {
 
 static bool covers(const Alignment *alignment, Position position, Location location) {
   const Words *words = &alignment->expanded;
-  return words->count && alignment->file_number == location.file_number &&
-         alignment->line == location.line && text_at(position) >= words->items->text.bytes &&
+  return words->count && alignment->file == location.file && alignment->line == location.line &&
+         text_at(position) >= words->items->text.bytes &&
          text_at(position) <= vector_last(words).text.bytes + vector_last(words).text.length;
 }
 
@@ -250,7 +251,7 @@ static const Alignment *align(Position position, Location location, Text line) {
   if (covers(&alignment, position, location))
     return &alignment;
   alignment.written.count = alignment.expanded.count = alignment.matches.count = 0;
-  alignment.file_number = location.file_number;
+  alignment.file = location.file;
   alignment.line = location.line;
   read_words(&alignment.written, line.bytes, start_of_code(line), location.line, true);
   read_expanded_words(&alignment.expanded, position, location);
@@ -335,8 +336,8 @@ static void place_in_macro(Origin *origin, const Alignment *alignment, uint32_t 
 
 Origin find_origin(Position position) {
   Location location = locate(position);
-  Origin origin = {.place = {location.file, location.line, location.column}};
-  Text line = position ? read_source_line(location.file, location.line) : (Text){0};
+  Origin origin = {.place = {location.file->name, location.line, location.column}};
+  Text line = position ? read_source_line(location.file->name, location.line) : (Text){0};
   if (!line.bytes || line.length > LONGEST_ALIGNED_LINE || location.column > LONGEST_ALIGNED_LINE)
     return origin;
   const Alignment *alignment = align(position, location, line);
@@ -393,10 +394,10 @@ static void note_if_definition(Text line, Place place) {
 
 static void index_new_files(void) {
   static uint32_t indexed;
-  for (; indexed < source_file_count(); indexed++) {
-    Place place = {source_file_name(indexed), 1};
+  for (const SourceFile *file; (file = source_file(indexed)); indexed++) {
+    Place place = {file->name, 1};
     Text line;
-    for (; !is_system_file(indexed) && (line = read_source_line(place.file, place.line)).bytes;
+    for (; !file->is_system && (line = read_source_line(place.file, place.line)).bytes;
          place.line++)
       note_if_definition(line, place);
   }
@@ -451,7 +452,7 @@ bool move_to_definition(Origin *origin, Position position) {
   index_new_files();
   Location location = locate(position);
   const Alignment *alignment =
-      align(position, location, read_source_line(location.file, location.line));
+      align(position, location, read_source_line(location.file->name, location.line));
   Search search = {&alignment->expanded, word_at(alignment, position), -1};
   BodySearch body_search = {origin, search, MOST_BODIES_SEARCHED};
   search_macro(&body_search, origin->macro, DEEPEST_MACRO_SEARCH);

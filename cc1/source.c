@@ -1,4 +1,7 @@
-// Holds the preprocessed text and its line markers. Lines are counted only when one is asked for.
+// Holds the preprocessed text and its line markers, and finds the line that a position is in.
+//
+// Nothing here moves once it is made, so other threads can look up what the parser has passed while
+// it reads on.
 #include "cc1/source.h"
 
 #include "common/base/message.h"
@@ -8,28 +11,33 @@
 #include "common/c/literals.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 
 Text source_text;
 
-static Vector(SourceStretch) stretches;
 static NameTable quoted_names;
-static StringVector file_names;
-static Vector(bool) system_files;
-static const char *main_file, *directory;
+static Vector(SourceFile *) files;
+static SourceFile *main_file;
+static const char *directory;
+static SourceStretch first_stretch, *_Atomic last_stretch = &first_stretch;
 
-static uint32_t add_file(Text key, const char *name) {
-  uint32_t number = name_table_intern(&quoted_names, key);
-  if (number < file_names.count)
-    return number;
+// ---- Files and markers ----
+
+static SourceFile *add_file(Text quoted_name, const char *name) {
+  uint32_t number = name_table_intern(&quoted_names, quoted_name);
+  if (number < files.count)
+    return files.items[number];
   if (!name) {
     Buffer plain = {0};
-    decode_string(key, ENCODING_PLAIN, &plain, &(LiteralProblem){0});
+    decode_string(quoted_name, ENCODING_PLAIN, &plain, &(LiteralProblem){0});
     name = text_to_string(buffer_text(&plain));
     buffer_free(&plain);
   }
-  vector_push(&file_names, name);
-  vector_push(&system_files, false);
-  return number;
+  SourceFile *file = NEW(SourceFile);
+  *file = (SourceFile){name, quoted_name};
+  vector_push(&files, file);
+  return file;
 }
 
 void open_source(const char *path) {
@@ -40,114 +48,157 @@ void open_source(const char *path) {
     fatal("fatal error: %s: %s", path, fault);
   if (source_text.length >= UINT32_MAX - 1)
     fatal("fatal error: %s: the preprocessed text is larger than the limit of 4 GiB", path);
-  main_file = string_equal(path, "-") ? "<stdin>" : path;
-  vector_push(&stretches,
-              (SourceStretch){.start = 1, .line = 1, .file = add_file(TEXT(""), main_file)});
-}
-
-const SourceStretch *stretch_at(Position position) {
-  uint32_t low = 0, high = stretches.count;
-  if (vector_last(&stretches).start <= position)
-    return &vector_last(&stretches);
-  while (high - low > 1) {
-    uint32_t middle = low + (high - low) / 2;
-    *(stretches.items[middle].start <= position ? &low : &high) = middle;
-  }
-  return &stretches.items[low];
+  main_file = add_file(TEXT(""), string_equal(path, "-") ? "<stdin>" : path);
+  first_stretch = (SourceStretch){.start = 1, .line = 1, .file = main_file};
 }
 
 void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind kind,
                      bool is_system) {
-  SourceStretch stretch = vector_last(&stretches);
+  SourceStretch *last = last_stretch;
   // The markers around a system header's macro name the same file over and over.
-  if (quoted_name.length && !text_equal(quoted_name, quoted_names.names.items[stretch.file]))
-    stretch.file = add_file(quoted_name, NULL);
-  const char *name = file_names.items[stretch.file];
-  if (stretches.count == 1) {
-    main_file = name;
-  } else if (stretches.count == 2 && text_ends_with(text_of(name), TEXT("//"))) {
-    directory = text_to_string((Text){name, strlen(name) - 2});
+  SourceFile *file = quoted_name.length && !text_equal(quoted_name, last->file->quoted_name)
+                         ? add_file(quoted_name, NULL)
+                         : last->file;
+  if (last == &first_stretch) {
+    main_file = file;
+  } else if (last == first_stretch.next && text_ends_with(text_of(file->name), TEXT("//"))) {
+    directory = text_to_string((Text){file->name, strlen(file->name) - 2});
     return;
   }
-  if (kind == MARKER_ENTERS_FILE)
-    stretch.included_at = start - 1; // The marker stands where the #include did.
-  else if (kind == MARKER_LEAVES_FILE && stretch.included_at)
-    stretch.included_at = stretch_at(stretch.included_at)->included_at;
-  stretch.start = start;
-  stretch.line = line;
-  stretch.is_system = is_system;
-  system_files.items[stretch.file] |= is_system && kind != MARKER_PLAIN;
-  stretch.is_system_macro = is_system && !system_files.items[stretch.file];
-  vector_push(&stretches, stretch);
-}
-
-static uint32_t count_newlines(const char *from, const char *to) {
-  uint32_t count = 0;
-  for (; from < to; from += 16) {
-    unsigned found = _mm_movemask_epi8(bytes_equal(load_16_bytes(from), '\n'));
-    if (to - from < 16)
-      found &= (1u << (to - from)) - 1;
-    for (; found; found &= found - 1)
-      count++;
+  SourceStretch *stretch = NEW(SourceStretch);
+  file->is_system |= is_system && kind != MARKER_PLAIN;
+  *stretch = (SourceStretch){start,
+                             line,
+                             file,
+                             last->includer,
+                             last->included_at,
+                             is_system,
+                             is_system && !file->is_system};
+  if (kind == MARKER_ENTERS_FILE) {
+    stretch->includer = last;
+    stretch->included_at = start - 1; // The marker stands where the #include did.
+  } else if (kind == MARKER_LEAVES_FILE && last->includer) {
+    stretch->includer = last->includer->includer;
+    stretch->included_at = last->includer->included_at;
   }
-  return count;
+  atomic_store_explicit(&last->next, stretch, memory_order_release);
+  atomic_store_explicit(&last_stretch, stretch, memory_order_release);
 }
 
-static const char *line_start(const char *at, const char *floor) {
-  const char *newline = memrchr(floor, '\n', at - floor);
-  return newline ? newline + 1 : floor;
+SourceFile *source_file(uint32_t index) {
+  return index < files.count ? files.items[index] : NULL;
 }
 
-Location locate(Position position) {
-  static _Thread_local struct {
-    Position stretch_start, position, line_start;
-    uint32_t line;
-  } last;
-  if (!position)
-    return (Location){.file = main_file, .stretch = stretches.items};
-  const SourceStretch *stretch = stretch_at(position);
-  if (last.stretch_start != stretch->start) {
-    last.stretch_start = last.position = last.line_start = stretch->start;
-    last.line = stretch->line;
-  }
-  const char *here = text_at(position), *before = text_at(last.position);
-  uint32_t crossed = count_newlines(MIN(here, before), MAX(here, before));
-  last.line += here > before ? crossed : -crossed;
-  last.position = position;
-  if (crossed)
-    last.line_start = position_of(line_start(here, text_at(stretch->start)));
-  return (Location){file_names.items[stretch->file], stretch->file, last.line,
-                    position - last.line_start + 1, stretch};
-}
-
-bool is_in_system_header(Position position) {
-  return position && stretch_at(position)->is_system;
-}
-
-Text preprocessed_line(Position position, size_t reach) {
-  read_rest(&source_text); // Its caller may go on to the lines that follow.
-  const char *here = text_at(position);
-  size_t before = MIN(reach, position - 1), after = MIN(reach, source_text.length - (position - 1));
-  const char *newline = memchr(here, '\n', after);
-  return text_between(line_start(here, here - before), newline ? newline : here + after);
-}
-
-const char *source_file_name(uint32_t file_number) {
-  return file_names.items[file_number];
-}
-
-uint32_t source_file_count(void) {
-  return file_names.count;
-}
-
-bool is_system_file(uint32_t file_number) {
-  return system_files.items[file_number];
-}
-
-const char *main_file_name(void) {
+SourceFile *main_source_file(void) {
   return main_file;
 }
 
 const char *preprocessing_directory(void) {
   return directory;
+}
+
+// ---- The index of lines, which is built only as far as it is needed ----
+
+enum { SPAN_SIZE = 64, SPANS_PER_GROUP = 1024 };
+
+// All but the first field describe the span's first byte.
+typedef struct {
+  _Atomic uint64_t newlines; // A bit for each byte. More are set if more text arrives.
+  const SourceStretch *stretch;
+  uint32_t newlines_before;
+  Position line_start;
+} Span;
+
+static Span *groups[UINT32_MAX / SPAN_SIZE / SPANS_PER_GROUP + 1];
+static _Atomic Position indexed_up_to;
+
+static Span *span_at(uint32_t offset) {
+  return &groups[offset / SPAN_SIZE / SPANS_PER_GROUP][offset / SPAN_SIZE % SPANS_PER_GROUP];
+}
+
+static uint64_t find_newlines(const char *span) {
+  uint64_t found = 0;
+#pragma GCC unroll 4
+  for (unsigned offset = 0; offset < SPAN_SIZE; offset += 16)
+    found |= (uint64_t)_mm_movemask_epi8(bytes_equal(load_16_bytes(span + offset), '\n')) << offset;
+  return found;
+}
+
+// The builtin would be a call, as not every processor has the instruction.
+static inline uint32_t count_bits(uint64_t bits) {
+  const uint64_t ones = 0x0101010101010101;
+  bits -= bits >> 1 & 0x55 * ones;
+  bits = (bits & 0x33 * ones) + (bits >> 2 & 0x33 * ones);
+  return ((bits + (bits >> 4)) & 0x0f * ones) * ones >> 56;
+}
+
+// What the span would say if it started at `position`, having passed the bytes in the mask.
+static inline Span move_along(const Span *span, uint32_t span_offset, uint64_t passed_mask,
+                              Position position) {
+  uint64_t passed = atomic_load_explicit(&span->newlines, memory_order_relaxed) & passed_mask;
+  const SourceStretch *stretch = span->stretch;
+  for (const SourceStretch *next; (next = stretch->next) && next->start <= position;)
+    stretch = next;
+  return (Span){0, stretch, span->newlines_before + count_bits(passed),
+                passed ? span_offset + floor_log2(passed) + 2 : span->line_start};
+}
+
+__attribute__((noinline)) static void extend_index(Position position) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static uint32_t offset; // Of the last span, which is read again.
+  pthread_mutex_lock(&lock);
+  if (!groups[0]) {
+    groups[0] = NEW_ARRAY(Span, SPANS_PER_GROUP);
+    *groups[0] = (Span){.stretch = &first_stretch, .line_start = 1};
+  }
+  for (Span *span = span_at(offset);; offset += SPAN_SIZE) {
+    atomic_store_explicit(&span->newlines, find_newlines(source_text.bytes + offset),
+                          memory_order_relaxed);
+    if (position <= (uint64_t)offset + SPAN_SIZE)
+      break;
+    Span next = move_along(span, offset, UINT64_MAX, offset + SPAN_SIZE + 1);
+    uint32_t number = offset / SPAN_SIZE + 1;
+    span = number % SPANS_PER_GROUP
+               ? span + 1
+               : (groups[number / SPANS_PER_GROUP] = NEW_ARRAY(Span, SPANS_PER_GROUP));
+    span->stretch = next.stretch;
+    span->newlines_before = next.newlines_before;
+    span->line_start = next.line_start;
+  }
+  indexed_up_to = MAX(position, indexed_up_to);
+  pthread_mutex_unlock(&lock);
+}
+
+static inline Span look_up(Position position) {
+  if (UNLIKELY(position > indexed_up_to))
+    extend_index(position);
+  uint32_t offset = position - 1, within = offset % SPAN_SIZE;
+  return move_along(span_at(offset), offset - within, ((uint64_t)1 << within) - 1, position);
+}
+
+const SourceStretch *stretch_at(Position position) {
+  const SourceStretch *last = last_stretch;
+  return position >= last->start ? last : position ? look_up(position).stretch : &first_stretch;
+}
+
+Location locate(Position position) {
+  if (!position)
+    return (Location){main_file, .stretch = &first_stretch};
+  Span here = look_up(position);
+  uint32_t lines_into_stretch = here.newlines_before - look_up(here.stretch->start).newlines_before;
+  return (Location){here.stretch->file, here.stretch, here.stretch->line + lines_into_stretch,
+                    position - here.line_start + 1};
+}
+
+bool is_in_system_header(Position position) {
+  return stretch_at(position)->is_system;
+}
+
+Text preprocessed_line(Position position, size_t reach) {
+  read_rest(&source_text); // Its caller may go on to the lines that follow.
+  const char *here = text_at(position);
+  size_t after = MIN(reach, source_text.length - (position - 1));
+  const char *newline = memchr(here, '\n', after);
+  return text_between(here - MIN(reach, locate(position).column - 1),
+                      newline ? newline : here + after);
 }

@@ -6,24 +6,35 @@
 // One more than a byte offset in the preprocessed text, so that 0 can mean "nowhere".
 typedef uint32_t Position;
 
-// A stretch of the text that comes from consecutive lines of one file, as a line marker tells.
 typedef struct {
+  const char *name;
+  Text quoted_name; // As the line markers spell it.
+  bool is_system;
+  uint32_t debug_number; // The operand of .loc and DW_AT_decl_file, once it has one.
+} SourceFile;
+
+// A stretch of the text that comes from consecutive lines of one file, as a line marker tells.
+typedef struct SourceStretch {
   Position start;
-  uint32_t line;        // The line at `start`.
-  uint32_t file;        // Counts distinct file names from 0, in order of appearance.
+  uint32_t line; // The line at `start`.
+  SourceFile *file;
+  const struct SourceStretch *includer; // The one that holds `included_at`.
   Position included_at; // The #include that brought the file in; 0 for the main file.
   bool is_system;       // From a system header, or from one of its macros.
   bool is_system_macro; // The latter, in a file of the user's.
+  const struct SourceStretch *_Atomic next;
 } SourceStretch;
 
 typedef struct {
-  const char *file;
-  uint32_t file_number;
-  uint32_t line, column; // The column is that of the preprocessed text.
+  SourceFile *file;
   const SourceStretch *stretch;
+  uint32_t line, column; // The column is that of the preprocessed text.
 } Location;
 
-// From a pipe, it grows as the scanner needs more.
+static inline bool is_same_line(Location a, Location b) {
+  return a.line == b.line && a.file == b.file;
+}
+
 extern Text source_text;
 
 // Reads the input, which is "-" for standard input.
@@ -48,10 +59,8 @@ typedef enum {
 void add_line_marker(Position start, uint32_t line, Text quoted_name, MarkerKind kind,
                      bool is_system);
 
-// Quick for positions near the one asked about before. Any thread may call it.
+// While the parser runs, another thread may ask only about positions up to one that it has located.
 Location locate(Position position);
-
-// The stretches lie in one array, which moves when a marker is added.
 const SourceStretch *stretch_at(Position position);
 
 bool is_in_system_header(Position position);
@@ -60,10 +69,9 @@ bool is_in_system_header(Position position);
 // `reach` bytes on either side.
 Text preprocessed_line(Position position, size_t reach);
 
-const char *source_file_name(uint32_t file_number);
-uint32_t source_file_count(void);
-bool is_system_file(uint32_t file_number);
+// In order of appearance; null after the last.
+SourceFile *source_file(uint32_t index);
 
 // The file that the user compiled, and the directory that cpp ran in if it left a marker for it.
-const char *main_file_name(void);
+SourceFile *main_source_file(void);
 const char *preprocessing_directory(void);

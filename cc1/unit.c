@@ -73,10 +73,8 @@ void define_function(IrFunction *function) {
   end_phase("front end");
   if (error_count)
     return;
-  if (annotates_code())
-    index_lines();
   if (code_options.debug_level)
-    print_files_of(function, assembly());
+    print_files_of(function, text_before_next_function(opened_output()));
   if (must_be_kept(function)) {
     remove_unreachable_blocks(function);
     global->body = freeze_function(function);
@@ -122,8 +120,6 @@ void finish_unit(void) {
   end_phase("front end");
   if (error_count)
     return;
-  if (annotates_code())
-    index_lines();
   assembly();
   compile_kept_functions(&output);
   visit_globals(print_global, NULL);

@@ -21,15 +21,15 @@ CodePoint current_point(Annotator *annotator) {
 
 static void put_source_line(Annotator *annotator, Position position) {
   Location location = locate(position);
-  const char *file = debug_path(location.file);
+  const char *file = debug_path(location.file->name);
   put_format(annotator->out, "# %.*s:%u: ", (int)strcspn(file, "\n"), file, location.line);
   put_text(annotator->out, preprocessed_line(position, SIZE_MAX));
   put_char(annotator->out, '\n');
 }
 
-static void put_loc(Annotator *annotator, Coordinates row, bool is_statement, bool ends_prologue) {
+static void put_loc(Annotator *annotator, Location row, bool is_statement, bool ends_prologue) {
   char *to = WRITE(buffer_reserve(annotator->out, LONGEST_INSTRUCTION), "\t.loc ");
-  to = write_unsigned(WRITE(write_unsigned(to, row.file), " "), row.line);
+  to = write_unsigned(WRITE(write_unsigned(to, row.file->debug_number), " "), row.line);
   to = write_unsigned(WRITE(to, " "), row.column);
   if (is_statement != annotator->is_statement)
     to = is_statement ? WRITE(to, " is_stmt 1") : WRITE(to, " is_stmt 0");
@@ -39,11 +39,11 @@ static void put_loc(Annotator *annotator, Coordinates row, bool is_statement, bo
   annotator->is_statement = is_statement;
 }
 
-static void put_row(Annotator *annotator, Position position, Coordinates row, bool is_statement,
+static void put_row(Annotator *annotator, Position position, Location row, bool is_statement,
                     bool ends_prologue) {
   if (code_options.verbose_assembly && !is_same_line(row, annotator->row))
     put_source_line(annotator, position);
-  if (row.file) // Files have numbers only under -g.
+  if (row.file->debug_number) // Files have numbers only under -g.
     put_loc(annotator, row, is_statement, ends_prologue);
   annotator->position = position;
   annotator->row = row;
@@ -76,7 +76,7 @@ static Position position_of_code(const Annotator *annotator, const Machine *mach
 static void describe_position(Annotator *annotator, const Machine *machine, Position position) {
   if (position == annotator->position && !annotator->needs_row)
     return;
-  Coordinates row = find_coordinates(position);
+  Location row = locate(position);
   bool is_plain = !annotator->has_marks;
   bool ends_prologue =
       annotator->is_in_prologue && is_plain && position != annotator->source->start;
@@ -126,8 +126,7 @@ static bool describe_statements(Annotator *annotator, const Machine *machine) {
   if (!annotator->starts.count)
     return false;
   vector_each (start, &annotator->starts)
-    put_row(annotator, start->position, find_coordinates(start->position), true,
-            annotator->is_in_prologue);
+    put_row(annotator, start->position, locate(start->position), true, annotator->is_in_prologue);
   enter_code_of_scope(annotator, vector_last(&annotator->starts).scope);
   annotator->starts.count = 0;
   return true;
@@ -223,7 +222,7 @@ Annotator *start_annotating(const MachineFunction *function, bool is_in_text, Bu
   *source->record = (FunctionRecord){ir->global->number, is_in_text};
   start_scopes(annotator, &source->record->scope);
   start_variables(annotator);
-  put_row(annotator, source->start, find_coordinates(source->start), true, false);
+  put_row(annotator, source->start, locate(source->start), true, false);
   return annotator;
 }
 

@@ -71,7 +71,7 @@ struct Annotator {
 
   // The last row of the line table.
   Position position;
-  Coordinates row;
+  Location row;
   bool is_statement;
   bool needs_row, is_in_prologue, follows_call;
   Position stop;   // After the call that was just written.

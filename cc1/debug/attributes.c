@@ -70,11 +70,15 @@ void add_number(Writer *writer, int attribute, uint64_t value) {
   put_uleb128(&writer->info.bytes, value);
 }
 
+static void add_inline_string(Writer *writer, int attribute, Text string) {
+  add_attribute(writer, attribute, DW_FORM_string);
+  put_text(&writer->info.bytes, string);
+  put_fixed(&writer->info, 0, 1);
+}
+
 void add_string(Writer *writer, int attribute, Text string) {
   if (string.length <= LONGEST_INLINE_STRING) {
-    add_attribute(writer, attribute, DW_FORM_string);
-    put_text(&writer->info.bytes, string);
-    put_fixed(&writer->info, 0, 1);
+    add_inline_string(writer, attribute, string);
     return;
   }
   IndexVector *offsets = &writer->string_offsets; // One more than the strings: the last is the end.
@@ -99,6 +103,11 @@ void add_name(Writer *writer, const Name *name) {
     add_string(writer, DW_AT_name, name->text);
 }
 
+void add_own_name(Writer *writer, const Name *name) {
+  if (name)
+    add_inline_string(writer, DW_AT_name, name->text);
+}
+
 void add_type(Writer *writer, TypeId type) {
   if (!type)
     return;
@@ -106,25 +115,17 @@ void add_type(Writer *writer, TypeId type) {
   add_reference(writer, DW_AT_type, 0);
 }
 
-static Coordinates numbered_coordinates(Writer *writer, Position position) {
-  Coordinates where = find_coordinates(position);
-  if (where.file)
-    return where;
-  number_file_at(position, writer->out);
-  return find_coordinates(position);
-}
-
 void add_position(Writer *writer, Position position) {
   if (!position)
     return;
-  Coordinates where = numbered_coordinates(writer, position);
-  add_number(writer, DW_AT_decl_file, where.file);
+  Location where = locate(position);
+  add_number(writer, DW_AT_decl_file, number_file(where.file, writer->out));
   add_number(writer, DW_AT_decl_line, where.line);
 }
 
 void add_call_position(Writer *writer, Position position) {
-  Coordinates where = numbered_coordinates(writer, position);
-  add_number(writer, DW_AT_call_file, where.file);
+  Location where = locate(position);
+  add_number(writer, DW_AT_call_file, number_file(where.file, writer->out));
   add_number(writer, DW_AT_call_line, where.line);
   add_number(writer, DW_AT_call_column, where.column);
 }

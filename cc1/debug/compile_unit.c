@@ -102,7 +102,7 @@ static void write_unit_entry(Writer *writer) {
             : standard < STANDARD_C11 || !is_dwarf_5() ? DW_LANG_C99
                                                        : DW_LANG_C11,
             1);
-  add_string(writer, DW_AT_name, text_of(debug_path(main_file_name())));
+  add_string(writer, DW_AT_name, text_of(debug_path(main_source_file()->name)));
   add_string(writer, DW_AT_comp_dir, text_of(compilation_directory()));
   add_unit_ranges(writer);
   add_attribute(writer, DW_AT_stmt_list, DW_FORM_sec_offset);
@@ -118,21 +118,9 @@ static void mark_inlined(const ScopeRecord *scope) {
   }
 }
 
-static bool has_used_constant(const Type *enumeration) {
-  for (uint32_t i = 0; i < enumeration->tag->count; i++)
-    if (enumeration->tag->enumerators[i]->is_used)
-      return true;
-  return false;
-}
-
-// The user will want to repeat the source's casts and constants in the debugger.
-static void mention_other_types(Writer *writer) {
-  vector_each (type, &cast_types)
-    if (!(*type)->is_variably_modified)
-      type_id(writer, *type);
-  vector_each (type, &defined_enumerations)
-    if (has_used_constant(*type))
-      type_id(writer, *type);
+static void mention_types(Writer *writer, const TypeVector *types) {
+  vector_each (type, types)
+    type_id(writer, *type);
 }
 
 static void write_if_variable(Global *global, void *writer) {
@@ -153,8 +141,10 @@ static bool write_entries(Writer *writer) {
   vector_each (function, &functions)
     if ((*function)->record)
       write_function(writer, *function);
-  if (code_options.debug_level >= 2)
-    mention_other_types(writer);
+  mention_types(writer, &mentioned_types);
+  vector_each (function, &functions)
+    if ((*function)->record || (*function)->is_inlined)
+      mention_types(writer, &(*function)->mentioned_types);
   write_pending_types(writer);
   end_children(writer);
   return writer->info.bytes.length > start + 1;

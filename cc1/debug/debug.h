@@ -11,7 +11,7 @@
 
 void print_debug_start(Buffer *out);
 
-// Numbers the files that the function's lines are in. Call it before any thread prints them.
+// Numbers the files that the function's lines are in. Call it before any other thread sees them.
 void print_files_of(const IrFunction *function, Buffer *out);
 void print_debug_info(Buffer *out);
 
@@ -27,6 +27,3 @@ void finish_annotating(Annotator *annotator);
 
 // The name of the variable that a place in the frame holds; empty if there is none.
 Text variable_at(const IrFunction *function, const Place *place);
-
-// Indexes the lines read since the last call, so that positions in them can be printed.
-void index_lines(void);

@@ -17,7 +17,7 @@ static void add_declared_type(Writer *writer, Type *type) {
 // ---- Variables ----
 
 static void describe_variable(Writer *writer, const SourceVariable *variable) {
-  add_name(writer, variable->name);
+  add_own_name(writer, variable->name);
   add_flag(writer, DW_AT_artificial, variable->length);
   add_position(writer, variable->position);
 }
@@ -40,7 +40,7 @@ static void write_variable(Writer *writer, const VariableRecord *variable) {
 
 static void describe_symbol(Writer *writer, const Declaration *declaration, const Global *global) {
   add_flag(writer, DW_AT_external, declaration->linkage == LINKAGE_EXTERNAL);
-  add_name(writer, declaration->name);
+  add_own_name(writer, declaration->name);
   if (!text_equal(global->name, declaration->name->text))
     add_string(writer, DW_AT_linkage_name, global->name);
   add_position(writer, declaration->position);

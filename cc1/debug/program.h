@@ -22,6 +22,7 @@ typedef struct {
   const Global *global;
   Type *type;
   Position start; // Of its `{`.
+  TypeVector mentioned_types;
   Vector(SourceVariable *) parameters;
   struct FunctionRecord *record; // Null until its code has been printed.
   bool is_inlined;

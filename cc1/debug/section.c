@@ -20,7 +20,7 @@ Buffer *add_hole(Section *section, unsigned size) {
 static void print_bytes(const Section *section, size_t from, size_t to, Buffer *out) {
   for (size_t count; from < to; from += count) {
     count = MIN(to - from, BYTES_PER_DIRECTIVE);
-    put_string(out, "\t.ascii\t");
+    put_text(out, TEXT("\t.ascii\t"));
     put_quoted(out, (Text){section->bytes.bytes + from, count});
     put_char(out, '\n');
   }

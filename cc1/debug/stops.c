@@ -9,20 +9,20 @@
 enum { MOST_EDGES = 4 }; // Where more meet, the others come from other lines.
 
 // Jumps are no statements to GCC, and loads of variables have no position.
-static Coordinates find_line(const IrFunction *function, BlockId block, bool wants_last) {
+static Location find_line(const IrFunction *function, BlockId block, bool wants_last) {
   for (Value value = wants_last ? block_at(function, block)->last
                                 : block_at(function, block)->first;
        value;) {
     const Instruction *instruction = instruction_at(function, value);
     if (instruction->position && instruction->opcode != IR_JUMP)
-      return find_coordinates(instruction->position);
+      return locate(instruction->position);
     value = wants_last ? instruction->previous : instruction->next;
   }
-  return (Coordinates){0};
+  return (Location){0};
 }
 
 static bool runs_on(const IrFunction *function, BlockId from, BlockId to) {
-  Coordinates line = find_line(function, from, true);
+  Location line = find_line(function, from, true);
   return line.line && (is_same_line(line, find_line(function, to, false)) ||
                        is_same_line(line, find_line(function, to, true)));
 }
@@ -39,7 +39,7 @@ static BlockId continued_block(const IrFunction *function, BlockId block) {
 // but people write these only in one.
 static bool looks_like_macro(Position position) {
   enum { REACH = 400 };
-  size_t before = MIN(find_coordinates(position).column - 1, REACH);
+  size_t before = MIN(locate(position).column - 1, REACH);
   static const char *const signs[] = {"__builtin_expect", "do {", "({"};
   for (size_t i = 0; i < COUNT_OF(signs); i++)
     if (memmem(text_at(position) - before, before, signs[i], strlen(signs[i])))

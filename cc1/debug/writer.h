@@ -72,6 +72,7 @@ void add_reference(Writer *writer, int attribute, uint32_t entry);
 
 // These add nothing for a null name, for void and for no position.
 void add_name(Writer *writer, const Name *name);
+void add_own_name(Writer *writer, const Name *name); // One that other objects seldom repeat.
 void add_type(Writer *writer, TypeId type);
 void add_position(Writer *writer, Position position);
 void add_call_position(Writer *writer, Position position);

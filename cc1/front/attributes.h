@@ -72,6 +72,11 @@ typedef uint64_t AttributeSet;
 
 #define ATTRIBUTE_BIT(action) ((AttributeSet)1 << ATTRIBUTE_##action)
 
+// With one of these, a definition is needed although nothing mentions it.
+#define KEEPING_ATTRIBUTES                                                    \
+  (ATTRIBUTE_BIT(USED) | ATTRIBUTE_BIT(RETAIN) | ATTRIBUTE_BIT(CONSTRUCTOR) | \
+   ATTRIBUTE_BIT(DESTRUCTOR))
+
 // What the `optimize` attribute or pragma changes that is more than a matter of speed.
 typedef struct {
   bool wraps, no_strict_aliasing, is_unoptimized;

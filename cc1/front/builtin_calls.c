@@ -363,7 +363,7 @@ static Expr *describe_source(const BuiltinCall *call) {
   Location location = locate(call->position);
   if (call->builtin->action == BUILTIN_SOURCE_LINE)
     return new_integer(call->type, location.line, call->position);
-  Text text = call->builtin->action == BUILTIN_SOURCE_FILE ? text_of(location.file)
+  Text text = call->builtin->action == BUILTIN_SOURCE_FILE ? text_of(location.file->name)
               : context.function ? context.function->body->declaration->name->text
                                  : TEXT("");
   return convert(to_value(new_string(text, call->position)), call->type);

@@ -391,8 +391,7 @@ Expr *make_cast(Type *type, Expr *operand, Position position) {
     return new_error(position);
   }
   check_pointer_size(type, value, position);
-  if (!cast_types.count || vector_last(&cast_types) != type)
-    vector_push(&cast_types, type);
+  mention_type(type);
   if (wants_extra_checks())
     check_cast(type, value, position);
   if (!is_void(type) && (is_vector(type) || is_vector(value->type)))

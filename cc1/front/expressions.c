@@ -65,6 +65,8 @@ static Expr *parse_name(void) {
   if (declaration->kind == DECLARED_ENUMERATOR) {
     Expr *value = arena_copy(&tree_arena, declaration->value, sizeof *value);
     value->position = position;
+    if (context.function)
+      mention_type(value->source_type);
     return value;
   }
   if (UNLIKELY(declaration->is_builtin))

@@ -12,6 +12,7 @@ typedef struct {
   // Something with linkage has been declared again or tentatively, or is an alias.
   void (*update)(Declaration *declaration);
   void (*assembly)(Text text);
+  void (*end)(void);
 } Consumer;
 
 // With a null consumer, the source is only checked.

@@ -170,9 +170,8 @@ void parse_needed_since(uint32_t first) {
 }
 
 static bool can_wait(const Declaration *function) {
-  const AttributeSet keeps = ATTRIBUTE_BIT(USED) | ATTRIBUTE_BIT(CONSTRUCTOR) |
-                             ATTRIBUTE_BIT(DESTRUCTOR) | ATTRIBUTE_BIT(RETAIN);
-  return function->is_inline && !function->is_used && !(function->attributes & keeps) &&
+  return function->is_inline && !function->is_used &&
+         !(function->attributes & KEEPING_ATTRIBUTES) &&
          (function->linkage == LINKAGE_INTERNAL || !function->has_external_definition) &&
          is_in_system_header(function->position);
 }

@@ -3,13 +3,22 @@
 
 #include "cc1/front/tokens.h"
 #include "common/base/names.h"
+#include "common/c/characters.h"
 
 // Nearly every other token is a name, so this table leads straight to the Name, with none of the
-// steps that a NameTable's numbers would add.
+// steps that a NameTable's numbers would add. Keys of one size are hashed and compared without a
+// branch on the length, which could not be predicted.
+enum { FEWEST_BUCKETS = 8192 };
+
 static Name **buckets;
 static uint32_t bucket_count, name_count;
 
-static void rehash(uint32_t count) {
+typedef struct {
+  __m128i head, tail;
+} Key;
+
+static void grow_table(void) {
+  uint32_t count = MAX(4 * bucket_count, FEWEST_BUCKETS);
   Name **larger = NEW_ARRAY(Name *, count);
   for (uint32_t index = 0; index < bucket_count; index++) {
     for (Name *name = buckets[index], *next; name; name = next) {
@@ -22,45 +31,61 @@ static void rehash(uint32_t count) {
   bucket_count = count;
 }
 
-void reserve_names(size_t source_size) {
-  rehash(1u << floor_log2(MIN(source_size / 64 + 1024, (size_t)MIB)));
-}
-
-static Name *add_name(Text text, uint32_t hash) {
-  if (++name_count > bucket_count)
-    rehash(4 * bucket_count);
+static Name *add_name(Text text, Key key, uint32_t hash) {
+  if (++name_count > bucket_count / 2)
+    grow_table();
   Name *name = NEW(Name), **bucket = &buckets[hash & (bucket_count - 1)];
-  name->text = text;
+  memcpy(name->key, &key, sizeof key);
+  name->text = (Text){text.length < NAME_KEY_SIZE ? name->key : text.bytes, text.length};
   name->hash = hash;
   name->token_kind = TOKEN_IDENTIFIER;
   name->next_in_bucket = *bucket;
   return *bucket = name;
 }
 
-// Short as names are, a call of memcmp would cost more than the comparison.
-static inline bool have_same_bytes(const char *a, const char *b, size_t length) {
-  if (length < 4)
-    return !length ||
-           (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
-  if (length < 8)
-    return load32(a) == load32(b) && load32(a + length - 4) == load32(b + length - 4);
-  for (size_t offset = 0; offset + 8 < length; offset += 8)
-    if (load64(a + offset) != load64(b + offset))
-      return false;
-  return load64(a + length - 8) == load64(b + length - 8);
+static inline Name *intern_short_name(Text text, Key key) {
+  __m128i folded = _mm_add_epi64(key.head, _mm_add_epi64(key.tail, _mm_slli_epi64(key.tail, 11)));
+  uint32_t hash = hash_mix(_mm_cvtsi128_si64(folded), _mm_cvtsi128_si64(_mm_srli_si128(folded, 8)));
+  for (Name *name = buckets[hash & (bucket_count - 1)]; name; name = name->next_in_bucket) {
+    __m128i same = _mm_and_si128(_mm_cmpeq_epi8(load_16_bytes(name->key), key.head),
+                                 _mm_cmpeq_epi8(load_16_bytes(name->key + 16), key.tail));
+    if (LIKELY(_mm_movemask_epi8(same) == 0xffff))
+      return name;
+  }
+  return add_name(text, key, hash);
 }
 
 Name *intern_name(Text text) {
+  Key key = {0};
+  memcpy(&key, text.bytes, MIN(text.length, sizeof key));
+  if (!buckets)
+    grow_table();
+  if (text.length < NAME_KEY_SIZE)
+    return intern_short_name(text, key);
   uint32_t hash = hash_text(text);
   for (Name *name = buckets[hash & (bucket_count - 1)]; name; name = name->next_in_bucket)
-    if (name->hash == hash && name->text.length == text.length &&
-        have_same_bytes(name->text.bytes, text.bytes, text.length))
+    if (name->hash == hash && text_equal(name->text, text))
       return name;
-  return add_name(text, hash);
+  return add_name(text, key, hash);
+}
+
+Name *intern_name_at(const char *start) {
+  static const char masks[2 * NAME_KEY_SIZE] = {[0 ... NAME_KEY_SIZE - 1] = -1};
+  Key key = {load_16_bytes(start), load_16_bytes(start + 16)};
+  uint32_t outside = ~(_mm_movemask_epi8(are_name_characters(key.head)) |
+                       (uint32_t)_mm_movemask_epi8(are_name_characters(key.tail)) << 16);
+  if (UNLIKELY(!outside))
+    return intern_name(text_between(start, skip_name_characters(start)));
+  unsigned length = __builtin_ctz(outside);
+  key.head = _mm_and_si128(key.head, load_16_bytes(masks + NAME_KEY_SIZE - length));
+  key.tail = _mm_and_si128(key.tail, load_16_bytes(masks + NAME_KEY_SIZE - length + 16));
+  return intern_short_name((Text){start, length}, key);
 }
 
 const char *spell_name(const Name *name) {
-  return name ? text_to_string(name->text) : "<anonymous>";
+  return !name                               ? "<anonymous>"
+         : name->text.length < NAME_KEY_SIZE ? name->key
+                                             : text_to_string(name->text);
 }
 
 const char *suggest_name(const Name *name, bool accepts(const Name *)) {

@@ -8,7 +8,11 @@
 
 typedef struct Label Label;
 
+enum { NAME_KEY_SIZE = 32 };
+
 struct Name {
+  // The start of the text, filled up with zeros. For all but the longest, this is the text.
+  _Alignas(16) char key[NAME_KEY_SIZE];
   Text text;
   uint32_t hash;
   uint8_t token_kind;         // TOKEN_IDENTIFIER, or its keyword.
@@ -23,13 +27,13 @@ struct Name {
   uint32_t mark;                         // Scratch, for finding repeats in a list of names.
 };
 
-// Makes room for the names that a text of this size is likely to hold.
-void reserve_names(size_t source_size);
-
-// Keeps the view, so the bytes must live until exit.
+// May keep the view, so the bytes must live until exit.
 Name *intern_name(Text text);
 
-// A terminated copy for a message. A null name is "<anonymous>".
+// The same for the run of name characters at a place in the source.
+Name *intern_name_at(const char *start);
+
+// A terminated string for a message. A null name is "<anonymous>".
 const char *spell_name(const Name *name);
 
 // The name in scope, among those that `accepts`, that `name` is most probably a slip for, or null.

@@ -227,6 +227,9 @@ void emit_assembly(Text text);
 void remember_tentative(Declaration *variable);
 void remember_alias(Declaration *alias);
 
+// For a cast, or an enumerator: a debugger's user may want to repeat it.
+void mention_type(Type *type);
+
 // Notes a use, which wakes a function whose body was skipped.
 void mark_used(Declaration *declaration);
 

@@ -301,7 +301,6 @@ static void define_enum(Type *type, Attribute *attributes) {
   tag->count = list.enumerators.count;
   tag->enumerators =
       arena_copy(&permanent_arena, list.enumerators.items, tag->count * sizeof(Declaration *));
-  vector_push(&defined_enumerations, type);
   if (tag->has_fixed_type)
     return;
   bool is_packed = language.enums_are_short || tag->attributes & ATTRIBUTE_BIT(PACKED);

@@ -1,4 +1,4 @@
-// The tokens of preprocessed C, scanned one at a time as the parser asks for them.
+// The tokens of preprocessed C, which the parser takes one at a time.
 #pragma once
 
 #include "cc1/front/names.h"

@@ -50,8 +50,9 @@ struct Declaration {
   bool is_inline : 1;
   bool has_external_definition : 1; // Of an inline function: this file must supply the symbol.
   Position position;
-  uint32_t alignment; // What _Alignas or an attribute asks for, or 0.
-  uint32_t reads;     // Its mentions, but for plain stores to it and calls from its own body.
+  uint32_t alignment;      // What _Alignas or an attribute asks for, or 0.
+  uint32_t reads;          // Its mentions, but for plain stores to it and calls from its own body.
+  uint32_t waiting_number; // The lowering's, counting from 1: see waiting.c.
 
   Name *name; // Null for a compound literal or a hidden variable.
   Type *type;
@@ -327,6 +328,7 @@ typedef struct {
   Expr *array_lengths; // Computes those in the parameters' types.
   Stmt *body;
   Label *labels;
+  TypeVector mentioned_types;
 } FunctionBody;
 
 // ---- Making nodes ----

@@ -46,7 +46,7 @@ Type basic_types[TYPE_NULLPTR + 1] = {
     UNSIGNED(NULLPTR, 8),
 };
 
-TypeVector defined_enumerations, cast_types;
+TypeVector mentioned_types;
 
 void initialize_types(void) {
   BASIC_TYPE(CHAR)->is_unsigned = language.char_is_unsigned;

@@ -152,9 +152,10 @@ extern Type basic_types[TYPE_NULLPTR + 1];
 #define SIZE_TYPE BASIC_TYPE(UNSIGNED_LONG)
 #define DIFFERENCE_TYPE BASIC_TYPE(LONG)
 
-// A debugger's user may need these although no variable has them.
 typedef Vector(Type *) TypeVector;
-extern TypeVector defined_enumerations, cast_types;
+
+// Those of the casts and enumerators outside any function. They are listed only under -g.
+extern TypeVector mentioned_types;
 
 void initialize_types(void);
 

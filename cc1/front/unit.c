@@ -1,4 +1,5 @@
 // C17 6.9: the translation unit, and the definitions that wait for its end.
+#include "cc1/code_options.h"
 #include "cc1/front/front.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/pragmas.h"
@@ -26,6 +27,14 @@ void emit_update(Declaration *declaration) {
 void emit_assembly(Text text) {
   if (consumer && !error_count)
     consumer->assembly(text);
+}
+
+void mention_type(Type *type) {
+  if (!records_variables() || type->is_variably_modified)
+    return;
+  TypeVector *list = context.function ? &context.function->body->mentioned_types : &mentioned_types;
+  if (!list->count || vector_last(list) != type)
+    vector_push_in(&permanent_arena, list, type);
 }
 
 void remember_tentative(Declaration *variable) {
@@ -125,4 +134,6 @@ void parse_translation_unit(const Consumer *given) {
     define_alias(*alias);
   check_unused_statics();
   check_inline_definitions();
+  if (consumer && !error_count)
+    consumer->end();
 }

@@ -12,7 +12,7 @@ void record_function(const FunctionBody *body) {
     return;
   current_function = NEW(SourceFunction);
   *current_function = (SourceFunction){body->declaration, builder.function->global, body->type,
-                                       body->body->position};
+                                       body->body->position, body->mentioned_types};
   builder.function->scopes.items[0].origin = current_function;
   keep_function(current_function);
 }

@@ -8,7 +8,8 @@
 
 #include <stdlib.h>
 
-const Consumer lowering = {lower_function, define_variable, update_global, define_assembly};
+const Consumer lowering = {take_function, define_variable, update_global, define_assembly,
+                           lower_waiting_functions};
 
 static Text optional_text(const char *string) {
   return string ? text_of(string) : (Text){0};

@@ -244,6 +244,12 @@ void lower_asm(const Stmt *stmt);
 
 void read_named_register(Declaration *variable);
 
+// ---- waiting.c ----
+
+// Lowers the function now, or at the end of the file, or never.
+void take_function(const FunctionBody *body);
+void lower_waiting_functions(void);
+
 // ---- unwinding.c ----
 
 // Where a variable's scope starts, and just before its cleanup is called.

@@ -143,7 +143,8 @@ static Place lower_dereference(Expr *expr) {
     pointer = pointer->left;
   }
   bool is_in_array = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type);
-  Place place = is_in_array ? lower_place(pointer->left) : place_at(lower_scalar(pointer), expr->type);
+  Place place =
+      is_in_array ? lower_place(pointer->left) : place_at(lower_scalar(pointer), expr->type);
   at(expr);
   if (index && is_in_array && index->kind == EXPR_CONVERT)
     index->position = expr->position;

@@ -69,3 +69,13 @@ void arena_reset(Arena *arena) {
   }
   enter_chunk(arena, arena->first);
 }
+
+// The rest of the current chunk becomes the first.
+void arena_keep(Arena *arena) {
+  if ((size_t)(arena->end - arena->next) < KIB)
+    arena_make_room(arena, KIB);
+  ArenaChunk *rest = (ArenaChunk *)align_up((uintptr_t)arena->next, _Alignof(ArenaChunk));
+  ASAN_UNPOISON_MEMORY_REGION(rest, sizeof *rest);
+  *rest = (ArenaChunk){arena->current->next, arena->end - rest->bytes};
+  enter_chunk(arena, arena->first = rest);
+}

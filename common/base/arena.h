@@ -24,6 +24,9 @@ void arena_make_room(Arena *arena, size_t size);
 // Forgets every allocation, and keeps the memory for the next ones.
 void arena_reset(Arena *arena);
 
+// Lets the allocations so far last until exit. A reset then forgets only later ones.
+void arena_keep(Arena *arena);
+
 // Zeroed and aligned for any type of that size: to 16 bytes if the size is a multiple of 16,
 // otherwise to 8.
 static inline void *arena_allocate(Arena *arena, size_t size) {

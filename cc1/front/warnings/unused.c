@@ -166,7 +166,7 @@ static void check_static_variable(const Declaration *variable) {
     return;
   bool is_const = qualifiers & QUALIFIER_CONST;
   if (!is_const || warning_level(WARN_UNUSED_CONST_VARIABLE) == 2 ||
-      string_equal(locate(variable->position).file, main_file_name()))
+      stretch_at(variable->position)->file == main_source_file())
     warning_at(is_const ? WARN_UNUSED_CONST_VARIABLE : WARN_UNUSED_VARIABLE, variable->position,
                "'%s' defined but not used", spell_name(variable->name));
 }

@@ -6,20 +6,31 @@ enum { BYTES_PER_LINE = 64, SHORTEST_ZERO_RUN = 16 };
 static const char *const data_directives[] = {
     [1] = "\t.byte\t", [2] = "\t.value\t", [4] = "\t.long\t", [8] = "\t.quad\t"};
 
+// Debugging sections mix letters and numbers at random, so each byte's spelling is looked up.
+typedef struct {
+  char bytes[4];
+  uint32_t length;
+} Spelling;
+
+static Spelling spellings[256];
+
+__attribute__((constructor)) static void spell_bytes(void) {
+  for (unsigned byte = 0; byte < COUNT_OF(spellings); byte++)
+    spellings[byte] = byte >= ' ' && byte <= '~'
+                          ? (Spelling){{(char)byte}, 1}
+                          : (Spelling){{'\\', (char)('0' + (byte >> 6)),
+                                        (char)('0' + (byte >> 3 & 7)), (char)('0' + (byte & 7))},
+                                       4};
+  for (const char *pair = "\"\"\\\\\nn\tt"; *pair; pair += 2)
+    spellings[(uint8_t)pair[0]] = (Spelling){{'\\', pair[1]}, 2};
+}
+
 void put_quoted(Buffer *out, Text bytes) {
   char *to = WRITE(buffer_reserve(out, 4 * bytes.length + 4), "\"");
   for (size_t i = 0; i < bytes.length; i++) {
-    uint8_t byte = bytes.bytes[i];
-    if (byte == '"' || byte == '\\' || byte == '\n' || byte == '\t') {
-      *to++ = '\\';
-      *to++ = byte == '\n' ? 'n' : byte == '\t' ? 't' : (char)byte;
-    } else if (byte >= ' ' && byte <= '~') {
-      *to++ = (char)byte;
-    } else {
-      *to++ = '\\';
-      for (int shift = 6; shift >= 0; shift -= 3)
-        *to++ = (char)('0' + (byte >> shift & 7));
-    }
+    Spelling spelling = spellings[(uint8_t)bytes.bytes[i]];
+    memcpy(to, spelling.bytes, sizeof spelling.bytes);
+    to += spelling.length;
   }
   buffer_commit(out, WRITE(to, "\""));
 }

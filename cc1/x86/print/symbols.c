@@ -94,7 +94,7 @@ void print_declaration(const Global *global, Buffer *out) {
 
 void print_file_start(Buffer *out) {
   put_string(out, "\t.file\t");
-  put_quoted(out, text_of(base_name(main_file_name())));
+  put_quoted(out, text_of(base_name(main_source_file()->name)));
   put_string(out, code_options.intel_syntax ? "\n\t.intel_syntax noprefix\n" : "\n");
   if (describes_frames() && !code_options.has_unwind_tables)
     put_string(out, "\t.cfi_sections\t.debug_frame\n");
