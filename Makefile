@@ -58,7 +58,7 @@ $(BUILD)/libraries-found:
 
 # Each tool is made of every source in the folder of its name.
 TOOLS := $(patsubst %/main.c,%,$(wildcard $(addsuffix /main.c,cpp cc1 as ld nm objdump size ar)))
-MUSL_TOOLS ?= size ar
+MUSL_TOOLS ?= cpp as size ar
 SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)
@@ -122,10 +122,10 @@ musl_objects_in = $(patsubst $(BUILD)/objects/%,$(BUILD)/musl/%,$(call objects_i
 $(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: $$(call musl_objects_in,$$* common/musl) $(BUILD)/musl/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) -nostdlib -L$(MUSL) $(MUSL)/crt1.o $(LIBRARIES) -lgcc -lc
 
-$(BUILD)/musl/libshared.a: $(call musl_objects_in,$(addprefix common/,base inspect dwarf compression.c c/characters.c) libelf-lite)
+$(BUILD)/musl/libshared.a: $(filter-out $(call musl_objects_in,common/musl),$(call musl_objects_in,$(SHARED_FOLDERS)))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/musl/%.o: %.c | $(BUILD)/generated/error_texts.inc $$(@D)/
+$(BUILD)/musl/%.o: %.c | $$(GENERATED) $$(@D)/
 	@$(call compile, for musl) $(MUSL_FLAGS)
 
 # ---- Generated tables ----

@@ -12,6 +12,7 @@ SymbolVector all_symbols;
 LateSymbolVector late_symbols;
 
 static NameTable names;
+static Arena spellings;
 static IndexVector symbol_of_name;
 static Vector(SymbolDetails) details;
 
@@ -149,7 +150,8 @@ static bool is_temporary_name(Text name) {
 SymbolId symbol_named(Text name) {
   uint32_t number = numbered_name(name) ?: name_table_intern_hashed(&names, name, hash_text(name));
   if (number == symbol_of_name.count) {
-    names.names.items[number] = lasting_text(name);
+    // Copies lie close together, and so are still in cache when the name is next compared.
+    names.names.items[number].bytes = arena_copy(&spellings, name.bytes, name.length);
     vector_push(&symbol_of_name, 0);
   }
   SymbolId *holder = holder_of(number);

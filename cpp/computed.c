@@ -142,19 +142,24 @@ static Text without_underscores(const Token *name) {
   return has_them ? (Text){word.bytes + 2, word.length - 4} : word;
 }
 
-// Lists of words, each between two spaces, so that memmem can search them.
-static const char *find_word(const char *list, size_t size, Text word) {
-  const char *key = format_string(" %.*s ", TEXT_ARGUMENTS(word));
-  const char *found = memmem(list, size, key, word.length + 2);
-  return found ? found + word.length + 2 : NULL;
+typedef struct {
+  Text name;
+  unsigned value;
+} Word;
+
+static const Word *find_word(const Word *words, size_t count, Text name) {
+  for (size_t i = 0; i < count; i++)
+    if (names_equal(words[i].name, name))
+      return &words[i];
+  return NULL;
 }
 
-// Each name is followed by its value for __has_c_attribute.
-static const char attributes[] =
-#define ATTRIBUTE(name, action, fewest, most, standard) " " #name " " #standard
+// The value is that of __has_c_attribute.
+static const Word attributes[] = {
+#define ATTRIBUTE(name, action, fewest, most, standard) {{#name, sizeof #name - 1}, standard},
 #include "common/c/attributes.def"
 #undef ATTRIBUTE
-    ;
+};
 
 // "(" [name "::"] name ")"
 static unsigned test_attribute(const Token *keyword) {
@@ -168,40 +173,33 @@ static unsigned test_attribute(const Token *keyword) {
     next_token(&next);
   if (next.kind != PUNCTUATOR_RIGHT_PAREN)
     error_at(&next, "missing ')' after \"%.*s\"", TOKEN_ARGUMENTS(keyword));
-  const char *value = find_word(attributes, sizeof attributes, without_underscores(&name));
-  if (!value || is_scoped)
-    return value && is_gnu;
-  return strtoul(value, NULL, 10) ?: !text_equal(token_text(keyword), TEXT("__has_c_attribute"));
+  const Word *attribute = find_word(attributes, COUNT_OF(attributes), without_underscores(&name));
+  if (!attribute || is_scoped)
+    return attribute && is_gnu;
+  return attribute->value ?: !text_equal(token_text(keyword), TEXT("__has_c_attribute"));
 }
 
 static bool compute_has_attribute(Token *token) {
   return become_number(token, test_attribute(token));
 }
 
-static const char own_builtins[] = " "
-#define BUILTIN(name, ...) #name " "
-#define LIBRARY(name, ...)
+// The value says whether it is a library function, which is known with "__builtin_" and without.
+static const Word builtins[] = {
+#define BUILTIN(name, ...) {{#name, sizeof #name - 1}, false},
+#define LIBRARY(name, ...) {{#name, sizeof #name - 1}, true},
 #include "common/c/builtins.def"
 #undef BUILTIN
 #undef LIBRARY
-    ;
-
-static const char library_builtins[] = " "
-#define BUILTIN(name, ...)
-#define LIBRARY(name, ...) #name " "
-#include "common/c/builtins.def"
-#undef BUILTIN
-#undef LIBRARY
-    ;
+};
 
 static bool is_builtin(Text name) {
-  if (find_word(own_builtins, sizeof own_builtins, name))
-    return true;
+  const Word *builtin = find_word(builtins, COUNT_OF(builtins), name);
+  if (builtin)
+    return !builtin->value ||
+           !(options.settings[SETTING_NO_BUILTINS] || options.settings[SETTING_FREESTANDING]);
   if (text_starts_with(name, TEXT("__builtin_")))
-    name = text_after(name, strlen("__builtin_"));
-  else if (options.settings[SETTING_NO_BUILTINS] || options.settings[SETTING_FREESTANDING])
-    return false;
-  return find_word(library_builtins, sizeof library_builtins, name);
+    builtin = find_word(builtins, COUNT_OF(builtins), text_after(name, strlen("__builtin_")));
+  return builtin && builtin->value;
 }
 
 static bool compute_has_builtin(Token *token) {

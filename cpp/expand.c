@@ -276,7 +276,7 @@ static bool collect_arguments(Invocation *invocation) {
   if (UNLIKELY(state.interruptions != interruptions)) // A directive may have defined more macros.
     vector_each (token, &invocation->written)
       if (token->kind == TOKEN_NAME && !token->name)
-        identify_name(token);
+        token->name = intern_name(token_text(token));
   lexer.in_arguments = false;
   state.reading = READING_TEXT;
   if (!is_closed)

@@ -110,10 +110,18 @@ static void check_name(const Token *token) {
   }
 }
 
+static inline bool needs_number(Text name) {
+  return lexer.in_directive || may_be_notable(name);
+}
+
 static void identify(Token *token) {
+  if (token->kind != TOKEN_NAME)
+    return;
   Text spelling = token_text(token);
-  if (token->kind == TOKEN_NAME)
-    token->name = intern_name(token->flags & PRINTS_SPECIALLY ? name_in_utf8(spelling) : spelling);
+  if (token->flags & PRINTS_SPECIALLY)
+    token->name = intern_name(name_in_utf8(spelling));
+  else
+    token->name = needs_number(spelling) ? intern_name(spelling) : 0;
 }
 
 const char *scan_lone_token(Text text, Token *token) {
@@ -271,7 +279,7 @@ static void lex_unusual_token(const char *cursor, Token *token) {
     source.cursor = lex_other_token(cursor, token);
 }
 
-void identify_name(Token *token) {
+static void identify_name(Token *token) {
   token->name = intern_name(token_text(token));
   if (UNLIKELY(name_at(token->name)->needs_check))
     check_name(token);
@@ -292,7 +300,7 @@ void lex_token(Token *token) {
                    .origin = source.origin};
   if (!kind)
     lex_unusual_token(cursor, token);
-  else if (kind == TOKEN_NAME && (lexer.in_directive || may_be_notable(text_between(cursor, end))))
+  else if (kind == TOKEN_NAME && needs_number(text_between(cursor, end)))
     identify_name(token);
 }
 

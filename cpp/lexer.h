@@ -23,9 +23,6 @@ static inline bool keeps_gaps(void) {
 
 void lex_token(Token *token);
 
-// Gives a name its number, for one that was read before it became a macro's.
-void identify_name(Token *token);
-
 // If the next token is <NAME>, takes it whole, as a string.
 bool lex_angled_name(Token *token);
 

@@ -189,7 +189,7 @@ static void run_on_text(void (*action)(const Token *), Text word, Text text) {
   lexer.keeps_comments = false;
   for (source = source_for_text(text); source.cursor < source.end; source.cursor++) {
     action(&(Token){word.bytes, word.length, .line = source.line});
-    source.cursor = rawmemchr(source.cursor, '\n');
+    source.cursor = strchrnul(source.cursor, '\n');
     source.line_start = source.cursor + 1;
   }
   source = outer;

@@ -31,20 +31,38 @@ static const bool ends_token[256] = {
 // The first character that cannot just be copied, or the last of the block.
 typedef struct {
   const char *place;
+  const char *last_boundary; // The block's start, or the end of the last literal before `place`.
   bool is_name;
 } Obstacle;
 
+// The bits of the literal that starts at the first obstacle, if it holds nothing awkward; or 0.
+static inline uint64_t plain_literal(const char *block, uint64_t obstacles, uint64_t awkward) {
+  const char *quote = block + __builtin_ctzll(obstacles);
+  uint64_t first = obstacles & -obstacles, later = awkward & -first & ~first;
+  if ((*quote != '"' && *quote != '\'') || !(later << 1) ||
+      block[__builtin_ctzll(later)] != *quote || (quote > block && !ends_token[(uint8_t)quote[-1]]))
+    return 0;
+  return (later ^ (later - 1)) & -first;
+}
+
 static inline Obstacle find_obstacle(const char *block) {
-  uint64_t spaces = test_block(block, are_spaces), last = 1ULL << (BLOCK_SIZE - 1);
-  uint64_t obstacles = test_block(block, are_awkward) | (spaces & spaces << 1) | last;
-  uint64_t letters = test_block(block, are_name_characters) & bits_before_first(obstacles);
-  uint64_t starts = letters & ~(letters << 1), ends = ~letters & letters << 1;
-  for (; starts; starts &= starts - 1, ends &= ends - 1) {
-    const char *name = block + __builtin_ctzll(starts);
-    if (may_be_notable(text_between(name, block + __builtin_ctzll(ends))))
-      return (Obstacle){name, true};
+  uint64_t spaces = test_block(block, are_spaces), awkward = test_block(block, are_awkward);
+  uint64_t obstacles = awkward | (spaces & spaces << 1) | 1ULL << (BLOCK_SIZE - 1), literals = 0;
+  for (uint64_t literal; (literal = plain_literal(block, obstacles, awkward));) {
+    literals |= literal;
+    obstacles &= ~literal;
   }
-  return (Obstacle){block + __builtin_ctzll(obstacles), false};
+  uint64_t letters =
+      test_block(block, are_name_characters) & bits_before_first(obstacles) & ~literals;
+  uint64_t starts = letters & ~(letters << 1), ends = ~letters & letters << 1;
+  for (; starts; starts &= starts - 1, ends &= ends - 1)
+    if (may_be_notable(
+            text_between(block + __builtin_ctzll(starts), block + __builtin_ctzll(ends))))
+      break;
+  obstacles |= starts;
+  literals &= bits_before_first(obstacles);
+  return (Obstacle){block + __builtin_ctzll(obstacles), block + floor_log2(literals << 1 | 1),
+                    starts};
 }
 
 // Whole tokens, and the kind of the last as far as that can bear on the space before the next.
@@ -66,8 +84,8 @@ static Run end_with_operators(const char *start, const char *end) {
   return (Run){end, last.kind};
 }
 
-static inline Run measure_run(const char *start, Obstacle obstacle) {
-  const char *end = obstacle.place;
+static inline Run measure_run(Obstacle obstacle) {
+  const char *start = obstacle.last_boundary, *end = obstacle.place;
   if (*end != '\n' && end > start && !ends_token[(uint8_t)end[-1]]) {
     Run run = obstacle.is_name ? end_with_operators(start, end) : (Run){0};
     if (run.last_kind)
@@ -93,7 +111,7 @@ bool copy_plain_text(bool follows_expansion) {
         (!starts_line && !is_printing_on_line(source.line)))
       break;
     Obstacle obstacle = find_obstacle(cursor);
-    Run run = measure_run(cursor, obstacle);
+    Run run = measure_run(obstacle);
     if (run.end == cursor || obstacle.is_name)
       source.obstacle = obstacle.place;
     if (run.end == cursor)

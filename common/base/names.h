@@ -46,15 +46,35 @@ static inline uint32_t hash_text(Text text) {
   return (uint32_t)hash_mix(head ^ seed, tail);
 }
 
+// Its branches are those that hash_text has just taken, so they are well predicted.
+static inline bool names_equal(Text a, Text b) {
+  size_t length = a.length;
+  if (length != b.length)
+    return false;
+  if (length >= 8) {
+    uint64_t difference = (load64(a.bytes) ^ load64(b.bytes)) |
+                          (load64(a.bytes + length - 8) ^ load64(b.bytes + length - 8));
+    for (size_t offset = 8; offset + 8 < length; offset += 8)
+      difference |= load64(a.bytes + offset) ^ load64(b.bytes + offset);
+    return !difference;
+  }
+  if (length >= 4)
+    return (load32(a.bytes) == load32(b.bytes)) &
+           (load32(a.bytes + length - 4) == load32(b.bytes + length - 4));
+  return !length || ((a.bytes[0] == b.bytes[0]) & (a.bytes[length / 2] == b.bytes[length / 2]) &
+                     (a.bytes[length - 1] == b.bytes[length - 1]));
+}
+
 // Makes room for `count` names in all, to spare the table its doublings.
 void name_table_reserve(NameTable *table, size_t count);
 
 // The slot that holds `name`, or the empty one where it belongs.
-static inline NameSlot *name_table_slot(const NameTable *table, Text name, uint32_t hash) {
+static inline __attribute__((always_inline)) NameSlot *name_table_slot(const NameTable *table,
+                                                                       Text name, uint32_t hash) {
   for (uint32_t probe = hash;; probe++) {
     NameSlot *slot = &table->slots[probe & (table->slot_count - 1)];
     if (!slot->number_plus_one ||
-        (slot->hash == hash && text_equal(table->names.items[slot->number_plus_one - 1], name)))
+        (slot->hash == hash && names_equal(table->names.items[slot->number_plus_one - 1], name)))
       return slot;
   }
 }
