@@ -19,9 +19,10 @@ CFLAGS ?= -O2 -g -flto=auto
 BIN := $(BUILD)/bin
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
-# Static, position-dependent programs start fastest: there is nothing to load or relocate.
+# Static, position-dependent programs start fastest: there is nothing to load or relocate. Fewer
+# segments, with no mprotect at the start, save a little more.
 CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections
-LINK_FLAGS ?= -static -Wl,--gc-sections
+LINK_FLAGS ?= -static -Wl,--gc-sections,-z,norelro,-z,noseparate-code
 LIBRARIES := -liberty -lxxhash -lzstd -ldeflate -lz -lm
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
@@ -56,9 +57,10 @@ $(BUILD)/libraries-found:
 
 # ---- The tools ----
 
-# Each tool is made of every source in the folder of its name.
+# Each tool is made of every source in the folder of its name; cc, of those in driver/.
+folder_of = $(patsubst cc,driver,$1)
 TOOLS := $(patsubst %/main.c,%,$(wildcard $(addsuffix /main.c,cpp cc1 as ld nm objdump size ar)))
-MUSL_TOOLS ?= cpp as size ar
+MUSL_TOOLS ?= cc cpp as size ar
 SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)
@@ -71,10 +73,8 @@ all: $$(PROGRAMS)
 
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) -no-pie -pthread $(LDFLAGS) $^ -o $@
 
-$(addprefix $(BIN)/,$(filter-out $(MUSL_TOOLS),$(TOOLS))): $(BIN)/%: $$(call objects_in,$$*) $(BUILD)/libshared.a
-	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
-
-$(BIN)/cc: $(call objects_in,driver) $(BUILD)/libshared.a
+$(addprefix $(BIN)/,$(filter-out $(MUSL_TOOLS),cc $(TOOLS))): $(BIN)/%: \
+		$$(call objects_in,$$(call folder_of,$$*)) $(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) $(LIBRARIES)
 
 # Two tools answer to a second name.
@@ -91,7 +91,9 @@ all: $(FOR_GCC)
 $(FOR_GCC): $(BUILD)/for-gcc/%: | $(BIN)/%
 	@mkdir -p $(@D) && ln -sf ../bin/$* $@
 
-$(BUILD)/libshared.a: $(filter-out $(call objects_in,common/musl),$(call objects_in,$(SHARED_FOLDERS)))
+SHARED_OBJECTS := $(filter-out $(call objects_in,common/musl),$(call objects_in,$(SHARED_FOLDERS)))
+
+$(BUILD)/libshared.a: $(SHARED_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
 
 compile = $(info $(space) compile  $<$1)$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CODE_FLAGS) $(CPPFLAGS) \
@@ -112,17 +114,18 @@ $(BUILD)/%/:
 
 # ---- The tools that stand on musl ----
 
-# glibc takes longer to start than size or ar takes to do its work. These, and the shared code that
-# they use, are compiled for musl instead. Other libraries' headers are still found in /usr/include.
+# glibc takes longer to start than any of these takes to do its own work. They and the shared code are
+# compiled for musl instead. Other libraries' headers are still found in /usr/include.
 MUSL := /usr/lib/x86_64-linux-musl
 MUSL_FLAGS := -nostdinc -isystem /usr/include/x86_64-linux-musl \
-	-isystem $(shell $(CC) -print-file-name=include) -idirafter /usr/include
-musl_objects_in = $(patsubst $(BUILD)/objects/%,$(BUILD)/musl/%,$(call objects_in,$1))
+	-isystem $(shell $(CC) -print-file-name=include) -idirafter /usr/include -include common/musl/missing.h
+for_musl = $(patsubst $(BUILD)/objects/%,$(BUILD)/musl/%,$1)
 
-$(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: $$(call musl_objects_in,$$* common/musl) $(BUILD)/musl/libshared.a
+$(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: \
+		$$(call for_musl,$$(call objects_in,$$(call folder_of,$$*) common/musl)) $(BUILD)/musl/libshared.a
 	@echo "  link     $@"; $(link) $(LINK_FLAGS) -nostdlib -L$(MUSL) $(MUSL)/crt1.o $(LIBRARIES) -lgcc -lc
 
-$(BUILD)/musl/libshared.a: $(filter-out $(call musl_objects_in,common/musl),$(call musl_objects_in,$(SHARED_FOLDERS)))
+$(BUILD)/musl/libshared.a: $(call for_musl,$(SHARED_OBJECTS))
 	@rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/musl/%.o: %.c | $$(GENERATED) $$(@D)/

@@ -8,10 +8,6 @@
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
-#ifndef MADV_POPULATE_WRITE // It is newer than musl 1.2.3.
-#define MADV_POPULATE_WRITE 23
-#endif
-
 enum {
   HUGE_PAGE = 2 * MIB,
   REGION_SIZE = 32 * MIB,

@@ -32,10 +32,7 @@ static Text receive(void) {
     stream.capacity += GROWTH;
   }
   char *end = stream.bytes + stream.received;
-  ssize_t count;
-  do
-    count = read(STDIN_FILENO, end, LARGEST_READ);
-  while (count < 0 && errno == EINTR);
+  ssize_t count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, end, LARGEST_READ));
   if (count < 0 || (stream.received += count) > LONGEST_STREAM)
     fatal("fatal error: standard input: %s", strerror(count < 0 ? errno : EFBIG));
   stream.is_open = count > 0;
