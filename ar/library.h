@@ -15,7 +15,8 @@ struct Member {
   Text contents;
   BinaryFile *file;    // That holds them.
   const char *problem; // Why a thin archive's member could not be read, or null.
-  uint64_t offset;     // Of its contents in the archive that it was read from; 0 for a new member.
+  bool is_extracted;
+  uint64_t offset; // Of its contents in the archive that it was read from; 0 for a new member.
 };
 
 typedef struct {

@@ -1,9 +1,10 @@
 // ar makes, changes and reads archives. Run as ranlib, it writes their indexes.
 #include "ar/edit.h"
+#include "ar/extract.h"
 #include "ar/options.h"
 #include "ar/save.h"
 #include "ar/script.h"
-#include "ar/unpack.h"
+#include "ar/show.h"
 #include "common/base/input.h"
 #include "common/inspect/files.h"
 
@@ -66,6 +67,8 @@ static void change_archive(void) {
 
 static void read_archive(MemberAction *action) {
   Library *library = open_library(options.archive_path, false);
+  if (action == extract_member && !*options.names)
+    create_new_files(library);
   act_on_members(library, options.names, action);
   if (options.wants_index)
     save_library(library);

@@ -2,9 +2,10 @@
 #include "ar/script.h"
 
 #include "ar/edit.h"
+#include "ar/extract.h"
 #include "ar/options.h"
 #include "ar/save.h"
-#include "ar/unpack.h"
+#include "ar/show.h"
 #include "common/base/input.h"
 #include "common/inspect/listing.h"
 

@@ -27,11 +27,12 @@ static bool is_special(const struct ar_hdr *header) {
 }
 
 // Everything but the name.
-static ElfError read_header(const Archive *archive, uint64_t offset, ArchiveMember *member) {
+static ElfError read_header(const Archive *archive, uint64_t offset, const struct ar_hdr *copy,
+                            ArchiveMember *member) {
   Text contents = archive->contents;
   if (offset > contents.length || contents.length - offset < sizeof(struct ar_hdr))
     return ELF_BAD_ARCHIVE;
-  const struct ar_hdr *header = (const struct ar_hdr *)(contents.bytes + offset);
+  const struct ar_hdr *header = copy ?: (const struct ar_hdr *)(contents.bytes + offset);
   if (memcmp(header->ar_fmag, ARFMAG, sizeof header->ar_fmag) != 0)
     return ELF_BAD_ARCHIVE;
   uint64_t start = offset + sizeof *header;
@@ -65,8 +66,9 @@ static ElfError read_long_name(const Archive *archive, ArchiveMember *member) {
   return ELF_OK;
 }
 
-ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMember *member) {
-  ElfError error = read_header(archive, offset, member);
+ElfError archive_read_member_by_copy(const Archive *archive, uint64_t offset,
+                                     const struct ar_hdr *copy, ArchiveMember *member) {
+  ElfError error = read_header(archive, offset, copy, member);
   if (error)
     return error;
   Text field = {member->header->ar_name, sizeof member->header->ar_name};
@@ -77,6 +79,10 @@ ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMem
   while (!slash && text_ends_with(member->name, TEXT(" ")))
     member->name.length--;
   return ELF_OK;
+}
+
+ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMember *member) {
+  return archive_read_member_by_copy(archive, offset, NULL, member);
 }
 
 MemberFacts archive_member_facts(const ArchiveMember *member) {
@@ -120,7 +126,7 @@ ElfError archive_open(Archive *archive, Text contents) {
     return ELF_NOT_ELF;
   while (archive->first_member < contents.length) {
     ArchiveMember member;
-    ElfError error = read_header(archive, archive->first_member, &member);
+    ElfError error = read_header(archive, archive->first_member, NULL, &member);
     if (error || !is_special(member.header))
       return error;
     if (is_named(member.header, "//"))

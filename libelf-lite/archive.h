@@ -42,6 +42,10 @@ ElfError archive_open(Archive *archive, Text contents);
 //   for (uint64_t at = archive.first_member; at < archive.contents.length; at = member.next)
 ElfError archive_read_member(const Archive *archive, uint64_t offset, ArchiveMember *member);
 
+// The same, given a copy of the header or null, so that the archive's page need not be touched.
+ElfError archive_read_member_by_copy(const Archive *archive, uint64_t offset,
+                                     const struct ar_hdr *copy, ArchiveMember *member);
+
 // All that a header says.
 typedef struct {
   Text name;

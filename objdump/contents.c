@@ -58,7 +58,7 @@ void print_contents(const Object *object, const char *name, uint64_t address, ui
   put_string(out, "Contents of section ");
   put_visible(out, name);
   put_char(out, ':');
-  if (command.file_offsets)
+  if (options->shows_file_offsets)
     put_format(out, "  (Starting at file offset: 0x%lx)", file_offset + start);
   put_char(out, '\n');
   unsigned address_digits = floor_log2((address + stop - 1) | 0xffff) / 4 + 1;

@@ -2,12 +2,14 @@
 // threads if there is enough code.
 #include "objdump/disassemble.h"
 
+#include "common/base/message.h"
 #include "common/base/threads.h"
 #include "objdump/disassemble_lines.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 // ---- Options ----
 
@@ -58,8 +60,7 @@ typedef Vector(Stretch) StretchVector;
 
 static StretchVector cut_at_labels(const Listing *listing, uint64_t start, uint64_t stop) {
   const CodeSection *section = &listing->section;
-  LabelList list =
-      listing->labels->dump ? listing->labels->by_section[section->index] : (LabelList){0};
+  LabelList list = labels_of(listing->labels, section->index);
   uint32_t position = list.count ? find_in_list(list, section->address + start) : 0;
   StretchVector stretches = {0};
   while (start < stop) {
@@ -178,9 +179,8 @@ static void list_section(Output *output, Listing *listing) {
   stop = MIN(stop, section->bytes.length);
   if (start >= stop)
     return;
-  bool is_narrow = !listing->labels->dump && options->dialect.code_size != 8;
   listing->address_width =
-      address_width(section->address + section->bytes.length, is_narrow ? 8 : 16);
+      address_width(section->address + section->bytes.length, address_digits(listing->labels));
   if (!options->instead_of_text) {
     put_string(&output->buffer, "\nDisassembly of section ");
     put_visible(&output->buffer, section->name);
@@ -202,9 +202,9 @@ static void list_section(Output *output, Listing *listing) {
 }
 
 static bool is_wanted(const DisassemblyOptions *options, const Section *section) {
+  bool is_code = (section->flags & SECTION_CODE) && (section->flags & SECTION_CONTENTS);
   return is_chosen_section(section->name) &&
-         ((section->flags & SECTION_CODE) || options->takes_all_sections ||
-          options->only_sections.count);
+         (is_code || options->takes_all_sections || options->only_sections.count);
 }
 
 typedef Vector(SortEntry) SortVector;
@@ -222,6 +222,23 @@ static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfS
     sort_by_key(sorted->items, sorted->items + sorted->count, sorted->count);
 }
 
+// One that takes no room in the file, such as .bss, is listed as the zeros that it stands for.
+static CodeSection open_section(const Object *object, const Section *own,
+                                const DisassemblyOptions *options) {
+  CodeSection section = {own->name, own->index, own->address + options->address_shift,
+                         section_bytes(object, own), own->header->sh_offset};
+  if (own->flags & SECTION_CONTENTS) {
+    section.stops_at_labels = (own->flags & SECTION_CODE) && !options->takes_all_sections;
+  } else if (own->size) {
+    void *zeros = mmap(NULL, own->size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (zeros == MAP_FAILED)
+      report("Reading section %s failed because: memory exhausted", own->name);
+    section.is_all_zeros = zeros != MAP_FAILED;
+    section.bytes = (Text){zeros, section.is_all_zeros ? own->size : 0};
+  }
+  return section;
+}
+
 void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptions *options) {
   const Object *object = dump->object;
   Labels labels = read_labels(dump, options);
@@ -230,8 +247,7 @@ void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptio
     const Section *own = *each;
     if (!is_wanted(options, own))
       continue;
-    CodeSection section = {own->name, own->index, own->address + options->address_shift,
-                           section_bytes(object, own)};
+    CodeSection section = open_section(object, own, options);
     sort_relocations(&sorted, &object->elf, options->shows_relocations ? own->relocations : NULL,
                      object_is_linked(object) ? 0 : own->address);
     Listing listing = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
@@ -240,6 +256,8 @@ void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptio
       listing.relocation_count = labels.slots.count;
     }
     list_section(output, &listing);
+    if (section.is_all_zeros)
+      munmap((void *)section.bytes.bytes, section.bytes.length);
   }
   vector_free(&sorted);
   free_labels(&labels);

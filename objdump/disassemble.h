@@ -28,6 +28,9 @@ typedef struct {
   bool is_wide;                   // -w
   bool hides_bytes;               // --no-show-raw-insn
   bool hides_addresses;           // --no-addresses
+  bool prefixes_addresses;        // --prefix-addresses
+  bool shows_all_labels;          // --show-all-symbols
+  bool shows_file_offsets;        // -F
   bool visualizes_jumps;
   ColorMode jump_colors, colors;
   unsigned bytes_per_line; // --insn-width, or 0

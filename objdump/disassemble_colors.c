@@ -118,16 +118,23 @@ static void paint_reference(const Painter *painter, const char *text) {
   paint(painter, TEXT(">"), STYLE_PLAIN);
 }
 
-void add_colors(Buffer *out, size_t start, size_t reference_start, ColorMode mode) {
+// Returns where the copy starts.
+static size_t copy_as_string(Buffer *to, const Buffer *from, size_t start, size_t end) {
+  put_bytes(to, from->bytes + start, end - start);
+  put_char(to, '\0');
+  return to->length - (end - start) - 1;
+}
+
+void add_colors(Buffer *out, size_t start, size_t reference_start, size_t note_start,
+                ColorMode mode) {
   Buffer plain = {0};
-  put_bytes(&plain, out->bytes + start, reference_start - start);
-  put_char(&plain, '\0');
-  size_t split = plain.length;
-  put_bytes(&plain, out->bytes + reference_start, out->length - reference_start);
-  put_char(&plain, '\0');
+  copy_as_string(&plain, out, start, reference_start);
+  size_t reference = copy_as_string(&plain, out, reference_start, note_start);
+  size_t note = copy_as_string(&plain, out, note_start, out->length);
   out->length = start;
   Painter painter = {out, mode};
   paint_operands(&painter, paint_mnemonic(&painter, plain.bytes));
-  paint_reference(&painter, plain.bytes + split);
+  paint_reference(&painter, plain.bytes + reference);
+  paint(&painter, text_of(plain.bytes + note), STYLE_PLAIN);
   buffer_free(&plain);
 }

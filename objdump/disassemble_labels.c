@@ -181,11 +181,20 @@ void put_label(Buffer *out, const Label *label, const CodeSection *section, uint
   put_offset_and_close(out, label ? label->address : section->address, address);
 }
 
+void put_file_offset(Buffer *out, const CodeSection *section, uint64_t address) {
+  put_string(out, " (File Offset: 0x");
+  put_hex(out, section->file_offset + address - section->address, 1);
+  put_char(out, ')');
+}
+
 void put_reference(Buffer *out, const Labels *labels, const CodeSection *section,
                    uint64_t address) {
   if (!labels->options->hides_addresses) {
     put_string(out, labels->all.count ? "" : "0x");
-    buffer_commit(out, write_hex_loosely(buffer_reserve(out, LONGEST_NUMBER), address));
+    if (UNLIKELY(labels->options->prefixes_addresses))
+      put_hex(out, address, address_digits(labels));
+    else
+      buffer_commit(out, write_hex_loosely(buffer_reserve(out, LONGEST_NUMBER), address));
     put_string(out, labels->all.count ? " " : "");
   }
   if (!labels->all.count)

@@ -23,10 +23,22 @@ typedef struct {
   Jumps jumps;
 } Lister;
 
-static inline __attribute__((always_inline)) void start_line(const Lister *lister,
-                                                             uint64_t offset) {
+// As in "0000000000001139 <main+0x4>", for a heading or for --prefix-addresses.
+static void put_named_address(Buffer *out, const Listing *listing, const Label *label,
+                              uint64_t address, bool has_name) {
+  if (!listing->options->hides_addresses) {
+    put_string(out, has_name ? "" : "0x");
+    put_hex(out, address, address_digits(listing->labels));
+    put_string(out, has_name ? " " : "");
+  }
+  if (has_name)
+    put_label(out, label, &listing->section, address);
+  if (listing->options->shows_file_offsets)
+    put_file_offset(out, &listing->section, address);
+}
+
+static inline void put_address_column(const Lister *lister, uint64_t address) {
   const Listing *listing = lister->listing;
-  uint64_t address = listing->section.address + offset;
   char *to = buffer_reserve(lister->out, 2 * LONGEST_NUMBER);
   if (!listing->options->hides_addresses) {
     unsigned digits = floor_log2(address | 1) / 4 + 1;
@@ -37,6 +49,19 @@ static inline __attribute__((always_inline)) void start_line(const Lister *liste
   }
   *to++ = '\t';
   buffer_commit(lister->out, to);
+}
+
+static inline __attribute__((always_inline)) void start_line(const Lister *lister,
+                                                             uint64_t offset) {
+  const Listing *listing = lister->listing;
+  uint64_t address = listing->section.address + offset;
+  if (UNLIKELY(listing->options->prefixes_addresses) && !listing->options->hides_addresses) {
+    put_named_address(lister->out, listing, lister->stretch.label, address,
+                      listing->labels->all.count);
+    put_char(lister->out, ' ');
+  } else {
+    put_address_column(lister, address);
+  }
   if (UNLIKELY(lister->jumps.levels))
     put_jump_lines(lister->out, &lister->jumps, address, listing->options->jump_colors);
 }
@@ -59,14 +84,15 @@ static inline void write_hex_byte(char *to, uint8_t byte) {
   memcpy(to, texts + 3 * byte, 4);
 }
 
-// Pads them to `width` bytes.
-static inline void put_hex_bytes(const Lister *lister, const uint8_t *bytes, unsigned count,
+// Pads them to `width` bytes. Each that lies past the stretch's end gets only its space.
+static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned count,
                                  unsigned width) {
+  unsigned inside = MIN(count, lister->stretch.stop - MIN(offset, lister->stretch.stop));
   char *to = buffer_reserve(lister->out, 3 * MAX(count, width) + 32);
-  for (unsigned i = 0; i < count; i++)
-    write_hex_byte(to + 3 * i, bytes[i]);
-  memset(to + 3 * count, ' ', 3 * (width - MIN(count, width)));
-  buffer_commit(lister->out, to + 3 * MAX(count, width));
+  for (unsigned i = 0; i < inside; i++, to += 3)
+    write_hex_byte(to, lister->listing->section.bytes.bytes[offset + i]);
+  size_t spaces = count - inside + 3 * (width - MIN(count, width));
+  buffer_commit(lister->out, (char *)memset(to, ' ', spaces) + spaces);
 }
 
 // The usual column. Writing it all and blanking the excess beats a loop of unforeseeable length.
@@ -122,7 +148,7 @@ static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
   const DisassemblyOptions *options = lister->listing->options;
   if (LIKELY(bytes[offset]) || options->shows_zeros)
     return 0;
-  uint64_t end = offset;
+  uint64_t end = lister->listing->section.is_all_zeros ? lister->stretch.stop : offset;
   while (end < lister->stretch.stop && !bytes[end])
     end++;
   uint64_t count = end - offset;
@@ -131,7 +157,11 @@ static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
   // The last few may start an instruction.
   count = end == lister->stretch.stop ? count : count & ~3ull;
   if (!options->instead_of_text) {
-    put_string(lister->out, "\t...\n");
+    put_string(lister->out, "\t...");
+    if (options->shows_file_offsets && offset + count < lister->stretch.stop)
+      put_format(lister->out, " (skipping %lu zeroes, resuming at file offset: 0x%lx)", count,
+                 lister->listing->section.file_offset + offset + count);
+    put_char(lister->out, '\n');
     put_relocations(lister, offset + count);
   }
   return count;
@@ -141,8 +171,7 @@ static uint64_t list_data(Lister *lister, uint64_t offset) {
   unsigned count = MIN(lister->bytes_per_line, lister->stretch.stop - offset);
   start_line(lister, offset);
   if (!lister->listing->options->hides_bytes) {
-    put_hex_bytes(lister, (const uint8_t *)lister->listing->section.bytes.bytes + offset, count,
-                  lister->bytes_per_line);
+    put_hex_bytes(lister, offset, count, lister->bytes_per_line);
     put_string(lister->out, "    ");
   }
   for (unsigned i = 0; i < count; i++) {
@@ -163,8 +192,11 @@ static inline void put_instruction_text(const Lister *lister, Buffer *out, const
   size_t reference_start = out->length;
   if (reference.is_present)
     put_reference(out, listing->labels, &listing->section, reference.address);
+  size_t note_start = out->length;
+  if (UNLIKELY(listing->options->shows_file_offsets) && reference.is_present)
+    put_file_offset(out, &listing->section, reference.address);
   if (UNLIKELY(listing->options->colors))
-    add_colors(out, start, reference_start, listing->options->colors);
+    add_colors(out, start, reference_start, note_start, listing->options->colors);
 }
 
 // Returns whether the hook stands in for the usual line.
@@ -198,20 +230,22 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
       call_hooks(lister, &decoded, offset))
     return decoded.length;
   unsigned length = decoded.length, width = lister->bytes_per_line;
-  unsigned shown = options->is_wide || options->hides_bytes ? length : MIN(length, width);
+  bool is_one_line = options->is_wide || options->hides_bytes || options->prefixes_addresses;
+  unsigned shown = is_one_line ? length : MIN(length, width);
   start_line(lister, offset);
   if (!options->hides_bytes) {
-    if (LIKELY(width == CODE_BYTES_PER_LINE && shown <= width))
+    if (LIKELY(width == CODE_BYTES_PER_LINE && shown <= width &&
+               offset + shown <= lister->stretch.stop))
       put_code_bytes(lister, decoded.bytes, shown);
     else
-      put_hex_bytes(lister, decoded.bytes, shown, width);
+      put_hex_bytes(lister, offset, shown, width);
     put_char(lister->out, '\t');
   }
   put_instruction_text(lister, lister->out, &decoded, lister->listing->section.address + offset);
   for (; shown < length; shown += width) {
     put_char(lister->out, '\n');
     start_line(lister, offset + shown);
-    put_hex_bytes(lister, decoded.bytes + shown, MIN(width, length - shown), 0);
+    put_hex_bytes(lister, offset + shown, MIN(width, length - shown), 0);
   }
   finish_line(lister, offset + length);
   return length;
@@ -220,13 +254,16 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
 static void put_heading(const Listing *listing, Stretch stretch, Buffer *out) {
   uint64_t address = listing->section.address + stretch.start;
   put_char(out, '\n');
-  if (!listing->options->hides_addresses) {
-    bool is_narrow = !listing->labels->dump && listing->options->dialect.code_size != 8;
-    put_hex(out, address, is_narrow ? 8 : 16);
-    put_char(out, ' ');
-  }
-  put_label(out, stretch.label, &listing->section, address);
+  put_named_address(out, listing, stretch.label, address, true);
   put_string(out, ":\n");
+  if (!listing->options->shows_all_labels || !stretch.label)
+    return;
+  LabelList list = labels_of(listing->labels, listing->section.index);
+  for (uint32_t i = find_in_list(list, address) + 1;
+       i < list.count && list.items[i]->address == address; i++) {
+    put_named_address(out, listing, list.items[i], address, true);
+    put_string(out, ":\n");
+  }
 }
 
 void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain,
@@ -246,7 +283,7 @@ void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *d
   if (listing->relocation_count && address)
     lister.next_relocation =
         count_keys_up_to(listing->relocations, listing->relocation_count, address - 1);
-  if (!options->instead_of_text)
+  if (!options->instead_of_text && !options->prefixes_addresses)
     put_heading(listing, stretch, out);
   if (options->visualizes_jumps && !is_data)
     find_jumps(&lister.jumps, listing, stretch);

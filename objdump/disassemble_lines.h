@@ -23,12 +23,13 @@ typedef void Drain(void *context, Buffer *out);
 void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain,
                   void *context);
 
-// Decodes the instruction at `offset`, which may not reach past `stop`. `spare` may hold its bytes.
+// Decodes the instruction at `offset`. `stop` is the next label. `spare` may hold its bytes.
 static inline void decode_at(const Listing *listing, uint64_t offset, uint64_t stop,
                              Decoded *decoded, uint8_t spare[DECODE_WINDOW]) {
   Text rest = text_after(listing->section.bytes, offset);
   const uint8_t *bytes = (const uint8_t *)rest.bytes;
   if (UNLIKELY(rest.length < DECODE_WINDOW))
     bytes = memcpy(memset(spare, 0, DECODE_WINDOW), bytes, rest.length);
-  decode_instruction(decoded, bytes, stop - offset, listing->options->dialect.code_size);
+  decode_instruction(decoded, bytes, listing->section.stops_at_labels ? stop - offset : rest.length,
+                     listing->options->dialect.code_size);
 }

@@ -81,7 +81,11 @@ void print_file_header(const Object *object) {
 
 // ---- Sections ----
 
-enum { SECTION_OCTETS = SECTION_LINK_ONCE << 1 }; // Its addresses count bytes on every machine.
+enum {
+  SECTION_DEBUGGING = SECTION_GROUP << 1,
+  SECTION_LINK_ONCE = SECTION_GROUP << 2,
+  SECTION_OCTETS = SECTION_GROUP << 3, // Its addresses count bytes on every machine.
+};
 
 static const FlagName section_flag_names[] = {
     {SECTION_CONTENTS, "CONTENTS"},
@@ -102,11 +106,17 @@ static const FlagName section_flag_names[] = {
 
 static bool counts_octets(const Section *section) {
   const char *name = section->name;
-  if (section->flags & SECTION_DEBUGGING)
+  if (section_is_debugging(section))
     return strstr(name, "debug") || string_starts_with(name, ".gnu.linkonce");
   return !(section->flags & SECTION_ALLOCATED) &&
          (string_starts_with(name, ".note.gnu") ||
           string_starts_with(name, ".gnu.build.attributes"));
+}
+
+static uint32_t shown_flags(const Object *object, const Section *section) {
+  return section->flags | (section_is_debugging(section) ? SECTION_DEBUGGING : 0) |
+         (section_is_link_once(object, section) ? SECTION_LINK_ONCE : 0) |
+         (counts_octets(section) ? SECTION_OCTETS : 0);
 }
 
 static bool has_physical_addresses(const ElfFile *file) {
@@ -145,7 +155,8 @@ typedef struct {
 
 // A compressed section is described as if it were not, unless -s is about to show its bytes.
 static Row describe(const Object *object, const Section *section, uint32_t number) {
-  uint64_t shift = section->flags & SECTION_DEBUGGING ? 0 : command.listing.address_shift;
+  uint32_t flags = shown_flags(object, section);
+  uint64_t shift = flags & SECTION_DEBUGGING ? 0 : command.listing.address_shift;
   Row row = {.name = section->name,
              .size = section->size,
              .address = section->address + shift,
@@ -154,9 +165,9 @@ static Row describe(const Object *object, const Section *section, uint32_t numbe
              .file_offset = section->header->sh_offset,
              .alignment = section->header->sh_addralign & -section->header->sh_addralign,
              .number = number,
-             .flags = section->flags | (counts_octets(section) ? SECTION_OCTETS : 0)};
+             .flags = flags};
   Text bytes = section_bytes(object, section);
-  if (command.contents || !(section->flags & SECTION_DEBUGGING))
+  if (command.contents || !(flags & SECTION_DEBUGGING))
     return row;
   if ((section->header->sh_flags & SHF_COMPRESSED) && bytes.length >= sizeof(Elf64_Chdr)) {
     row.size = load64(bytes.bytes + offsetof(Elf64_Chdr, ch_size));

@@ -69,7 +69,7 @@ static void print_all_contents(const Object *object) {
     const Section *section = *each;
     if (!is_chosen_section(section->name))
       continue;
-    uint64_t shift = section->flags & SECTION_DEBUGGING ? 0 : command.listing.address_shift;
+    uint64_t shift = section_is_debugging(section) ? 0 : command.listing.address_shift;
     print_contents(object, section->name, section->address + shift, section->header->sh_offset,
                    section_bytes(object, section));
   }

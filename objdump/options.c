@@ -38,6 +38,9 @@ static const char help[] =
     "  -l, --line-numbers         show files and lines; --inlines adds the callers\n"
     "  -M intel|att|suffix        the syntax of instructions\n"
     "  -z, --disassemble-zeroes   do not skip runs of zeros\n"
+    "  -F, --file-offsets         say where in the file each label and section is\n"
+    "      --prefix-addresses     name the address on every line, in place of headings\n"
+    "      --show-all-symbols     head code with every symbol at its address\n"
     "      --no-show-raw-insn, --no-addresses, --insn-width=N\n"
     "      --visualize-jumps[=color|extended-color|off]\n"
     "      --disassembler-color=on|terminal|extended|off\n"
@@ -55,6 +58,7 @@ static const char help[] =
 
 enum {
   ADJUST = 256,
+  ALL_LABELS,
   COLOR,
   FILE_START,
   INLINES,
@@ -66,6 +70,7 @@ enum {
   NO_EFFECT,
   NO_LIMIT,
   PREFIX,
+  PREFIX_ADDRESSES,
   PREFIX_STRIP,
   SHOW_BYTES,
   SOURCE_COMMENT,
@@ -109,7 +114,7 @@ static const struct option long_options[] = {
     {"no-recurse-limit", no_argument, NULL, NO_LIMIT},
     {"no-show-raw-insn", no_argument, NULL, NO_BYTES},
     {"prefix", required_argument, NULL, PREFIX},
-    {"prefix-addresses", no_argument, NULL, UNSUPPORTED},
+    {"prefix-addresses", no_argument, NULL, PREFIX_ADDRESSES},
     {"prefix-strip", required_argument, NULL, PREFIX_STRIP},
     {"private", required_argument, NULL, 'P'},
     {"private-headers", no_argument, NULL, 'p'},
@@ -119,7 +124,7 @@ static const struct option long_options[] = {
     {"section", required_argument, NULL, 'j'},
     {"section-headers", no_argument, NULL, 'h'},
     {"sframe", optional_argument, NULL, UNSUPPORTED},
-    {"show-all-symbols", no_argument, NULL, UNSUPPORTED},
+    {"show-all-symbols", no_argument, NULL, ALL_LABELS},
     {"show-raw-insn", no_argument, NULL, SHOW_BYTES},
     {"source", no_argument, NULL, 'S'},
     {"source-comment", optional_argument, NULL, SOURCE_COMMENT},
@@ -140,7 +145,7 @@ static bool *const switches[] = {
     ['a'] = &command.archive_header,
     ['D'] = &command.listing.takes_all_sections,
     ['f'] = &command.file_header,
-    ['F'] = &command.file_offsets,
+    ['F'] = &command.listing.shows_file_offsets,
     ['h'] = &command.section_headers,
     ['l'] = &command.line_numbers,
     ['p'] = &command.private_headers,
@@ -152,11 +157,12 @@ static bool *const switches[] = {
     ['T'] = &command.dynamic_symbols,
     ['w'] = &command.listing.is_wide,
     ['z'] = &command.listing.shows_zeros,
+    [ALL_LABELS] = &command.listing.shows_all_labels,
     [FILE_START] = &command.file_start_context,
     [INLINES] = &command.inlines,
     [JSON] = &command.json,
     [NO_ADDRESSES] = &command.listing.hides_addresses,
-    [NO_BYTES] = &command.listing.hides_bytes,
+    [PREFIX_ADDRESSES] = &command.listing.prefixes_addresses,
 };
 
 static uint64_t number_for(const char *option) {
@@ -179,7 +185,7 @@ static ColorMode color_mode(const char *option) {
   return COLOR_EXTENDED;
 }
 
-static bool has_link_option;
+static bool has_link_option, has_bytes_option;
 
 static void apply_dwarf_option(void) {
   has_link_option = true;
@@ -205,8 +211,10 @@ static bool apply_code_option(int option) {
     if (!set_disassembler_machine(options, optarg))
       fatal("can't use supplied machine %s", optarg);
     return true;
+  case NO_BYTES:
   case SHOW_BYTES:
-    options->hides_bytes = false;
+    options->hides_bytes = option == NO_BYTES;
+    has_bytes_option = true;
     return true;
   case WIDTH:
     if ((options->bytes_per_line = number_for("--insn-width")) - 1 >= 49)
@@ -286,8 +294,6 @@ static void check_combination(void) {
     fatal("error: the stop address should be after the start address");
   if (command.is_raw_binary && needs_elf)
     fatal("with -b binary, only -D and -s are supported");
-  if (command.file_offsets && command.code)
-    fatal("-F (--file-offsets) is not supported with disassembly");
 }
 
 void parse_options(int argc, char **argv) {
@@ -303,8 +309,10 @@ void parse_options(int argc, char **argv) {
   }
   command.source |= command.source_comment != NULL;
   command.follows_links |= command.source && !has_link_option;
+  command.listing.hides_bytes |= command.listing.prefixes_addresses && !has_bytes_option;
   command.code |= command.source || command.listing.takes_all_sections;
   command.listing.colors = command.json ? COLOR_OFF : command.listing.colors;
+  command.listing.shows_file_offsets &= !command.json;
   command.paths = input_paths(argv);
   check_combination();
 }

@@ -10,7 +10,7 @@ typedef struct {
   // What to show.
   bool archive_header, file_header, private_headers, section_headers;
   bool symbols, dynamic_symbols, contents, code;
-  DisassemblyOptions listing; // It also holds -r, -R, -j, -w and the range of addresses.
+  DisassemblyOptions listing; // It also holds -F, -r, -R, -j, -w and the range of addresses.
 
   // With the code.
   bool line_numbers, source, inlines, file_start_context;
@@ -18,7 +18,7 @@ typedef struct {
   long stripped_levels;
   StringVector source_folders;
 
-  bool json, file_offsets, is_raw_binary, follows_links;
+  bool json, is_raw_binary, follows_links;
   UnicodeStyle unicode;
 } Options;
 

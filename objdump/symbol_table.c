@@ -37,7 +37,8 @@ static void put_version_column(Buffer *out, SymbolVersion version) {
 static void put_symbol(Buffer *out, const Object *object, const Symbol *symbol) {
   static const char *const visibilities[] = {
       [STV_INTERNAL] = " .internal", [STV_HIDDEN] = " .hidden", [STV_PROTECTED] = " .protected"};
-  bool is_moved = symbol->section->header && !(symbol->section->flags & SECTION_DEBUGGING);
+  bool is_moved = command.listing.address_shift && symbol->section->header &&
+                  !section_is_debugging(symbol->section);
   put_address(out, symbol->value + (is_moved ? command.listing.address_shift : 0));
   put_flags(out, symbol);
   put_string(out, symbol->section->name);

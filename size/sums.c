@@ -145,7 +145,7 @@ void print_section_table(Object *object) {
   Section common = {.name = common_section.name, .size = common_size(object)};
   Vector(const Section *) rows = {0};
   vector_each (section, &object->sections)
-    if ((*section)->flags)
+    if ((*section)->flags || section_is_debugging(*section))
       vector_push_in(object->arena, &rows, *section);
   if (options.common)
     vector_push_in(object->arena, &rows, &common);

@@ -17,6 +17,7 @@ run ld -shared "$(gcc -print-file-name=crtbeginS.o)" --whole-archive "$library" 
   "$(gcc -print-file-name=crtendS.o)" -o library.so
 run nm -C library.so "$library"
 run objdump -d library.so
+run ar x "$library"
 run cpp /usr/share/duktape/duktape.c -o duktape.i
 run cc1 -O0 duktape.i -o duktape.s
 run cc1 -O2 duktape.i -o duktape.s

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -17,15 +18,17 @@
 // A list that only grows at its head, so that a signal handler can walk it at any moment.
 typedef struct TemporaryFile {
   struct TemporaryFile *next;
-  const char *volatile path; // Null once the file has its final name.
+  const char *_Atomic path; // Null once the file has its final name.
 } TemporaryFile;
 
-static TemporaryFile *volatile temporary_files;
+static TemporaryFile *_Atomic temporary_files;
 
 void remove_temporary_files(void) {
-  for (TemporaryFile *file = temporary_files; file; file = file->next)
-    if (file->path)
-      unlink(file->path);
+  for (TemporaryFile *file = temporary_files; file; file = file->next) {
+    const char *path = file->path;
+    if (path)
+      unlink(path);
+  }
 }
 
 static void forget_temporary_file(const char *path) {
@@ -54,6 +57,15 @@ static void catch_fatal_signals(void) {
   }
 }
 
+static void note_temporary_file(const char *path) {
+  TemporaryFile *file = NEW(TemporaryFile);
+  file->path = path;
+  while (!atomic_compare_exchange_weak(&temporary_files, &file->next, file))
+    continue;
+  if (!file->next)
+    catch_fatal_signals();
+}
+
 int create_temporary_file(const char *prefix, const char *suffix, unsigned mode,
                           const char **path) {
   uint64_t random;
@@ -65,14 +77,10 @@ int create_temporary_file(const char *prefix, const char *suffix, unsigned mode,
   put_bytes(&name, suffix, strlen(suffix) + 1);
   *path = name.bytes;
 
-  if (!temporary_files)
-    catch_fatal_signals();
-  TemporaryFile *file = NEW(TemporaryFile);
-  *file = (TemporaryFile){temporary_files, *path};
-  temporary_files = file;
+  note_temporary_file(*path);
   int descriptor = open(*path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0)
-    file->path = NULL;
+    forget_temporary_file(*path);
   return descriptor;
 }
 
@@ -99,6 +107,15 @@ Output output_open_anew(const char *path, OutputKind kind) {
   if (output.descriptor < 0)
     fail(&output, "open output file");
   return output;
+}
+
+bool output_create(Output *output, const char *path) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(OUTPUT_DATA));
+  if (descriptor < 0)
+    return false;
+  note_temporary_file(path);
+  *output = (Output){.path = path, .temporary_path = path, .descriptor = descriptor};
+  return true;
 }
 
 Output output_open(const char *path, OutputKind kind) {
@@ -189,6 +206,14 @@ void output_write_at(const Output *output, uint64_t offset, const void *bytes, s
   }
 }
 
+static void give_final_name(const Output *output) {
+  // Renaming over a file makes ext4 start writing the new one to disk, which doubles the cost.
+  if (output->kind != OUTPUT_PRECIOUS)
+    unlink(output->path);
+  if (rename(output->temporary_path, output->path) != 0)
+    fail(output, "write");
+}
+
 void output_close(Output *output) {
   output_flush(output);
   buffer_free(&output->buffer);
@@ -196,11 +221,8 @@ void output_close(Output *output) {
     fail(output, "write");
   if (!output->temporary_path)
     return;
-  // Renaming over a file makes ext4 start writing the new one to disk, which doubles the cost.
-  if (output->kind != OUTPUT_PRECIOUS)
-    unlink(output->path);
-  if (rename(output->temporary_path, output->path) != 0)
-    fail(output, "write");
+  if (output->temporary_path != output->path)
+    give_final_name(output);
   forget_temporary_file(output->temporary_path);
 }
 

@@ -28,6 +28,10 @@ Output output_open(const char *path, OutputKind kind);
 // replaced, never written through, and "-" is a name like any other.
 Output output_open_anew(const char *path, OutputKind kind);
 
+// For many small files, where renaming would double the cost. If nothing is at `path`, the file has
+// that name from the start, and is removed unless it gets closed. Any thread may call it.
+bool output_create(Output *output, const char *path);
+
 void output_flush(Output *output);
 void output_close(Output *output);
 
@@ -64,6 +68,6 @@ _Noreturn void print_and_exit(const char *text);
 void remove_stale_output(const char *path);
 
 // Creates a file named `prefix`, random letters and `suffix`, to be removed at exit or on a fatal
-// signal. Returns its descriptor, or -1 with errno set. Only one thread may create them.
+// signal. Returns its descriptor, or -1 with errno set.
 int create_temporary_file(const char *prefix, const char *suffix, unsigned mode, const char **path);
 void remove_temporary_files(void);

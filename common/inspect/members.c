@@ -10,48 +10,52 @@
 
 // ---- Walking ----
 
-// Small members are copied, many at a time: that costs less than to fault their pages in and
-// unmap them. Large ones are looked at in place, since little of them may be wanted.
-enum { WINDOW_SIZE = 128 * KIB, LARGEST_COPIED_MEMBER = 32 * KIB };
-
 MemberWalk start_member_walk(BinaryFile *file) {
   MemberWalk walk = {file};
   walk.error = archive_open(&walk.archive, file->contents);
-  walk.offset = walk.next = walk.archive.first_member;
-  walk.window = walk.archive;
-  walk.window.contents.length = 0;
+  walk.next = walk.archive.first_member;
   return walk;
 }
 
-static bool move_window(MemberWalk *walk) {
-  static char *bytes;
-  bytes = bytes ?: allocate(WINDOW_SIZE);
-  size_t size = MIN(walk->file->contents.length - walk->offset, WINDOW_SIZE);
-  ssize_t count = pread(walk->file->descriptor, bytes, size, walk->offset);
-  walk->window.contents = (Text){bytes, MAX(count, 0)};
-  walk->window_offset = walk->offset;
-  return count > 0;
+// Copying small members, many at a time, costs less than to fault their pages in and unmap them.
+// Of large ones little may be wanted, so only the header is copied.
+enum { WINDOW_SIZE = 128 * KIB, SMALL_MEMBER = 16 * KIB, HEADER_SIZE = sizeof(struct ar_hdr) };
+
+// The current member's first bytes, from its header on. Null unless the window holds them all.
+static const char *in_window(const MemberWalk *walk, uint64_t size) {
+  uint64_t start = walk->offset - walk->window_offset;
+  return start + size <= walk->window.length ? walk->window.bytes + start : NULL;
 }
 
-static bool read_from_window(MemberWalk *walk, ArchiveMember *member) {
-  if (archive_read_member(&walk->window, walk->offset - walk->window_offset, member))
-    return false;
-  member->next += walk->window_offset;
-  return true;
+static void move_window(MemberWalk *walk) {
+  static char *bytes;
+  bool are_small = walk->offset - walk->archive.first_member <= walk->count * SMALL_MEMBER;
+  uint64_t left = walk->file->contents.length - walk->offset;
+  if (in_window(walk, MIN(left, are_small ? SMALL_MEMBER : HEADER_SIZE)))
+    return;
+  bytes = bytes ?: allocate(WINDOW_SIZE);
+  ssize_t count =
+      pread(walk->file->descriptor, bytes, are_small ? WINDOW_SIZE : HEADER_SIZE, walk->offset);
+  walk->window = (Text){bytes, MAX(count, 0)};
+  walk->window_offset = walk->offset;
 }
 
 bool next_member(MemberWalk *walk, ArchiveMember *member) {
   if (walk->error || walk->next >= walk->file->contents.length)
     return false;
-  bool may_copy = has_descriptor(walk->file) && walk->next - walk->offset <= LARGEST_COPIED_MEMBER;
   walk->offset = walk->next;
-  if (!read_from_window(walk, member) &&
-      !(may_copy && move_window(walk) && read_from_window(walk, member))) {
+  if (has_descriptor(walk->file))
+    move_window(walk);
+  const struct ar_hdr *header = (const struct ar_hdr *)in_window(walk, HEADER_SIZE);
+  if ((walk->error = archive_read_member_by_copy(&walk->archive, walk->offset, header, member)))
+    return false;
+  const char *copy = in_window(walk, HEADER_SIZE + member->contents.length);
+  if (copy)
+    member->contents.bytes = copy + HEADER_SIZE;
+  else
     release_part(walk->file, (Text){walk->file->contents.bytes, walk->offset});
-    if ((walk->error = archive_read_member(&walk->archive, walk->offset, member)))
-      return false;
-  }
   walk->next = member->next;
+  walk->count++;
   return true;
 }
 

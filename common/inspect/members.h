@@ -11,7 +11,8 @@ typedef struct {
   Archive archive;
   ElfError error;        // Why it stopped early.
   uint64_t offset, next; // Of this member's header, and of the next one's.
-  Archive window;        // The same archive, with a copy of a part as its contents.
+  uint64_t count;
+  Text window; // A copy of a part of the file.
   uint64_t window_offset;
 } MemberWalk;
 

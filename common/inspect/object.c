@@ -6,38 +6,38 @@ const Section absolute_section = {.name = "*ABS*"};
 const Section common_section = {.name = "*COM*"};
 const Section large_common_section = {.name = "LARGE_COMMON"};
 
-static bool is_debugging_name(const char *name) {
+bool section_is_debugging(const Section *section) {
   static const char *const prefixes[] = {".debug", ".zdebug",    ".gnu.debuglto_.debug_", ".line",
                                          ".stab",  ".gdb_index", ".gnu.linkonce.wi."};
+  const char *name = section->flags & SECTION_ALLOCATED ? "" : section->name;
   for (size_t i = 0; i < COUNT_OF(prefixes) && name[0]; i++)
     if (name[1] == prefixes[i][1] && string_starts_with(name, prefixes[i]))
       return true;
   return false;
 }
 
-static uint32_t section_flags(const ElfFile *file, const ElfSection *header, const char *name) {
+bool section_is_link_once(const Object *object, const Section *section) {
+  if (!(section->flags & SECTION_GROUP))
+    return !(section->header->sh_flags & SHF_GROUP) &&
+           string_starts_with(section->name, ".gnu.linkonce");
+  Text words = section_bytes(object, section);
+  return words.length >= 4 && (load32(words.bytes) & GRP_COMDAT);
+}
+
+static uint32_t section_flags(const ElfSection *header) {
   uint64_t given = header->sh_flags;
   uint32_t flags = header->sh_type == SHT_NOBITS ? 0 : SECTION_CONTENTS;
   if (given & SHF_ALLOC)
     flags |= SECTION_ALLOCATED | (flags ? SECTION_LOADED : 0);
-  else if (is_debugging_name(name))
-    flags |= SECTION_DEBUGGING;
   flags |= given & SHF_WRITE ? 0 : SECTION_READ_ONLY;
   flags |= given & SHF_EXECINSTR ? SECTION_CODE : flags & SECTION_LOADED ? SECTION_DATA : 0;
   flags |= given & SHF_TLS ? SECTION_THREAD_LOCAL : 0;
   flags |= given & SHF_EXCLUDE ? SECTION_EXCLUDED : 0;
-  if (header->sh_type == SHT_GROUP) {
-    Text words = elf_section_bytes(file, header);
-    bool is_comdat = words.length >= 4 && (load32(words.bytes) & GRP_COMDAT);
-    flags |= SECTION_GROUP | (is_comdat ? SECTION_LINK_ONCE : 0);
-  } else if (!(given & SHF_GROUP) && name[0] && name[1] == 'g' &&
-             string_starts_with(name, ".gnu.linkonce")) {
-    flags |= SECTION_LINK_ONCE;
-  }
+  flags |= header->sh_type == SHT_GROUP ? SECTION_GROUP : 0;
   return flags;
 }
 
-static void show_section(Object *object, uint32_t index) {
+static inline void show_section(Object *object, uint32_t index) {
   Section *section = &object->sections_by_index[index];
   if (section->name)
     return;
@@ -47,7 +47,7 @@ static void show_section(Object *object, uint32_t index) {
   section->address = header->sh_addr;
   section->size = header->sh_size;
   section->index = index;
-  section->flags |= section_flags(&object->elf, header, section->name);
+  section->flags |= section_flags(header);
   object->sections.items[object->sections.count++] = section;
 }
 

@@ -16,11 +16,9 @@ enum {
   SECTION_READ_ONLY = 1 << 4,
   SECTION_CODE = 1 << 5,
   SECTION_DATA = 1 << 6,
-  SECTION_DEBUGGING = 1 << 7,
-  SECTION_EXCLUDED = 1 << 8,
-  SECTION_THREAD_LOCAL = 1 << 9,
-  SECTION_GROUP = 1 << 10,
-  SECTION_LINK_ONCE = 1 << 11,
+  SECTION_EXCLUDED = 1 << 7,
+  SECTION_THREAD_LOCAL = 1 << 8,
+  SECTION_GROUP = 1 << 9,
 };
 
 typedef struct {
@@ -60,6 +58,10 @@ static inline const Section *object_section(const Object *object, uint32_t index
 }
 
 const Section *object_find_section(const Object *object, const char *name);
+
+// These are not flags, because a header alone does not tell, and most runs never ask.
+bool section_is_debugging(const Section *section);
+bool section_is_link_once(const Object *object, const Section *section);
 
 static inline bool object_is_linked(const Object *object) {
   return object->elf.header->e_type == ET_EXEC || object->elf.header->e_type == ET_DYN;

@@ -76,7 +76,7 @@ static char section_letter(const Section *section) {
     return flags & SECTION_READ_ONLY ? 'r' : 'd';
   if (!(flags & SECTION_CONTENTS))
     return 'b';
-  if (flags & SECTION_DEBUGGING)
+  if (section_is_debugging(section))
     return 'N';
   return flags & SECTION_READ_ONLY ? 'n' : '?';
 }

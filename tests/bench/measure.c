@@ -4,7 +4,8 @@
 //
 // The first is ours. They take turns, so that a busy machine slows all alike, and each figure is a
 // median. A status other than 0 is an error unless MAY_FAIL is set.
-// Standard output goes to the file "measured.out".
+// Standard output goes to the file "measured.out". With IN_NEW_FOLDER set, each run starts in an
+// empty folder of its own, which the caller removes.
 #include "common/base/message.h"
 #include "common/base/text.h"
 #include "common/base/vector.h"
@@ -43,6 +44,9 @@ static void run(Command *command, int round) {
   unlink("measured.out");
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "measured.out", O_WRONLY | O_CREAT,
                                    0666);
+  char folder[] = "run-XXXXXX";
+  if (getenv("IN_NEW_FOLDER") && mkdtemp(folder))
+    posix_spawn_file_actions_addchdir_np(&actions, folder);
   double start = now();
   pid_t child;
   int status;

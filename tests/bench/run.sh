@@ -121,6 +121,8 @@ bench_tools() {
   rm -f small.a large.a
   utilities ar rcs small.a hello.o
   utilities ar t "$libraries/libc.a"
+  IN_NEW_FOLDER=1 utilities ar x "$libraries/libc.a"
+  rm -rf run-*
   "$measure" "ar rcs, of libc.a's members" baton "$bin/ar" rcs large.a @libc-members -- GNU ar rcs large.a @libc-members \
     -- LLVM llvm-ar-14 rcs large.a @libc-members
 }

@@ -55,6 +55,20 @@ load ../binutils
   each_same objdump sample.o '-d --disassembler-color='{on,extended,terminal,off}
 }
 
+@test "-F, --prefix-addresses and --show-all-symbols" {
+  make_sample
+  each_same objdump 'sample.o sample' -dF '-DF -j .data -j .bss' '-dF --disassembler-color=extended' \
+    '-dr --prefix-addresses'{,' -F',' --show-raw-insn',' --no-addresses',' -l --visualize-jumps'}
+  printf 'one: two: .globl three; three: jmp last; .zero 20; last: alias: ret\n' | as -o a.o
+  each_same objdump a.o '-d --show-all-symbols'{,' -F'}
+  each_same objdump a.o '-D -b binary -m i386 '{-F,--prefix-addresses}
+}
+
+@test "-D lists .bss, and lets an instruction run past a label" {
+  printf 'a: .byte 5, 1; b: .byte 2, 3, 4; .data; c: .byte 0x48, 0xb8; d: .quad -1; .bss; e: .zero 20\n' | as -o a.o
+  each_same objdump a.o -d -D -Dz '-d -j .data -j .bss'
+}
+
 @test "what is not supported is refused by name" {
   make_sample
   refused 'dumping DWARF' objdump -W sample.o
