@@ -7,11 +7,23 @@
 // costs an offset and a relocation at each use.
 enum { LONGEST_INLINE_STRING = 7 };
 
+// Nearly all numbers here take one byte or two.
+static inline void put_small_uleb128(Buffer *buffer, uint64_t value) {
+  if (UNLIKELY(value >= 1 << 14)) {
+    put_uleb128(buffer, value);
+    return;
+  }
+  bool is_long = value >= 0x80;
+  char *to = buffer_reserve(buffer, 2);
+  store16(to, (value & 0x7f) | is_long << 7 | value >> 7 << 8);
+  buffer_commit(buffer, to + 1 + is_long);
+}
+
 uint32_t start_entry(Writer *writer, int tag, bool has_children) {
   writer->entry_start = writer->info.bytes.length;
   put_fixed(&writer->info, 0, 1); // Room for the abbreviation's code, which is seldom longer.
   writer->shape.length = 0;
-  put_uleb128(&writer->shape, tag);
+  put_small_uleb128(&writer->shape, tag);
   put_char(&writer->shape, has_children ? DW_CHILDREN_yes : DW_CHILDREN_no);
   return writer->entry_start;
 }
@@ -56,7 +68,7 @@ void end_children(Writer *writer) {
 }
 
 void add_attribute(Writer *writer, int attribute, int form) {
-  put_uleb128(&writer->shape, attribute);
+  put_small_uleb128(&writer->shape, attribute);
   put_char(&writer->shape, (char)form);
 }
 
@@ -67,7 +79,7 @@ void add_flag(Writer *writer, int attribute, bool is_set) {
 
 void add_number(Writer *writer, int attribute, uint64_t value) {
   add_attribute(writer, attribute, DW_FORM_udata);
-  put_uleb128(&writer->info.bytes, value);
+  put_small_uleb128(&writer->info.bytes, value);
 }
 
 static void add_inline_string(Writer *writer, int attribute, Text string) {

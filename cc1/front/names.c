@@ -31,7 +31,7 @@ static void grow_table(void) {
   bucket_count = count;
 }
 
-static Name *add_name(Text text, Key key, uint32_t hash) {
+__attribute__((noinline)) static Name *add_name(Text text, Key key, uint32_t hash) {
   if (++name_count > bucket_count / 2)
     grow_table();
   Name *name = NEW(Name), **bucket = &buckets[hash & (bucket_count - 1)];
@@ -69,17 +69,17 @@ Name *intern_name(Text text) {
   return add_name(text, key, hash);
 }
 
-Name *intern_name_at(const char *start) {
+Name *intern_name_at(const char *start, size_t *length) {
   static const char masks[2 * NAME_KEY_SIZE] = {[0 ... NAME_KEY_SIZE - 1] = -1};
   Key key = {load_16_bytes(start), load_16_bytes(start + 16)};
   uint32_t outside = ~(_mm_movemask_epi8(are_name_characters(key.head)) |
                        (uint32_t)_mm_movemask_epi8(are_name_characters(key.tail)) << 16);
   if (UNLIKELY(!outside))
-    return intern_name(text_between(start, skip_name_characters(start)));
-  unsigned length = __builtin_ctz(outside);
-  key.head = _mm_and_si128(key.head, load_16_bytes(masks + NAME_KEY_SIZE - length));
-  key.tail = _mm_and_si128(key.tail, load_16_bytes(masks + NAME_KEY_SIZE - length + 16));
-  return intern_short_name((Text){start, length}, key);
+    return intern_name((Text){start, *length = skip_name_characters(start) - start});
+  *length = __builtin_ctz(outside);
+  key.head = _mm_and_si128(key.head, load_16_bytes(masks + NAME_KEY_SIZE - *length));
+  key.tail = _mm_and_si128(key.tail, load_16_bytes(masks + NAME_KEY_SIZE - *length + 16));
+  return intern_short_name((Text){start, *length}, key);
 }
 
 const char *spell_name(const Name *name) {

@@ -31,7 +31,7 @@ struct Name {
 Name *intern_name(Text text);
 
 // The same for the run of name characters at a place in the source.
-Name *intern_name_at(const char *start);
+Name *intern_name_at(const char *start, size_t *length);
 
 // A terminated string for a message. A null name is "<anonymous>".
 const char *spell_name(const Name *name);

@@ -152,7 +152,7 @@ static const char *scan_name(Token *to, const char *start) {
     return scan_literal(to, end, end[-1] == 'R');
   if (UNLIKELY(*end == '\\' || *end & 0x80))
     return scan_extended_name(to, start);
-  to->name = intern_name_at(start);
+  to->name = intern_name(text);
   to->kind = to->name->token_kind;
   return end;
 }

@@ -1,8 +1,5 @@
-// Feeds the parser its tokens.
-//
-// The usual ones are scanned a run at a time, in two loops that seldom branch on what they read:
-// the first finds where tokens start, and the second looks up the names. Whatever has an effect or
-// may be wrong ends the run, and is left to scanner.c until the parser gets there.
+// Feeds the parser its tokens. Plain names, numbers and punctuators are scanned here, and the rest
+// in scanner.c.
 #include "cc1/front/tokens.h"
 
 #include "cc1/front/scanner.h"
@@ -12,15 +9,12 @@
 
 _Static_assert((int)TOKEN_NUMBER == (int)PUNCTUATOR_COUNT, "punctuators keep their numbers");
 
-enum { CHUNK_SIZE = 64, LONGEST_RUN = 256 };
-
 Token token;
 Position previous_token_end;
 
-static Token run[LONGEST_RUN];
-static const Token *next_token, *run_end;
-static const char *cursor;   // Just after the run.
-static bool is_unusual_next; // What stopped the run is at `cursor`.
+static Token lookahead;
+static bool has_lookahead;
+static const char *cursor;
 
 // ---- Keywords ----
 
@@ -59,152 +53,109 @@ const char *spell_token_kind(TokenKind kind) {
   return punctuator_spellings[kind];
 }
 
-// ---- Runs ----
+// ---- Scanning ----
 
-// A token needs a closer look if its first two characters have one of these in common.
-enum { ALWAYS = 1, IF_CONTINUED = 2 };
+// A token is one character long unless its first one's look is among those of the next one.
+enum { LOOK_ALWAYS = 1, LOOK_IF_CONTINUED = 2, LOOK_NAME = 4 };
 
-static struct {
-  uint8_t kind; // Of a token that is only this character, or of a name.
-  uint8_t as_first, as_second;
-  bool starts_name;
-} characters[256];
+static uint8_t looks[256], followers[256];
+static const bool may_extend_name[256] = {
+    ['"'] = true, ['\''] = true, ['\\'] = true, [0x80 ... 0xff] = true};
 
 static void classify_characters(void) {
-  for (unsigned byte = 0; byte < COUNT_OF(characters); byte++) {
-    characters[byte].starts_name = is_name_start((char)byte);
-    characters[byte].kind = is_name_start((char)byte) ? TOKEN_IDENTIFIER : single_punctuators[byte];
-    characters[byte].as_first = characters[byte].kind ? 0 : ALWAYS;
-    characters[byte].as_second = ALWAYS | (continues_punctuator[byte] ? IF_CONTINUED : 0);
+  for (unsigned byte = 0; byte < COUNT_OF(looks); byte++) {
+    looks[byte] = is_name_start((char)byte)  ? LOOK_NAME
+                  : single_punctuators[byte] ? 0
+                                             : LOOK_ALWAYS;
+    followers[byte] = LOOK_ALWAYS | (continues_punctuator[byte] ? LOOK_IF_CONTINUED : 0);
   }
   for (const char *first = "!%&*+-:<=>^|"; *first; first++)
-    characters[(uint8_t)*first].as_first = IF_CONTINUED;
-  for (const char *first = "#./{"; *first; first++)
-    characters[(uint8_t)*first].as_first = ALWAYS;
+    looks[(uint8_t)*first] = LOOK_IF_CONTINUED;
+  looks['#'] = looks['.'] = looks['/'] = LOOK_ALWAYS;
 }
 
-// A bit for each character of the chunk that would start a token, if names were the only long ones.
-static inline uint64_t find_starts(const char *chunk, bool *is_in_name) {
-  uint64_t names = 0, blanks = 0;
-#pragma GCC unroll 4
-  for (unsigned offset = 0; offset < CHUNK_SIZE; offset += 16) {
-    __m128i bytes = load_16_bytes(chunk + offset);
-    __m128i are_blank = _mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\n'));
-    names |= (uint64_t)_mm_movemask_epi8(are_name_characters(bytes)) << offset;
-    blanks |= (uint64_t)_mm_movemask_epi8(are_blank) << offset;
-  }
-  uint64_t continued = names & (names << 1 | *is_in_name);
-  *is_in_name = names >> (CHUNK_SIZE - 1);
-  return ~(blanks | continued);
+static inline void finish_token(Token *to, const char *start, const char *end) {
+  cursor = end;
+  to->position = position_of(start);
+  to->end = to->position + (Position)(end - start);
 }
 
-// Returns the end of a number or a punctuator, and null for anything else.
-static const char *look_closer(Token *to, const char *at) {
-  if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
+// These two are kept out of line, so that the path of one-character punctuators has no registers to
+// save.
+__attribute__((noinline)) static void scan_slowly(Token *to, const char *at) {
+  if (is_digit(*at)) {
     to->kind = TOKEN_NUMBER;
-    return scan_pp_number(at, language.dialect);
-  }
-  if (!to->kind || *at == '#' || (*at == '/' && (at[1] == '*' || at[1] == '/')))
-    return NULL;
-  ScannedPunctuator punctuator = scan_punctuator(at, dialect_punctuators(language.dialect));
-  to->kind = (TokenKind)punctuator.kind;
-  return at + punctuator.length;
-}
-
-typedef struct {
-  Token *end;
-  Token **names_end;
-} Filling;
-
-// A name just before something unusual may be part of it, as in L"text".
-static Filling stop_before(const char *at, Filling filling) {
-  cursor = at;
-  is_unusual_next = true;
-  if (filling.end > run && filling.end[-1].kind == TOKEN_IDENTIFIER && is_name_character(at[-1])) {
-    cursor = text_at((--filling.end)->position);
-    filling.names_end--;
-  }
-  return filling;
-}
-
-// A `{` ends the run too, as the body after it may be skipped.
-static Filling find_tokens(Token **names) {
-  const char *text = source_text.bytes;
-  Token *to = run;
-  bool is_in_name = false;
-  for (const char *chunk = cursor;; chunk += CHUNK_SIZE) {
-    for (uint64_t starts = find_starts(chunk, &is_in_name); starts; to++) {
-      const char *at = chunk + __builtin_ctzll(starts);
-      starts &= starts - 1;
-      if (UNLIKELY(to >= run + LONGEST_RUN)) {
-        cursor = at;
-        return (Filling){to, names};
-      }
-      uint8_t first = at[0], second = at[1];
-      to->kind = characters[first].kind;
-      to->position = at - text + 1;
-      to->end = to->position + 1;
-      *names = to;
-      names += characters[first].starts_name;
-      if (LIKELY(!(characters[first].as_first & characters[second].as_second)))
-        continue;
-      const char *end = look_closer(to, at);
-      if (!end)
-        return stop_before(at, (Filling){to, names});
-      to->end = end - text + 1;
-      if (first == '{' || end >= chunk + CHUNK_SIZE) {
-        cursor = end;
-        return (Filling){to + 1, names};
-      }
-      starts &= UINT64_MAX << (end - chunk);
-    }
+    finish_token(to, at, scan_pp_number(at, language.dialect));
+  } else if (at[0] == '-' && at[1] == '>') {
+    to->kind = TOKEN_ARROW;
+    finish_token(to, at, at + 2);
+  } else {
+    cursor = scan_token(to, at);
   }
 }
 
-static void look_up_names(Token **names, Token **end) {
-  for (; names < end; names++) {
-    Token *to = *names;
-    to->name = intern_name_at(text_at(to->position));
-    to->kind = to->name->token_kind;
-    to->end = to->position + to->name->text.length;
+// A quote or a character beyond ASCII may make the name part of something longer.
+__attribute__((noinline)) static void scan_name(Token *to, const char *at) {
+  size_t length;
+  to->name = intern_name_at(at, &length);
+  to->kind = to->name->token_kind;
+  finish_token(to, at, at + length);
+  if (UNLIKELY(may_extend_name[(uint8_t)at[length]]))
+    cursor = scan_token(to, at);
+}
+
+// Lines are indented by any amount, so a loop over the spaces would end unforeseen.
+static inline const char *skip_line_start(const char *at) {
+  __builtin_prefetch(at + 512);
+  for (;; at += 16) {
+    __m128i bytes = load_16_bytes(at);
+    unsigned others =
+        _mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\n'))) ^ 0xffff;
+    if (LIKELY(others))
+      return at + __builtin_ctz(others);
   }
 }
 
-__attribute__((noinline)) static void scan_run(void) {
-  next_token = run_end = run;
-  if (!is_unusual_next) {
-    Token *names[COUNT_OF(run)];
-    Filling filling = find_tokens(names);
-    look_up_names(names, filling.names_end);
-    run_end = filling.end;
-  }
-  if (run_end == run) {
-    cursor = scan_token(run, cursor);
-    is_unusual_next = false;
-    run_end++;
+static inline void scan(Token *to) {
+  const char *at = cursor;
+  at += *at == ' ';
+  if (UNLIKELY(*at == ' ' || *at == '\n'))
+    at = skip_line_start(at);
+  unsigned look = looks[(uint8_t)*at];
+  if (look == LOOK_NAME) {
+    scan_name(to, at);
+  } else if (!(look & followers[(uint8_t)at[1]])) {
+    to->kind = single_punctuators[(uint8_t)*at];
+    finish_token(to, at, at + 1);
+  } else {
+    scan_slowly(to, at);
   }
 }
 
 // ---- Taking tokens ----
 
-const Token *peek(void) {
-  if (UNLIKELY(next_token == run_end))
-    scan_run();
-  return next_token;
-}
-
 Position advance(void) {
   Position position = token.position;
   previous_token_end = token.end;
-  token = *peek();
-  next_token++;
+  if (has_lookahead) {
+    token = lookahead;
+    has_lookahead = false;
+  } else {
+    scan(&token);
+  }
   return position;
+}
+
+const Token *peek(void) {
+  if (!has_lookahead)
+    scan(&lookahead);
+  has_lookahead = true;
+  return &lookahead;
 }
 
 void rewind_to(Position position) {
   cursor = text_at(position);
-  next_token = run_end;
-  is_unusual_next = false;
+  has_lookahead = false;
   token.end = position;
   advance();
 }
