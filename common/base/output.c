@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -137,7 +138,8 @@ Output output_open(const char *path, OutputKind kind) {
   return output;
 }
 
-#ifdef RWF_NOWAIT // musl lacks it, and the tools that stand on musl recycle nothing.
+enum { READ_WITHOUT_WAITING = 8 }; // RWF_NOWAIT. musl has neither it nor preadv2.
+
 // The kernel grants a write lease only if no one else has the file open, mapped or running. A read
 // that must not wait fails if the pages are not cached.
 static bool is_ours_alone(int descriptor) {
@@ -145,7 +147,7 @@ static bool is_ours_alone(int descriptor) {
   char byte;
   return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
          status.st_uid == geteuid() &&
-         preadv2(descriptor, &(struct iovec){&byte, 1}, 1, status.st_size / 2, RWF_NOWAIT) == 1 &&
+         syscall(SYS_preadv2, descriptor, &(struct iovec){&byte, 1}, 1L, status.st_size / 2, 0L, READ_WITHOUT_WAITING) == 1 &&
          fcntl(descriptor, F_SETSIG, SIGURG) == 0 && // Unlike SIGIO, it is ignored.
          fcntl(descriptor, F_SETLEASE, F_WRLCK) == 0 && fcntl(descriptor, F_SETLEASE, F_UNLCK) == 0;
 }
@@ -167,7 +169,6 @@ bool output_recycle(Output *output, const char *path, OutputKind kind) {
   output->descriptor = old;
   return true;
 }
-#endif
 
 void output_truncate(const Output *output, uint64_t size) {
   if (ftruncate(output->descriptor, size) != 0)
