@@ -88,7 +88,7 @@ typedef struct Link {
   bool has_missing_dependency;
   StringVector opened_paths;
   Vector(Text) mappings; // Of the files that were named, and not copied.
-  uint64_t object_bytes;
+  _Atomic uint64_t object_bytes;
   SymbolTable symbols;
   Vector(Duplicate) duplicates;
   bool is_dynamic; // The output has a dynamic section.
@@ -148,7 +148,7 @@ void place_orphans(Link *link);           // layout/orphans.c
 void assign_addresses(Link *link);        // layout/addresses.c
 void fill_tables(Link *link);             // tables/tables.c
 void build_symbol_table(Link *link);      // output/symbol_table.c
-void write_reports(Link *link);           // reports/map.c
+void write_reports(Link *link);           // reports/requested.c
 void compress_debugging_data(Link *link); // output/compress.c
 void write_output(Link *link);            // output/write.c
 void release_inputs(Link *link);          // input/release.c

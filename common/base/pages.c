@@ -32,14 +32,16 @@ static char *map_huge(size_t size) {
   return start;
 }
 
-void *pages_allocate(size_t size) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static struct Region {
-    char *next;
-    size_t left;
-  } regions[MOST_THREADS];
-  static size_t total;
+typedef struct {
+  char *next;
+  size_t left;
+} Region;
 
+static Region regions[MOST_THREADS];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void *pages_allocate(size_t size) {
+  static size_t total;
   if (size > PTRDIFF_MAX)
     fatal("out of memory");
   size = align_up(size, 64);
@@ -49,9 +51,9 @@ void *pages_allocate(size_t size) {
   // Threads that reach a fresh huge page together each zero one, and all but one are thrown away.
   // So each has a region of its own, once a partly used page more no longer matters.
   total += size;
-  struct Region *region = &regions[total > (size_t)thread_index * 2 * HUGE_PAGE ? thread_index : 0];
+  Region *region = &regions[total > (size_t)thread_index * 2 * HUGE_PAGE ? thread_index : 0];
   if (size > region->left)
-    *region = (struct Region){map_huge(REGION_SIZE), REGION_SIZE};
+    *region = (Region){map_huge(REGION_SIZE), REGION_SIZE};
   char *memory = region->next;
   region->next += size;
   region->left -= size;
@@ -59,10 +61,13 @@ void *pages_allocate(size_t size) {
   return memory;
 }
 
-void pages_prepare(const void *memory, size_t size) {
-  uintptr_t start = align_up((uintptr_t)memory, HUGE_PAGE), end = (uintptr_t)memory + size;
-  if (start < end)
-    madvise((void *)start, end - start, MADV_POPULATE_WRITE);
+void pages_prepare(size_t size, const _Atomic bool *is_too_late) {
+  pthread_mutex_lock(&lock);
+  Region region = regions[0];
+  pthread_mutex_unlock(&lock);
+  size_t offset = -(uintptr_t)region.next % HUGE_PAGE;
+  for (; offset < MIN(size, region.left) && !*is_too_late; offset += HUGE_PAGE)
+    madvise(region.next + offset, HUGE_PAGE, MADV_POPULATE_WRITE);
 }
 
 // Freed blocks by the logarithm of their size, chained through their first word.

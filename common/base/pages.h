@@ -9,8 +9,9 @@
 // Zeroed memory, aligned to 64 bytes, that is never given back.
 void *pages_allocate(size_t size);
 
-// Has the kernel supply the pages now, so that another thread need not wait for them later.
-void pages_prepare(const void *memory, size_t size);
+// Has the kernel supply the next `size` bytes that the main thread will take, so that it need not
+// wait for them.
+void pages_prepare(size_t size, const _Atomic bool *is_too_late);
 
 // The size of the smallest block that holds `size` bytes.
 size_t block_size_for(size_t size);

@@ -3,119 +3,35 @@
 #include "ld/input/archives.h"
 #include "ld/input/libraries.h"
 #include "ld/input/object.h"
-#include "ld/input/search.h"
+#include "ld/input/raw_data.h"
+#include "ld/input/sources.h"
 #include "ld/input/symbols.h"
 #include "ld/output/output.h"
 #include "ld/reports/reports.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum {
   DEEPEST_SCRIPT = 200,
   MOST_SCRIPTS = 100000,
-  FILES_WORTH_THREADS = 48,
+  INPUT_BYTES_PER_BYTE_USED = 10, // By the main thread, from here to the end of the link.
   ARCHIVE_BYTES_WORTH_THREADS = 16 * MIB
 };
 
-// A file that has been opened. One that is named twice is not opened twice.
-typedef struct {
-  FoundFile found;
-  int error_number;   // If it could not be opened.
-  const char *soname; // What the output calls it, if it is a library that has no name for itself.
-  InputFile *file;    // An object that has not been added yet, or a shared library.
-  InputArchive *archive;
-  bool is_read_ahead;
-} Source;
-
 typedef struct {
   Link *link;
-  NameTable names;
-  Vector(Source *) sources;    // By name.
+  Sources sources;
   Vector(Source *) searchable; // Archives and shared libraries, in the order of their turns.
   const char *script_path;     // Of the script whose inputs are being loaded.
   unsigned script_depth, script_count;
-  Vector(InputArchive *) archives_ahead; // Those of the command line.
-  Text symbol_memory;
+  struct {
+    Vector(InputArchive *) archives; // Those of the command line.
+    uint64_t bytes, symbols;
+  } ahead;
   _Atomic bool is_finished;
 } Loader;
 
-// ---- Opening files ----
-
-// The files that the command line names by path can be read and hashed side by side.
-static void open_early(void *context, size_t index) {
-  Source *source = ((Loader *)context)->sources.items[index];
-  if (!read_found_file(source->found.path, &source->found))
-    source->error_number = errno;
-  else if (is_object(source->found.contents))
-    source->file = open_object(source->found, (Text){0});
-  else if (is_archive(source->found.contents))
-    source->archive = open_archive(source->found);
-}
-
-// Returns true if the name is new, and so the source is empty.
-static bool intern_source(Loader *loader, const char *name, Source **source) {
-  uint32_t number = name_table_intern(&loader->names, text_of(name));
-  bool is_new = number == loader->sources.count;
-  if (is_new)
-    vector_push(&loader->sources, NEW(Source));
-  *source = loader->sources.items[number];
-  return is_new;
-}
-
-static void open_named_files(Loader *loader) {
-  Source *source;
-  vector_each (item, &loader->link->options.inputs) {
-    if (item->kind == ITEM_FILE && intern_source(loader, item->name, &source)) {
-      source->found.path = source->soname = item->name;
-      vector_push(&loader->link->opened_paths, item->name);
-    }
-  }
-  size_t count = loader->sources.count;
-  parallel_for(count, count >= FILES_WORTH_THREADS, open_early, loader);
-}
-
-static bool is_inside(const char *path, const char *folder) {
-  const char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
-  return real_path && real_folder &&
-         string_starts_with(real_path, format_string("%s/", real_folder));
-}
-
-// A script inside the sysroot means the sysroot's files, and any script may mean its neighbours.
-static bool find_script_input(const Loader *loader, const char *name, FoundFile *found) {
-  Link *link = loader->link;
-  const char *script = loader->script_path, *sysroot = link->options.sysroot;
-  if (name[0] == '/' && sysroot && is_inside(script, sysroot))
-    return find_file(link, format_string("=%s", name), found);
-  int folder_length = base_name(script) - script;
-  if (name[0] != '/' && folder_length &&
-      open_path(link, format_string("%.*s%s", folder_length, script, name), found))
-    return true;
-  return find_file(link, name, found);
-}
-
-static Source *find_source(Loader *loader, const InputItem *item) {
-  Link *link = loader->link;
-  bool only_archives = item->mode.only_archives || link->options.relocatable;
-  const char *key = item->name;
-  if (item->kind == ITEM_LIBRARY)
-    key = format_string(only_archives ? "-Bstatic -l%s" : "-l%s", item->name);
-  else if (item->kind != ITEM_FILE && item->name[0] != '/')
-    key = format_string("%s(%s)", loader->script_path, item->name);
-
-  Source *source;
-  if (intern_source(loader, key, &source) || (item->kind == ITEM_LIBRARY && source->error_number)) {
-    bool is_found = item->kind == ITEM_LIBRARY
-                        ? find_library(link, item->name, only_archives, &source->found)
-                        : find_script_input(loader, item->name, &source->found);
-    source->error_number = is_found ? 0 : errno;
-    if (is_found)
-      source->soname = item->kind == ITEM_LIBRARY ? base_name(source->found.path) : item->name;
-  }
-  return source;
-}
-
-// ---- Adding them ----
+// ---- Adding files ----
 
 static void load_items(Loader *loader, InputItems items);
 
@@ -146,12 +62,10 @@ static void load_shared_library(Loader *loader, Source *source, InputMode mode) 
 }
 
 static void load_archive(Loader *loader, Source *source, InputMode mode) {
-  if (!source->archive)
-    source->archive = open_archive(source->found);
   if (mode.whole_archive)
-    load_whole_archive(loader->link, source->archive);
+    load_whole_archive(loader->link, source_archive(source));
   else
-    search_archive(loader->link, source->archive, false);
+    search_archive(loader->link, source_archive(source), false);
   vector_push(&loader->searchable, source);
 }
 
@@ -166,7 +80,7 @@ static bool may_be_script(FoundFile file) {
 }
 
 static void load_source(Loader *loader, const InputItem *item) {
-  Source *source = find_source(loader, item);
+  Source *source = find_source(&loader->sources, item, loader->script_path);
   InputMode mode = item->mode;
   const char *path = source->found.path;
   Text contents = source->found.contents;
@@ -229,7 +143,7 @@ static void load_items(Loader *loader, InputItems items) {
     else if (item->kind == ITEM_SCRIPT)
       load_main_script(loader, item);
     else if (item->kind != ITEM_IMPLIED_FILE ||
-             name_table_find(&loader->names, text_of(item->name)) == NO_NAME)
+             name_table_find(&loader->sources.names, text_of(item->name)) == NO_NAME)
       load_source(loader, item);
   }
   vector_free(&group_starts);
@@ -237,52 +151,50 @@ static void load_items(Loader *loader, InputItems items) {
 
 // ---- Reading ahead ----
 
-// Returns the archives' total size. A script may add library folders, so -l must wait for it.
-static uint64_t open_named_archives(Loader *loader) {
-  uint64_t size = 0;
+// A script may add library folders, so -l must wait for it.
+static void open_named_archives(Loader *loader) {
   bool follows_script = false;
   vector_each (item, &loader->link->options.inputs) {
     follows_script |= item->kind == ITEM_SCRIPT;
     if (item->mode.is_raw ||
         (item->kind != ITEM_FILE && (item->kind != ITEM_LIBRARY || follows_script)))
       continue;
-    Source *source = find_source(loader, item);
+    Source *source = find_source(&loader->sources, item, NULL);
     if (source->error_number || source->is_read_ahead || !is_archive(source->found.contents))
       continue;
     source->is_read_ahead = true;
-    if (!source->archive)
-      source->archive = open_archive(source->found);
-    vector_push(&loader->archives_ahead, source->archive);
-    size += source->found.contents.length;
+    vector_push(&loader->ahead.archives, source_archive(source));
+    loader->ahead.bytes += source->found.contents.length;
+    loader->ahead.symbols += source->archive->archive.index_count / 2; // C++ repeats many.
   }
-  return size;
 }
 
-// Only one thread can resolve symbols. The others work towards it from the far end of the line.
+// Only one thread can resolve symbols. The others get its memory ready, open members from the far
+// end of the line towards it, and with any time left get memory ready for the passes that follow.
 static void load_or_read_ahead(void *context, size_t turn) {
   Loader *loader = context;
+  uint32_t count = loader->ahead.archives.count;
   if (turn == 0) {
     load_items(loader, loader->link->options.inputs);
     loader->is_finished = true;
   } else if (turn == 1) {
-    pages_prepare(loader->symbol_memory.bytes, loader->symbol_memory.length);
+    pages_prepare(loader->ahead.symbols * sizeof(Symbol), &loader->is_finished);
+  } else if (turn < 2 + count) {
+    open_members_ahead(loader->ahead.archives.items[count + 1 - turn], &loader->is_finished);
   } else {
-    open_members_ahead(loader->archives_ahead.items[loader->archives_ahead.count + 1 - turn],
-                       &loader->is_finished);
+    pages_prepare(loader->link->object_bytes / INPUT_BYTES_PER_BYTE_USED, &loader->is_finished);
   }
 }
 
 static void load_command_line(Loader *loader) {
   Link *link = loader->link;
-  if (open_named_archives(loader) <= ARCHIVE_BYTES_WORTH_THREADS) {
+  open_named_files(&loader->sources);
+  open_named_archives(loader);
+  name_table_reserve(&link->symbols.names, symbol_count(link) + loader->ahead.symbols);
+  if (loader->ahead.bytes > ARCHIVE_BYTES_WORTH_THREADS)
+    parallel_for(3 + loader->ahead.archives.count, true, load_or_read_ahead, loader);
+  else
     load_items(loader, link->options.inputs);
-    return;
-  }
-  size_t names = 0;
-  vector_each (archive, &loader->archives_ahead)
-    names += (*archive)->archive.index_count;
-  loader->symbol_memory = reserve_symbols(link, names / 2); // In C++, many are repeated.
-  parallel_for(2 + loader->archives_ahead.count, true, load_or_read_ahead, loader);
 }
 
 // ---- The pass ----
@@ -319,11 +231,10 @@ static void look_back(Loader *loader) {
 }
 
 void load_inputs(Link *link) {
-  Loader loader = {.link = link};
+  Loader loader = {link, .sources.link = link};
   remove_old_output(link);
   name_table_reserve(&link->symbols.names, KIB);
   mark_symbols_from_options(link);
-  open_named_files(&loader);
   load_command_line(&loader);
   stop_if_errors();
   if (link->objects.count == 1 && !loader.searchable.count && !link->script.statements.count)
@@ -334,7 +245,7 @@ void load_inputs(Link *link) {
   if (!link->options.shared || !allows_library_undefined(&link->options))
     open_dependencies(link);
   look_back(&loader);
-  vector_each (source, &loader.sources)
+  vector_each (source, &loader.sources.all)
     if ((*source)->found.is_mapped)
       vector_push(&link->mappings, (*source)->found.contents);
   link->is_dynamic = is_position_independent(&link->options) || link->libraries.count;

@@ -7,9 +7,6 @@
 // linked, its `error` says why.
 InputFile *open_object(FoundFile found, Text member);
 
-// For "-b binary": an object whose data is `contents`, between _binary_PATH_start and _end.
-Text wrap_raw_data(const char *path, Text contents);
-
 static inline bool is_object(Text contents) {
   return is_elf(contents) && contents.length >= sizeof(Elf64_Ehdr) &&
          ((const ElfHeader *)contents.bytes)->e_type == ET_REL;

@@ -5,19 +5,6 @@
 #include "ld/input/groups.h"
 #include "ld/reports/reports.h"
 
-static Text add_symbol_blocks(SymbolTable *symbols, size_t count) {
-  size_t size = count * SYMBOLS_PER_BLOCK * sizeof(Symbol);
-  Symbol *first = pages_allocate(size);
-  for (size_t i = 0; i < count; i++)
-    vector_push(&symbols->blocks, first + i * SYMBOLS_PER_BLOCK);
-  return (Text){(const char *)first, size};
-}
-
-Text reserve_symbols(Link *link, size_t count) {
-  name_table_reserve(&link->symbols.names, symbol_count(link) + count);
-  return add_symbol_blocks(&link->symbols, count / SYMBOLS_PER_BLOCK);
-}
-
 static Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName hashed) {
   SymbolTable *symbols = &link->symbols;
   uint32_t known = symbol_count(link);
@@ -25,8 +12,8 @@ static Symbol *intern_hashed_symbol(Link *link, const char *name, HashedName has
       name_table_intern_hashed(&symbols->names, (Text){name, hashed.length}, hashed.hash);
   if (number < known)
     return symbol_numbered(link, number);
-  if (number / SYMBOLS_PER_BLOCK == symbols->blocks.count)
-    add_symbol_blocks(symbols, 1);
+  if (number % SYMBOLS_PER_BLOCK == 0)
+    vector_push(&symbols->blocks, pages_allocate(SYMBOLS_PER_BLOCK * sizeof(Symbol)));
   Symbol *symbol = symbol_numbered(link, number);
   symbol->name = name;
   symbol->name_length = hashed.has_at_sign ? strcspn(name, "@") : hashed.length;

@@ -12,9 +12,6 @@ static inline HashedName hash_symbol_name(const char *name) {
 // Turns a batch of hashed mentions into symbols, which is much quicker than one by one.
 void intern_mentions(Link *link, Mention *mentions, const char *const *names, uint32_t count);
 
-// Makes room for `count` more. Returns their memory, which is untouched.
-Text reserve_symbols(Link *link, size_t count);
-
 Symbol *intern_symbol(Link *link, const char *name);
 Symbol *find_symbol(const Link *link, const char *name);
 
@@ -26,6 +23,11 @@ void want_symbol(Link *link, Symbol *symbol);
 
 // As -u does: it is also kept, and listed in the output.
 Symbol *request_symbol(Link *link, const char *name);
+
+// Marks the symbols whose definers ask, in a .gnu.warning section, that their users be warned
+// (warnings.c).
+void mark_warned_symbols(Link *link);
+Text warning_text(const Symbol *symbol);
 
 // Enters an object's COMDAT groups and global symbols, and adds it to the link.
 void add_object(Link *link, InputFile *file);

@@ -3,7 +3,6 @@
 #include "ld/output/output.h"
 #include "ld/tables/tables.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 enum { MOST_PASSES = 100 };
@@ -89,54 +88,6 @@ static void run_statement(Layout *layout, Statement *statement) {
     layout->dot += statement->data->size;
   }
   remember(layout, statement->result);
-}
-
-// ---- Regions ----
-
-// The letters before any "!" say what a region takes, and those after it what it refuses.
-static bool region_accepts(const Region *region, const OutputSection *output) {
-  bool is_taken = false, is_inverted = false;
-  for (const char *next = region->attributes; *next; next++) {
-    int letter = tolower((unsigned char)*next);
-    bool applies = letter == 'a' || (letter == 'x' && (output->flags & SHF_EXECINSTR)) ||
-                   (letter == 'r' && !(output->flags & SHF_WRITE)) ||
-                   (letter == 'w' && (output->flags & SHF_WRITE)) ||
-                   ((letter == 'i' || letter == 'l') && output->type != SHT_NOBITS);
-    if (applies && is_inverted)
-      return false;
-    is_taken |= applies;
-    is_inverted ^= letter == '!';
-  }
-  return is_taken;
-}
-
-static void choose_regions(Layout *layout, const OutputSection *output,
-                           const SectionCommand *previous) {
-  const Script *script = &layout->link->script;
-  SectionCommand *command = output->command;
-  if (command->region_name)
-    command->region = find_region(script, command->region_name, command->place);
-  vector_each (region, &script->regions)
-    if (!command->region && !command->address && region_accepts(*region, output))
-      command->region = *region;
-  if (!command->region)
-    command->region = &layout->everywhere;
-  if (command->load_region_name)
-    command->load_region = find_region(script, command->load_region_name, command->place);
-  else if (previous && previous->region == command->region && !command->address &&
-           !command->load_address)
-    command->load_region = previous->load_region;
-}
-
-static void occupy(Layout *layout, Region *region, const OutputSection *output, uint64_t start) {
-  region->next = start + output->size;
-  if (region == &layout->everywhere || !output->size)
-    return;
-  if (start < region->origin)
-    layout_error(layout, "address 0x%" PRIx64 " of section `%s' is not within region `%s'", start,
-                 output->name, region->name);
-  else if (region->next - region->origin > region->length)
-    layout_error(layout, "section `%s' will not fit in region `%s'", output->name, region->name);
 }
 
 // ---- Output sections ----
@@ -248,14 +199,8 @@ static void start_pass(Layout *layout) {
   layout->fingerprint = link->headers.size;
   layout->errors.count = link->outputs.count = 0;
   layout->dot = layout->thread_zeros_end = link->relro_end = 0;
-  layout->everywhere = (Region){0};
   layout->adjacent = next_loaded_section(link->script.statements, 0);
-  vector_each (next, &link->script.regions) {
-    Region *region = *next;
-    region->next = region->origin = evaluate(layout, region->origin_expression).number;
-    region->length = evaluate(layout, region->length_expression).number;
-    region->last_section = NULL;
-  }
+  empty_regions(layout);
 }
 
 // Works back from the end of a page to where the data must start for RELRO to end there.
@@ -375,12 +320,7 @@ static void define_assigned_symbols(const Script *script) {
 static void report_layout_errors(const Layout *layout) {
   vector_each (error, &layout->errors)
     report_error("%s", *error);
-  vector_each (next, &layout->link->script.regions) {
-    const Region *region = *next;
-    if (region->next > region->origin && region->next - region->origin > region->length)
-      report_error("region `%s' overflowed by %" PRIu64 " bytes", region->name,
-                   region->next - region->origin - region->length);
-  }
+  report_overflowed_regions(&layout->link->script);
 }
 
 void assign_addresses(Link *link) {

@@ -46,7 +46,26 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
   return multiple > 1 ? (value + multiple - 1) / multiple * multiple : value;
 }
 
-// ---- Segments (segments.c) ----
+// ---- Memory regions (regions.c) ----
+
+// `previous` is the section before it in the script, or null.
+void choose_regions(Layout *layout, const OutputSection *output, const SectionCommand *previous);
+void empty_regions(Layout *layout);
+void occupy(Layout *layout, Region *region, const OutputSection *output, uint64_t start);
+void report_overflowed_regions(const Script *script);
+
+// ---- Segments (segments.c, program_headers.c) ----
+
+static inline uint64_t memory_size(const OutputSection *output) {
+  return is_thread_local_zeros(output) ? 0 : output->size;
+}
+
+static inline uint64_t page_size(const Options *options) {
+  return options->unpaged ? 1 : options->max_page_size;
+}
+
+// The loaded sections, by their addresses in memory or by where they are loaded.
+OutputVector sort_loaded_sections(const Link *link, bool by_load_address);
 
 // Groups the output sections into segments. The size of the headers follows from their number.
 void build_segments(Link *link);

@@ -4,6 +4,10 @@
 #include "ld/link.h"
 #include "ld/output/contents.h"
 
+static inline OutputKind output_kind(const Options *options) {
+  return options->relocatable ? OUTPUT_DATA : OUTPUT_EXECUTABLE;
+}
+
 // Refuses an output that is also an input, and removes what an earlier link left there.
 void remove_old_output(Link *link);
 

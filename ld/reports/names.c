@@ -23,7 +23,7 @@ const char *local_symbol_name(const InputFile *file, uint32_t index) {
   return elf_section_name(&file->elf, &file->elf.sections[elf_symbol_section(symbols, index)]);
 }
 
-const char *demangled(const char *name) {
+char *demangled(const char *name) {
   return cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI);
 }
 

@@ -8,7 +8,7 @@
 const char *file_name(const InputFile *file); // "a.o", or "lib.a(a.o)".
 const char *section_title(const InputSection *section);
 const char *local_symbol_name(const InputFile *file, uint32_t index);
-const char *demangled(const char *name); // Null if it is not a C++ name.
+char *demangled(const char *name); // From malloc; null if it is not a C++ name.
 const char *display_name(const Link *link, const Symbol *symbol);
 
 // The function that holds a place; null if none does.
@@ -32,9 +32,9 @@ _Noreturn void refuse_bytecode(const InputFile *file);
 
 void warn_of_backward_reference(const Link *link, const Symbol *symbol, const InputFile *definer);
 
-// Marks the symbols whose definers ask, in a .gnu.warning section, that their users be warned.
-void mark_warned_symbols(Link *link);
 void report_problems(Link *link, ProblemVector problems);
+
+void put_map(const Link *link, Output *file); // map.c
 
 // Says, where it can be worked out, how to make each undefined symbol defined (advice.c).
 void advise(Link *link, SymbolVector undefined);

@@ -9,13 +9,14 @@ void *allocate_table(Link *link, TableId id);
 // For a table whose contents do not depend on addresses.
 void set_table(Link *link, TableId id, Text contents);
 
-// ---- The GOT and the PLT (got.c) ----
+// ---- The GOT and the PLT (got.c, plt.c) ----
 
 enum { WORD_SIZE = 8, PLT_STUB_SIZE = 16 };
 
 void assign_slots(Link *link);
 void give_slots(Link *link, Symbol *symbol);
 void fill_got(Link *link);
+void size_plt(Link *link);
 void fill_plt(Link *link);
 uint64_t plt_stub_address(const Link *link, uint32_t stub);
 

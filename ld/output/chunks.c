@@ -1,0 +1,74 @@
+// Cuts the file into chunks, and puts one together from the sections that it spans.
+#include "ld/output/chunks.h"
+
+#include "ld/output/contents.h"
+
+enum { LARGEST_OUTPUT_GIB = 64 };
+
+// Adds a member, or a whole section, to the last chunk or to new ones. `bytes` is null unless they
+// can be written as they are.
+static void add_extent(Chunks *all, Chunk extent) {
+  uint64_t start = extent.start, end = extent.end;
+  bool is_sent_as_it_is = extent.bytes && end - start >= CHUNK_SIZE / 4;
+  if (start - vector_last(&all->list).start < CHUNK_SIZE && !is_sent_as_it_is)
+    return;
+  vector_last(&all->list).end = start;
+  for (; is_sent_as_it_is && start < end; start = MIN(start + CHUNK_SIZE, end))
+    vector_push(&all->list, (Chunk){start, MIN(start + CHUNK_SIZE, end),
+                                         .bytes = extent.bytes + (start - extent.start)});
+  vector_push(&all->list, (Chunk){start, start, extent.part});
+}
+
+// Only the members in which a chunk would end are looked at.
+static void cut_section(Chunks *all, uint32_t part) {
+  const OutputSection *output = all->parts.items[part];
+  uint64_t base = output->file_offset;
+  if (output->bytes)
+    add_extent(all, (Chunk){base, base + output->size, part, output->bytes});
+  for (uint32_t next = 0; next < output->members.count; next++) {
+    uint64_t limit = vector_last(&all->list).start + CHUNK_SIZE;
+    uint32_t at_limit = first_member_after(output, limit - MIN(base, limit));
+    next = MAX(next, MIN(at_limit, output->members.count - 1));
+    const InputSection *member = output->members.items[next];
+    add_extent(
+        all,
+        (Chunk){base + member->offset, base + member->offset + member->size, part,
+                member->relocation_count || member->kind != SECTION_PLAIN ? NULL : member->bytes});
+  }
+}
+
+Chunks cut_into_chunks(OutputVector parts) {
+  Chunks chunks = {parts, .first_hole = UINT64_MAX}, *all = &chunks;
+  for (uint32_t part = 0; part < all->parts.count; part++) {
+    const OutputSection *output = all->parts.items[part];
+    uint64_t end = all->list.count ? vector_last(&all->list).end : 0;
+    if (output->file_offset < end)
+      fatal("section `%s' overlaps the one before it in the file", output->name);
+    if (output->file_offset + output->size > (uint64_t)LARGEST_OUTPUT_GIB << 30 ||
+        output->file_offset + output->size < output->size)
+      fatal("section `%s' would make the output larger than %d GiB", output->name,
+            LARGEST_OUTPUT_GIB);
+    bool follows_hole = output->file_offset - end > CHUNK_SIZE;
+    if (follows_hole)
+      all->first_hole = MIN(all->first_hole, end);
+    if (!all->list.count || follows_hole)
+      vector_push(&all->list, (Chunk){.start = output->file_offset, .part = part});
+    cut_section(all, part);
+    vector_last(&all->list).end = output->file_offset + output->size;
+  }
+  return chunks;
+}
+
+void render_chunk(const Link *link, const Chunks *all, Chunk *chunk, char *to) {
+  uint64_t done = chunk->start;
+  for (uint32_t part = chunk->part; done < chunk->end; part++) {
+    const OutputSection *output = all->parts.items[part];
+    uint64_t start = MIN(MAX(done, output->file_offset), chunk->end);
+    uint64_t end = MIN(output->file_offset + output->size, chunk->end);
+    memset(to + (done - chunk->start), 0, start - done);
+    if (start < end)
+      render_section(link, output, start - output->file_offset, end - output->file_offset,
+                     to + (start - chunk->start), &chunk->problems);
+    done = MAX(start, end);
+  }
+}

@@ -1,0 +1,30 @@
+// What becomes of the file that an earlier link left under the output's name.
+#include "ld/output/output.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SMALLEST_RECYCLED = 4 * MIB };
+
+void remove_old_output(Link *link) {
+  const char *path = output_path(&link->options), *name = base_name(path);
+  struct stat old;
+  if (string_equal(path, "-") && isatty(STDOUT_FILENO))
+    fatal("refusing to write binary output to a terminal");
+  if (string_equal(path, "-") || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
+    return;
+  bool must_wait = false; // -l may find this very file, and a script may name another output.
+  vector_each (item, &link->options.inputs) {
+    if ((item->kind == ITEM_FILE || item->kind == ITEM_SCRIPT) &&
+        string_equal(base_name(item->name), name) && is_same_file(item->name, path))
+      fatal("input file '%s' is the same as output file", item->name);
+    must_wait |= item->kind == ITEM_SCRIPT && !link->options.output;
+    must_wait |= item->kind == ITEM_LIBRARY && string_starts_with(name, "lib") &&
+                 string_starts_with(name + 3, item->name);
+  }
+  if (must_wait)
+    return;
+  if (old.st_size < SMALLEST_RECYCLED ||
+      !output_recycle(&link->recycled, path, output_kind(&link->options)))
+    remove_stale_output(path);
+}
