@@ -147,7 +147,8 @@ static bool is_ours_alone(int descriptor) {
   char byte;
   return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
          status.st_uid == geteuid() &&
-         syscall(SYS_preadv2, descriptor, &(struct iovec){&byte, 1}, 1L, status.st_size / 2, 0L, READ_WITHOUT_WAITING) == 1 &&
+         syscall(SYS_preadv2, descriptor, &(struct iovec){&byte, 1}, 1L, status.st_size / 2, 0L,
+                 READ_WITHOUT_WAITING) == 1 &&
          fcntl(descriptor, F_SETSIG, SIGURG) == 0 && // Unlike SIGIO, it is ignored.
          fcntl(descriptor, F_SETLEASE, F_WRLCK) == 0 && fcntl(descriptor, F_SETLEASE, F_UNLCK) == 0;
 }

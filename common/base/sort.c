@@ -40,6 +40,13 @@ void sort_by_key(SortEntry *entries, SortEntry *spare, uint32_t count) {
       sort_by_key(entries + start, spare, ends[byte] - start);
 }
 
+void sort_vector(SortVector *entries) {
+  if (entries->count < 2)
+    return;
+  vector_reserve(entries, 2 * (size_t)entries->count);
+  sort_by_key(entries->items, entries->items + entries->count, entries->count);
+}
+
 uint32_t count_keys_up_to(const SortEntry *entries, uint32_t count, uint64_t key) {
   uint32_t low = 0, high = count;
   while (low < high) {

@@ -74,7 +74,8 @@ Source *find_source(Sources *sources, const InputItem *item, const char *script)
     key = format_string("%s(%s)", script, item->name);
 
   Source *source;
-  if (intern_source(sources, key, &source) || (item->kind == ITEM_LIBRARY && source->error_number)) {
+  if (intern_source(sources, key, &source) ||
+      (item->kind == ITEM_LIBRARY && source->error_number)) {
     bool is_found = item->kind == ITEM_LIBRARY
                         ? find_library(link, item->name, only_archives, &source->found)
                         : find_script_input(link, script, item->name, &source->found);

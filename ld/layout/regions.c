@@ -21,8 +21,7 @@ static bool region_accepts(const Region *region, const OutputSection *output) {
   return is_taken;
 }
 
-void choose_regions(Layout *layout, const OutputSection *output,
-                           const SectionCommand *previous) {
+void choose_regions(Layout *layout, const OutputSection *output, const SectionCommand *previous) {
   const Script *script = &layout->link->script;
   SectionCommand *command = output->command;
   if (command->region_name)

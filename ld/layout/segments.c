@@ -13,8 +13,7 @@ static void add_to_segment(Segment *segment, OutputSection *output) {
 }
 
 OutputVector sort_loaded_sections(const Link *link, bool by_load_address) {
-  Vector(SortEntry) order = {0};
-  vector_reserve(&order, 2 * (size_t)link->outputs.count);
+  SortVector order = {0};
   for (uint32_t i = 0; i < link->outputs.count; i++) {
     const OutputSection *output = link->outputs.items[i];
     // Thread-local zeros overlap what follows, and stay just behind the section before them.
@@ -24,7 +23,7 @@ OutputVector sort_loaded_sections(const Link *link, bool by_load_address) {
     if (output->flags & SHF_ALLOC)
       vector_push(&order, (SortEntry){key, i});
   }
-  sort_by_key(order.items, order.items + order.count, order.count);
+  sort_vector(&order);
   OutputVector sorted = {0};
   vector_each (entry, &order)
     vector_push(&sorted, link->outputs.items[entry->value]);

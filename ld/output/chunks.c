@@ -15,7 +15,7 @@ static void add_extent(Chunks *all, Chunk extent) {
   vector_last(&all->list).end = start;
   for (; is_sent_as_it_is && start < end; start = MIN(start + CHUNK_SIZE, end))
     vector_push(&all->list, (Chunk){start, MIN(start + CHUNK_SIZE, end),
-                                         .bytes = extent.bytes + (start - extent.start)});
+                                    .bytes = extent.bytes + (start - extent.start)});
   vector_push(&all->list, (Chunk){start, start, extent.part});
 }
 

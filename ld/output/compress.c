@@ -4,7 +4,7 @@
 
 typedef struct {
   Link *link;
-  Vector(SortEntry) order; // Indexes of output sections, the largest first.
+  SortVector order; // Indexes of output sections, the largest first.
 } Work;
 
 static void compress_output(void *context, size_t turn) {
@@ -34,6 +34,6 @@ void compress_debugging_data(Link *link) {
         string_starts_with(output->name, ".debug"))
       vector_push(&work.order, (SortEntry){~output->size, i});
   }
-  sort_by_key(work.order.items, NEW_ARRAY(SortEntry, work.order.count), work.order.count);
+  sort_vector(&work.order);
   parallel_for(work.order.count, link->object_bytes > 256 * KIB, compress_output, &work);
 }

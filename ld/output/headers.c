@@ -143,12 +143,11 @@ OutputVector finish_file_layout(Link *link) {
   else
     section_table = lay_out_elf_file(link);
 
-  Vector(SortEntry) order = {0};
-  vector_reserve(&order, 2 * (size_t)link->outputs.count);
+  SortVector order = {0};
   for (uint32_t i = 0; i < link->outputs.count; i++)
     if (file_size(link->outputs.items[i]))
       vector_push(&order, (SortEntry){link->outputs.items[i]->file_offset, i});
-  sort_by_key(order.items, order.items + order.count, order.count);
+  sort_vector(&order);
   OutputVector parts = {0};
   if (section_table)
     vector_push(&parts, &link->headers);

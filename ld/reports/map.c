@@ -60,7 +60,7 @@ static void put_regions(const Link *link, Buffer *out) {
 typedef struct {
   const Link *link;
   Output *file;
-  Vector(SortEntry) symbols; // By address.
+  SortVector symbols; // By address.
 } Map;
 
 static void put_member(Map *map, const InputSection *member) {
@@ -113,7 +113,7 @@ void put_map(const Link *link, Output *file) {
       vector_push(&map.symbols,
                   (SortEntry){address_in_section(symbol->section, symbol->value), number});
   }
-  sort_by_key(map.symbols.items, NEW_ARRAY(SortEntry, map.symbols.count), map.symbols.count);
+  sort_vector(&map.symbols);
 
   put_members_taken(link, &file->buffer);
   put_discarded(link, &file->buffer);

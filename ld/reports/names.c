@@ -43,7 +43,7 @@ const char *display_name(const Link *link, const Symbol *symbol) {
 // What is known of the last object that a message was about. Messages come object by object.
 static struct {
   const InputFile *file;
-  Vector(SortEntry) functions; // By section and offset.
+  SortVector functions; // By section and offset.
   const char *source_name;
   DwarfLines *lines;
 } known;
@@ -68,9 +68,7 @@ static void get_to_know(const InputFile *file) {
         (file->elf.sections[section].sh_flags & SHF_EXECINSTR))
       vector_push(&known.functions, (SortEntry){place_key(section, symbols->items[i].st_value), i});
   }
-  vector_reserve(&known.functions, 2 * (size_t)known.functions.count);
-  sort_by_key(known.functions.items, known.functions.items + known.functions.count,
-              known.functions.count);
+  sort_vector(&known.functions);
   known.lines = dwarf_read_lines(&file->elf, &permanent_arena);
 }
 

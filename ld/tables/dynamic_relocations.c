@@ -36,7 +36,7 @@ void size_dynamic_relocations(Link *link) {
 // An even word is an address to relocate. An odd one is a bitmap of the 63 words that come next.
 void pack_relative_relocations(Link *link) {
   enum { BITMAP_WORDS = 63, EMPTY_BITMAP = 1 };
-  Vector(SortEntry) places = {0};
+  SortVector places = {0};
   vector_reserve(&places, 2 * (size_t)link->packed_count);
   vector_each (file, &link->objects)
     vector_each (run, &(*file)->packed_sites.runs)
@@ -45,7 +45,7 @@ void pack_relative_relocations(Link *link) {
   vector_each (word, &link->table_words)
     if (is_relative(word))
       vector_push(&places, (SortEntry){.key = section_address(word->section) + word->offset});
-  sort_by_key(places.items, places.items + places.count, places.count);
+  sort_vector(&places);
 
   Vector(uint64_t) words = {0};
   for (const SortEntry *place = places.items, *end = place + places.count; place < end;) {
@@ -105,12 +105,13 @@ static void fill_symbolic(const Link *link, Elf64_Rela *to) {
   vector_each (word, &link->table_words)
     if (word->is_for_loader && !is_relative(word))
       vector_push(&relocations, table_word_relocation(link, word));
-  SortEntry *order = NEW_ARRAY(SortEntry, 2 * (size_t)relocations.count);
+  SortVector order = {0};
   for (uint32_t i = 0; i < relocations.count; i++)
-    order[i] = (SortEntry){ELF64_R_SYM(relocations.items[i].r_info), i};
-  sort_by_key(order, order + relocations.count, relocations.count);
-  for (uint32_t i = 0; i < relocations.count; i++)
-    to[i] = relocations.items[order[i].value];
+    vector_push(&order, (SortEntry){ELF64_R_SYM(relocations.items[i].r_info), i});
+  sort_vector(&order);
+  vector_each (entry, &order)
+    *to++ = relocations.items[entry->value];
+  vector_free(&order);
   vector_free(&relocations);
 }
 

@@ -67,7 +67,7 @@ static void add_dynamic_symbol(Link *link, Symbol *symbol) {
 
 void build_dynamic_symbols(Link *link) {
   vector_push(&link->dynamic_symbols, NULL);
-  Vector(SortEntry) hashed = {0}; // The value is the symbol's number, and under that its hash.
+  SortVector hashed = {0}; // The value is the symbol's number, and under that its hash.
   for (uint32_t number = 0; number < symbol_count(link); number++) {
     Symbol *symbol = symbol_numbered(link, number);
     if (!is_dynamic_symbol(link, symbol))
@@ -83,7 +83,7 @@ void build_dynamic_symbols(Link *link) {
   uint32_t buckets = hashed.count / SYMBOLS_PER_BUCKET | 1;
   vector_each (entry, &hashed)
     entry->key = (uint32_t)entry->value % buckets;
-  sort_by_key(hashed.items, NEW_ARRAY(SortEntry, hashed.count), hashed.count);
+  sort_vector(&hashed);
   vector_each (entry, &hashed)
     add_dynamic_symbol(link, symbol_numbered(link, entry->value >> 32));
 
