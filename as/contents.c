@@ -73,9 +73,7 @@ static void write_jump(char *to, const Subsection *subsection, const Fragment *j
       memcpy(to, &distance, size);
     return;
   }
-  const Symbol *symbol = symbol_at(target.plus);
-  bool is_plain = jump->code_size == 8 && target.plus && !target.minus && !target.addend;
-  bool needs_plt = is_plain && (symbol->kind != SYMBOL_LABEL || symbol->binding != STB_LOCAL);
+  bool needs_plt = may_need_plt(target, jump->code_size);
   target.addend -= size;
   Place place = {jump - fragments.items, jump->end + jump->tail_size - size};
   vector_push(linked, (Fixup){target, place, jump->where, size, .is_relative = true,

@@ -29,7 +29,6 @@ typedef enum {
   BINDS_SUM,
   BINDS_BITWISE,
   BINDS_PRODUCT,
-  BINDS_UNARY,
 } Binding;
 
 // Takes operators that bind at least as tightly as `weakest`.

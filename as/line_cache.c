@@ -6,8 +6,6 @@
 #include "as/scan.h"
 #include "common/base/names.h"
 
-#include <emmintrin.h>
-
 enum { KEY_SIZE = 32, MOST_BYTES = 12, ENTRY_COUNT_LOG2 = 13, PREFETCH_DISTANCE = 1024 };
 
 typedef struct {
@@ -30,26 +28,20 @@ static LineKey missed_key;
 static CacheEntry *missed_entry;
 static const char *missed_end;
 
-static inline __m128i load_vector(const void *from) {
-  return _mm_loadu_si128((const __m128i *)from);
-}
-
 // Returns the length of the line, or KEY_SIZE if it is too long.
 static inline unsigned make_key(const char *line, LineKey *key) {
-  static const uint8_t masks[2 * KEY_SIZE] = {[0 ... KEY_SIZE - 1] = 0xff};
-  __m128i head = load_vector(line), tail = load_vector(line + 16), newline = _mm_set1_epi8('\n');
-  uint64_t ends = (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(head, newline)) |
-                  (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(tail, newline)) << 16;
+  static const char masks[2 * KEY_SIZE] = {[0 ... KEY_SIZE - 1] = -1};
+  __m128i head = load_16_bytes(line), tail = load_16_bytes(line + 16);
+  uint64_t ends = byte_mask(bytes_equal(head, '\n')) | byte_mask(bytes_equal(tail, '\n')) << 16;
   unsigned length = __builtin_ctzll(ends | 1ull << KEY_SIZE);
-  key->head = _mm_and_si128(head, load_vector(masks + KEY_SIZE - length));
-  key->tail = _mm_and_si128(tail, load_vector(masks + KEY_SIZE - length + 16));
+  key->head = _mm_and_si128(head, load_16_bytes(masks + KEY_SIZE - length));
+  key->tail = _mm_and_si128(tail, load_16_bytes(masks + KEY_SIZE - length + 16));
   return length;
 }
 
 // Such a line is never remembered, so it is not worth a look in the table.
 static inline bool mentions_label(LineKey key) {
-  unsigned dots = _mm_movemask_epi8(_mm_cmpeq_epi8(key.head, _mm_set1_epi8('.')));
-  return dots << 1 & _mm_movemask_epi8(_mm_cmpeq_epi8(key.head, _mm_set1_epi8('L')));
+  return byte_mask(bytes_equal(key.head, '.')) << 1 & byte_mask(bytes_equal(key.head, 'L'));
 }
 
 static inline CacheEntry *entry_for(LineKey key) {

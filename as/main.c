@@ -19,14 +19,10 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static void refuse_to_overwrite_inputs(void) {
-  struct stat output, input;
-  if (stat(options.output, &output) != 0 || !S_ISREG(output.st_mode))
-    return;
   vector_each (path, &options.inputs)
-    if (stat(*path, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+    if (is_same_file(*path, options.output))
       fatal("The input '%s' and output '%s' files are the same", *path, options.output);
 }
 

@@ -112,9 +112,9 @@ static inline bool copy_string_piece(Buffer *buffer) {
   while (from[0] == '\\' && is_digit(from[1]) && to < start + sizeof(__m128i))
     from = decode_octal(from + 1, to++);
   if (to == start) {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
-    __m128i marks = _mm_or_si128(bytes_within(bytes, '"', '"'), bytes_within(bytes, '\\', '\\'));
-    __m128i ends = _mm_or_si128(bytes_within(bytes, '\n', '\n'), bytes_within(bytes, 0, 0));
+    __m128i bytes = load_16_bytes(from);
+    __m128i marks = _mm_or_si128(bytes_equal(bytes, '"'), bytes_equal(bytes, '\\'));
+    __m128i ends = _mm_or_si128(bytes_equal(bytes, '\n'), bytes_equal(bytes, 0));
     unsigned plain = __builtin_ctz(_mm_movemask_epi8(_mm_or_si128(marks, ends)) | 1 << 16);
     _mm_storeu_si128((__m128i *)to, bytes);
     to += plain;

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "common/base/buffer.h"
-
-#include <emmintrin.h>
+#include "common/base/bytes.h"
 
 extern const char *cursor;
 extern const char *statement_start;
@@ -27,10 +26,6 @@ extern const uint8_t character_kinds[256];
 
 static inline bool is_name_character(char character) {
   return character_kinds[(uint8_t)character] & CHARACTER_NAME;
-}
-
-static inline bool is_digit(char character) {
-  return (uint8_t)(character - '0') < 10;
 }
 
 static inline bool is_name_start(char character) {
@@ -59,21 +54,14 @@ static inline const char *after_spaces(const char *from) {
   return from;
 }
 
-static inline __m128i bytes_within(__m128i bytes, char low, char high) {
-  if (low == high)
-    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(low));
-  __m128i shifted = _mm_add_epi8(bytes, _mm_set1_epi8((char)(INT8_MIN - low)));
-  return _mm_cmplt_epi8(shifted, _mm_set1_epi8((char)(INT8_MIN + high - low + 1)));
-}
-
 // Sixteen at a time, since the length of a name is too varied for a loop's end to be predicted.
 // Every text that is scanned has padding after it.
 static inline const char *after_name(const char *from) {
   for (;; from += sizeof(__m128i)) {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
-    __m128i letters = bytes_within(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
-    __m128i marks = _mm_or_si128(bytes_within(bytes, '.', '.'), bytes_within(bytes, '_', '_'));
-    __m128i others = _mm_or_si128(bytes_within(bytes, '0', '9'), bytes_within(bytes, '$', '$'));
+    __m128i bytes = load_16_bytes(from);
+    __m128i letters = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
+    __m128i marks = _mm_or_si128(bytes_equal(bytes, '.'), bytes_equal(bytes, '_'));
+    __m128i others = _mm_or_si128(bytes_between(bytes, '0', '9'), bytes_equal(bytes, '$'));
     // A byte of 0x80 or more has its top bit set as it is.
     unsigned ends =
         _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(bytes, letters), _mm_or_si128(marks, others))) ^

@@ -78,6 +78,13 @@ static inline bool is_global(const Symbol *symbol) {
   return symbol->binding == STB_GLOBAL || symbol->binding == STB_GNU_UNIQUE;
 }
 
+// A call or jump to what another module may define goes through the PLT, whether it says so or not.
+static inline bool may_need_plt(Value target, unsigned code_size) {
+  const Symbol *symbol = symbol_at(target.plus);
+  return code_size == 8 && target.plus && !target.minus && !target.addend &&
+         (symbol->kind != SYMBOL_LABEL || symbol->binding != STB_LOCAL);
+}
+
 // Makes room for the symbols that a source of that size probably has.
 void start_symbols(size_t source_size);
 

@@ -9,15 +9,11 @@ enum { BLOCK_SIZE = 64 };
 
 typedef __m128i ByteTest(__m128i bytes);
 
-static inline uint64_t mask_of(__m128i matches) {
-  return (unsigned)_mm_movemask_epi8(matches);
-}
-
 static inline __attribute__((always_inline)) uint64_t test_block(const char *block,
                                                                  ByteTest *test) {
-  return mask_of(test(load_16_bytes(block))) | mask_of(test(load_16_bytes(block + 16))) << 16 |
-         mask_of(test(load_16_bytes(block + 32))) << 32 |
-         mask_of(test(load_16_bytes(block + 48))) << 48;
+  return byte_mask(test(load_16_bytes(block))) | byte_mask(test(load_16_bytes(block + 16))) << 16 |
+         byte_mask(test(load_16_bytes(block + 32))) << 32 |
+         byte_mask(test(load_16_bytes(block + 48))) << 48;
 }
 
 // The bits below the lowest that is set; all of them if none is.
@@ -33,15 +29,14 @@ static inline unsigned count_bits(uint64_t mask) {
   return ((mask + (mask >> 4)) & 0x0f * ones) * ones >> 56;
 }
 
-// Two characters whose codes differ in one bit take one comparison.
-static inline __m128i bytes_either(__m128i bytes, char one, char other) {
-  return bytes_equal(_mm_or_si128(bytes, _mm_set1_epi8((char)(one ^ other))), (char)(one | other));
-}
-
 // Spaces and tabs, among the next 16 characters at most.
 static inline unsigned count_blanks(const char *cursor) {
   __m128i bytes = load_16_bytes(cursor);
-  return __builtin_ctz(~mask_of(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t'))));
+  return __builtin_ctz(~byte_mask(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t'))));
+}
+
+static inline __m128i are_slashes(__m128i bytes) {
+  return bytes_equal(bytes, '/');
 }
 
 static inline __m128i are_newlines(__m128i bytes) {

@@ -1,8 +1,9 @@
-// Skipping what yields no tokens: comments, line splices and the groups that #if leaves out.
+// Skipping what yields no tokens: comments and line splices.
 //
-// These keep the current file's line count. Its cursor is the caller's to set, unless said.
+// These keep the current file's line count. Its cursor is the caller's to set.
 #pragma once
 
+#include "cpp/blocks.h"
 #include "cpp/source.h"
 
 static inline void begin_line(const char *start) {
@@ -22,14 +23,25 @@ const char *look_past_splices(const char *cursor);
 // Counts the newlines in a stretch that has been passed.
 void count_lines(const char *start, const char *end);
 
-// The next slash, or a place past the file's end. It counts the lines that it passes.
+// The next character that passes the test, or a place past the file's end. Counts the lines passed.
+static inline __attribute__((always_inline)) const char *advance_to(const char *cursor,
+                                                                    ByteTest *test) {
+  for (; cursor < source.end; cursor += BLOCK_SIZE) {
+    uint64_t marks = test_block(cursor, test);
+    uint64_t newlines = test_block(cursor, are_newlines) & bits_before_first(marks);
+    const char *line_start = cursor + floor_log2(newlines | 1) + 1;
+    source.line += count_bits(newlines);
+    source.line_start = newlines ? line_start : source.line_start;
+    if (marks)
+      return cursor + __builtin_ctzll(marks);
+  }
+  return cursor;
+}
+
 const char *advance_to_slash(const char *cursor);
 
 // From a slash, returns the end of the comment that it starts, or null if it starts none.
 const char *skip_comment(const char *slash);
-
-// Moves the file's cursor to the `#` of the next directive, or to the file's end.
-void skip_to_directive(void);
 
 // A token that shows a message at one character of the current line.
 Token token_at(const char *cursor);

@@ -2,9 +2,9 @@
 #include "cpp/computed.h"
 
 #include "common/base/input.h"
-#include "cpp/directives.h"
 #include "cpp/embed.h"
 #include "cpp/expand.h"
+#include "cpp/includes.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"

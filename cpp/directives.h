@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/buffer.h"
-#include "cpp/headers.h"
+#include "cpp/token.h"
 
 void start_directives(void);
 
@@ -10,14 +10,12 @@ void start_directives(void);
 // the line is only text, as a comment in assembly is.
 bool run_directive(const Token *hash);
 
-// Warns of any token that is left.
+// These warn of any token that is left, as it stands or once macros are expanded.
 void expect_end_of_line(const Token *directive);
+void expect_end_after_macros(const Token *directive);
+
+// Drops what is left.
+void finish_line(void);
 
 // Appends the tokens that are left on the line, unexpanded, each run of space as one.
 void put_rest_of_line(Buffer *buffer);
-
-// Reads "NAME" or <NAME>, perhaps from macros. `token` is set to where it stood.
-bool read_header_name(HeaderName *name, Token *token);
-
-// Enters a header that was looked for, or reports why it cannot be.
-void include_header(Header *header, HeaderName name, const Token *token);

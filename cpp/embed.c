@@ -6,6 +6,7 @@
 #include "cpp/directives.h"
 #include "cpp/expand.h"
 #include "cpp/expression.h"
+#include "cpp/includes.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/printer.h"

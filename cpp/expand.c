@@ -5,11 +5,11 @@
 #include "cpp/expand.h"
 
 #include "common/base/threads.h"
+#include "cpp/arguments.h"
 #include "cpp/definition.h"
 #include "cpp/directives.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
-#include "cpp/options.h"
 #include "cpp/plain_text.h"
 #include "cpp/printer.h"
 #include "cpp/skim.h"
@@ -184,25 +184,48 @@ static bool find_opening_paren(void) {
   return false;
 }
 
-// Copies tokens up to and including the closing `)`, and tells each `(` how far away its own is.
-static bool copy_arguments(Invocation *invocation) {
+// Tells each `(` how far away its own `)` is. Until then it holds the place, plus one, of the `(`
+// around it, and `open` that of the innermost. Returns whether the token is the call's own `)`.
+static inline bool match_paren(Token *first, Token *token, uint32_t *open) {
+  if (token->kind == PUNCTUATOR_LEFT_PAREN) {
+    token->span = *open;
+    *open = token + 1 - first;
+  } else if (token->kind == PUNCTUATOR_RIGHT_PAREN) {
+    if (!*open)
+      return true;
+    Token *opening = first + *open - 1;
+    *open = opening->span;
+    opening->span = token - opening;
+  }
+  return false;
+}
+
+// Most calls lie wholly within one expansion, from which a tighter loop can copy.
+static bool copy_arguments_from(Context *context, TokenList *list, uint32_t *open) {
+  enum { MOST_AT_ONCE = 256 };
+  Context copy = *context; // Which no store can change, so that it stays in registers.
+  copy.end = copy.next + MIN(copy.end - copy.next, MOST_AT_ONCE);
+  vector_reserve(list, MOST_AT_ONCE);
+  Token *first = list->items, *token = first;
+  bool is_closed = false;
+  for (; copy.next < copy.end && !is_closed; token++) {
+    copy_next_token(&copy, token);
+    is_closed = match_paren(first, token, open);
+  }
+  context->next = copy.next;
+  list->count = token - first;
+  return is_closed;
+}
+
+// Copies tokens up to and including the closing `)`.
+static bool copy_arguments(Invocation *invocation, Context *context) {
   TokenList *list = &invocation->written;
   *list = borrow_list();
-  uint32_t open_plus_one = 0; // Until it is closed, each `(` holds that of the one around it.
-  for (;;) {
-    vector_reserve(list, list->count + 1);
-    Token *token = &list->items[list->count++];
+  uint32_t open = 0;
+  for (bool is_closed = context && copy_arguments_from(context, list, &open); !is_closed;) {
+    Token *token = vector_extend(list);
     read_token(token);
-    if (token->kind == PUNCTUATOR_LEFT_PAREN) {
-      token->span = open_plus_one;
-      open_plus_one = list->count;
-    } else if (token->kind == PUNCTUATOR_RIGHT_PAREN) {
-      if (!open_plus_one)
-        return true;
-      Token *open = &list->items[open_plus_one - 1];
-      open_plus_one = open->span;
-      open->span = token - open;
-    } else if (token->kind == TOKEN_END) {
+    if (token->kind == TOKEN_END) {
       const Token *last = list->count > 1 ? token - 1 : invocation->name;
       error_at(&(Token){.line = last->line, .column = last->column + last->length},
                "unterminated argument list invoking macro \"%.*s\"",
@@ -210,79 +233,29 @@ static bool copy_arguments(Invocation *invocation) {
       return false;
     }
     check_list_length(list, invocation->name);
+    is_closed = match_paren(list->items, token, &open);
   }
-}
-
-// Divides the tokens at their commas, counts the pieces, and returns the closing `)`.
-static const Token *split_arguments(Invocation *invocation, const Token *token, uint32_t *count) {
-  const Macro *macro = invocation->macro;
-  uint32_t most = macro->is_variadic ? macro->parameter_count : UINT32_MAX;
-  for (const Token *start = token;; token++) {
-    if (token->kind == PUNCTUATOR_LEFT_PAREN) {
-      token += token->span;
-    } else if (token->kind == PUNCTUATOR_RIGHT_PAREN ||
-               (token->kind == PUNCTUATOR_COMMA && *count + 1 < most)) {
-      if (!*count || *count < macro->parameter_count)
-        invocation->arguments[*count] = (MacroArgument){.tokens = start, .count = token - start};
-      ++*count;
-      if (token->kind == PUNCTUATOR_RIGHT_PAREN)
-        return token;
-      start = token + 1;
-    }
-  }
-}
-
-static bool check_argument_count(Invocation *invocation, uint32_t given, const Token *paren) {
-  const Macro *macro = invocation->macro;
-  uint32_t wanted = macro->parameter_count;
-  bool is_empty = given == 1 && !invocation->arguments[0].count;
-  if (given == wanted || (is_empty && !wanted)) {
-    invocation->arguments[0].is_absent =
-        is_empty && macro->is_variadic && (!options.dialect.strict || options.is_assembly);
-    return true;
-  }
-  if (macro->is_variadic && given + 1 == wanted) {
-    if (options.pedantic && options.dialect.strict && !options.is_final_c23 && !macro->origin)
-      pedantic_at(WARN_PEDANTIC, paren,
-                  "ISO C99 requires at least one argument for the \"...\" in a variadic macro");
-    invocation->arguments[given] = (MacroArgument){.tokens = paren, .is_absent = true};
-    return true;
-  }
-  if (given < wanted)
-    error_at(paren, "macro \"%.*s\" requires %u arguments, but only %u given",
-             TOKEN_ARGUMENTS(invocation->name), wanted, given);
-  else
-    error_at(paren, "macro \"%.*s\" passed %u arguments, but takes just %u",
-             TOKEN_ARGUMENTS(invocation->name), given, wanted);
-  if (macro->place.line)
-    note_at(macro->place, "macro \"%.*s\" defined here", TOKEN_ARGUMENTS(invocation->name));
-  return false;
+  return true;
 }
 
 // After the `(`. A call that lies within another's argument is used where it is: copying it would
 // cost each level of nesting the whole of what is inside.
 static bool collect_arguments(Invocation *invocation) {
   Context *context = state.contexts.count > state.floor ? &vector_last(&state.contexts) : NULL;
-  uint32_t count = 0;
-  if (context && !context->macro_name) {
-    const Token *paren = split_arguments(invocation, context->next, &count);
-    context->next = paren + 1;
-    return check_argument_count(invocation, count, paren);
-  }
+  if (context && !context->macro_name)
+    return split_arguments(invocation, &context->next);
   state.reading = READING_ARGUMENTS;
   lexer.in_arguments = true;
   unsigned interruptions = state.interruptions;
-  bool is_closed = copy_arguments(invocation);
+  bool is_closed = copy_arguments(invocation, context);
   if (UNLIKELY(state.interruptions != interruptions)) // A directive may have defined more macros.
     vector_each (token, &invocation->written)
       if (token->kind == TOKEN_NAME && !token->name)
         token->name = intern_name(token_text(token));
   lexer.in_arguments = false;
   state.reading = READING_TEXT;
-  if (!is_closed)
-    return false;
-  const Token *paren = split_arguments(invocation, invocation->written.items, &count);
-  return check_argument_count(invocation, count, paren);
+  const Token *first = invocation->written.items;
+  return is_closed && split_arguments(invocation, &first);
 }
 
 static bool is_expandable(const Token *token) {

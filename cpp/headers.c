@@ -48,20 +48,41 @@ static Header *new_header(const char *path, const Folder *folder, int error) {
   return header;
 }
 
+static const char *real_path(const char *path) {
+  char *real = realpath(path, NULL), *copy = text_to_string(text_of(real ?: path));
+  free(real);
+  return copy;
+}
+
+// For a file that is not itself a symbolic link.
+static const char *real_path_by_folder(const char *path) {
+  static NameTable folders;
+  static StringVector real_folders;
+  Text folder = text_between(path, base_name(path));
+  uint32_t number = name_table_find(&folders, folder);
+  if (number == NO_NAME) {
+    const char *copy = text_to_string(folder);
+    number = name_table_intern(&folders, text_of(copy));
+    vector_push(&real_folders, real_path(copy));
+  }
+  const char *real = real_folders.items[number];
+  return format_string("%s/%s", real[1] ? real : "", base_name(path));
+}
+
 // GCC names a system header by its real path when that is shorter. Asking costs a call for each
 // part of the path, so in the standard folders only a symbolic link or a dot prompts it.
 static int open_header(const Folder *folder, const char **path) {
-  bool shortens = folder && folder->origin && !options.settings[SETTING_NO_CANONICAL_HEADERS];
-  if (shortens && folder->is_standard && !strstr(*path, "/.")) {
-    int descriptor = open(*path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
-    if (descriptor >= 0 || errno != ELOOP)
-      return descriptor;
-  }
-  int descriptor = open(*path, O_RDONLY | O_CLOEXEC);
-  const char *real = descriptor >= 0 && shortens ? realpath(*path, NULL) : NULL;
-  if (real && strlen(real) < strlen(*path))
-    *path = text_to_string(text_of(real));
-  free((void *)real);
+  if (!folder || !folder->origin || options.settings[SETTING_NO_CANONICAL_HEADERS])
+    return open(*path, O_RDONLY | O_CLOEXEC);
+  int descriptor = open(*path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+  bool is_link = descriptor < 0 && errno == ELOOP;
+  if (is_link)
+    descriptor = open(*path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0 || (!is_link && folder->is_standard && !strstr(*path, "/.")))
+    return descriptor;
+  const char *real = is_link || !strchr(*path, '/') ? real_path(*path) : real_path_by_folder(*path);
+  if (strlen(real) < strlen(*path))
+    *path = real;
   return descriptor;
 }
 

@@ -10,16 +10,16 @@
 typedef bool MacroFunction(Token *token);
 
 struct Macro {
-  const char *deferred_body; // Its text, of `length` bytes, until that has been made into tokens.
-  uint32_t deferred_line, deferred_offset; // Where that text starts.
+  MacroFunction *compute;
   const Token *body;
-  const uint32_t *parameters; // Their names.
   uint32_t length, parameter_count;
   bool is_function_like, is_variadic;
   bool needs_substitution; // Otherwise the body is its own expansion.
   bool was_used, is_predefined;
-  uint8_t origin; // An Origin.
-  MacroFunction *compute;
+  uint8_t origin;            // An Origin.
+  const char *deferred_body; // Its text, of `length` bytes, until that has been made into tokens.
+  uint32_t deferred_line, deferred_offset; // Where that text starts.
+  const uint32_t *parameters;              // Their names.
   Place place;
 };
 
@@ -39,11 +39,5 @@ void undefine_from_text(Text text);
 
 // Each of the padded text's lines is a definition.
 void define_from_lines(Text lines);
-
-// For -dD.
-void print_undefinition(uint32_t name, uint32_t line);
-
-// The text of -dM.
-void put_all_definitions(Buffer *buffer);
 
 void warn_of_unused_macros(void);

@@ -7,11 +7,9 @@ NameTable name_table;
 NameVector names;
 uint8_t *notable_bits;
 
-static Arena spellings;
-
-// Copies of the spellings lie close together, where they stay in cache; the files' text does not.
+// The spelling is copied to lie beside the macro that may follow, and one cache miss serves both.
 static uint32_t add_name(Text spelling, uint32_t hash) {
-  Text copy = {arena_copy(&spellings, spelling.bytes, align_up(spelling.length + 1, 16)),
+  Text copy = {arena_copy(&permanent_arena, spelling.bytes, align_up(spelling.length + 1, 16)),
                spelling.length};
   vector_push(&names, (Name){0});
   return name_table_intern_hashed(&name_table, copy, hash);

@@ -3,7 +3,9 @@
 
 #include "cpp/directives.h"
 #include "cpp/expand.h"
+#include "cpp/includes.h"
 #include "cpp/lexer.h"
+#include "cpp/macro_listing.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
 #include "cpp/predefined.h"

@@ -169,6 +169,24 @@ void put_name(Buffer *buffer, uint32_t name) {
   }
 }
 
+// `to` has room for the spelling, the space, and 16 bytes more.
+static inline char *write_spelling(char *to, Text spelling, bool has_space) {
+  *to = ' ';
+  to += has_space;
+  memcpy(to, spelling.bytes, 16);
+  if (UNLIKELY(spelling.length > 16))
+    memcpy(to, spelling.bytes, spelling.length);
+  return to + spelling.length;
+}
+
+// For a token that is known to belong just here.
+static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
+  Buffer *out = &printer.output.buffer;
+  buffer_commit(out,
+                write_spelling(buffer_reserve(out, spelling.length + 1 + 16), spelling, has_space));
+  note_printed(kind, spelling.bytes[0]);
+}
+
 static void print_special_spelling(const Token *token) {
   if (token->kind == TOKEN_NAME) {
     put_name(&printer.output.buffer, token->name);
@@ -243,14 +261,28 @@ void print_token(const Token *token) {
 const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line, Gap gap) {
   if (!is_printing_on_line(line))
     return token;
-  for (; token < end; token++) {
-    if (name_at(name_of(token))->macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
-        !is_printing_in_step(token->origin))
+  // Copies of what the loop needs, since a store of a character might change any variable.
+  const Name *known = names.items;
+  const bool takes[] = {is_printing_in_step(ORIGIN_USER), is_printing_in_step(ORIGIN_SYSTEM_PRAGMA),
+                        is_printing_in_step(ORIGIN_SYSTEM)};
+  const Token *first = token;
+  Buffer out = printer.output.buffer;
+  for (; token < end && token->length + 1 + 16 < out.capacity - out.length; token++) {
+    if (known[name_of(token)].macro || (token->flags & (PRINTS_SPECIALLY | NEWLY_PASTED)) ||
+        !takes[token->origin])
       break;
-    gap = join_gaps(gap, token->gap);
-    print_spelling(token_text(token), token->kind, needs_space(token, gap));
-    gap = GAP_NONE;
+    bool has_space = token->flags & AFTER_SPACE;
+    if (gap | token->gap) {
+      if (token > first)
+        note_printed(token[-1].kind, token[-1].spelling[0]);
+      has_space = needs_space(token, join_gaps(gap, token->gap));
+      gap = GAP_NONE;
+    }
+    buffer_commit(&out, write_spelling(out.bytes + out.length, token_text(token), has_space));
   }
+  printer.output.buffer.length = out.length;
+  if (token > first)
+    note_printed(token[-1].kind, token[-1].spelling[0]);
   return token;
 }
 

@@ -39,23 +39,9 @@ static inline bool is_printing_on_line(uint32_t line) {
   return line == printer.line || !printer.tracks_lines;
 }
 
-// `to` has room for the spelling, the space, and 16 bytes more.
-static inline char *write_spelling(char *to, Text spelling, bool has_space) {
-  *to = ' ';
-  to += has_space;
-  memcpy(to, spelling.bytes, 16);
-  if (UNLIKELY(spelling.length > 16))
-    memcpy(to, spelling.bytes, spelling.length);
-  return to + spelling.length;
-}
-
-// For a token that is known to belong just here.
-static inline void print_spelling(Text spelling, uint8_t kind, bool has_space) {
-  Buffer *out = &printer.output.buffer;
-  buffer_commit(out,
-                write_spelling(buffer_reserve(out, spelling.length + 1 + 16), spelling, has_space));
+static inline void note_printed(uint8_t kind, char start) {
   printer.previous_kind = kind;
-  printer.previous_start = spelling.bytes[0];
+  printer.previous_start = start;
   printer.previous_took_marker = false;
   printer.line_has_text = true;
 }
@@ -67,9 +53,7 @@ static inline void print_block(Text text, uint8_t last_kind, bool has_space) {
   *to = ' ';
   memcpy(to + has_space, text.bytes, BLOCK_SIZE);
   buffer_commit(out, to + has_space + text.length);
-  printer.previous_kind = last_kind;
-  printer.previous_took_marker = false;
-  printer.line_has_text = true;
+  note_printed(last_kind, 0);
 }
 
 // Prints tokens of an expansion on that line, up to the first that needs any thought. `gap`

@@ -26,7 +26,7 @@ static inline __m128i find_marks_and_separators(const char *cursor) {
 static inline __attribute__((always_inline)) const char *next_mark(const char *cursor,
                                                                    __m128i (*find)(const char *)) {
   uint64_t marks;
-  while (!(marks = mask_of(find(cursor))))
+  while (!(marks = byte_mask(find(cursor))))
     cursor += 16;
   return cursor + __builtin_ctzll(marks);
 }

@@ -59,6 +59,10 @@ static inline const Operand *operand_for(const Instruction *instruction, const F
   return &instruction->operands[is_reversed ? instruction->operand_count - 1 - index : index];
 }
 
+static inline bool is_known(const Operand *operand) {
+  return is_constant(operand->value) && !operand->specifier;
+}
+
 static inline bool is_bare_address(const Operand *operand) {
   return !operand->base.class && !operand->index.class;
 }

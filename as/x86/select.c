@@ -21,18 +21,17 @@ int64_t immediate_at_size(int64_t number, unsigned size) {
 }
 
 static bool immediate_fits(const Operand *operand, const OperandType *type, const Form *form) {
-  bool is_known = is_constant(operand->value) && !operand->specifier;
   int64_t number = immediate_at_size(operand->value.addend, form->size ?: 4);
   if (type->slot == SLOT_ONE)
-    return is_known && number == 1;
+    return is_known(operand) && number == 1;
   if (type->slot == SLOT_SIGNED_BYTE)
-    return is_known && fits_int8(number);
+    return is_known(operand) && fits_int8(number);
   if (type->slot == SLOT_NIBBLE)
-    return is_known && number >= 0 && number < 16;
+    return is_known(operand) && number >= 0 && number < 16;
   if (operand->specifier)
     return (type->size == 8 ? operand->specifier->type64 : operand->specifier->type32) != 0;
   // One as wide as the operation is cut to size, with a warning.
-  if (!is_known || type->size == form->size || type->size == 8)
+  if (!is_known(operand) || type->size == form->size || type->size == 8)
     return true;
   if (type->size == 4)
     return fits_int32(number) || (form->size != 8 && number == (uint32_t)number);

@@ -3,9 +3,7 @@
 // Scanners here rely on the padding that follows every input: they look ahead with no bounds check.
 #pragma once
 
-#include "common/base/core.h"
-
-#include <emmintrin.h>
+#include "common/base/bytes.h"
 
 enum {
   CHARACTER_LETTER = 1, // Also `_` and `$`.
@@ -19,10 +17,6 @@ extern const uint8_t character_classes[256];
 
 static inline bool character_is(char character, unsigned classes) {
   return character_classes[(uint8_t)character] & classes;
-}
-
-static inline bool is_digit(char character) {
-  return (uint8_t)(character - '0') < 10;
 }
 
 static inline bool is_hex_digit(char character) {
@@ -45,20 +39,6 @@ static inline bool is_name_character(char character) {
 // `character` is a decimal or hexadecimal digit.
 static inline unsigned digit_value(char character) {
   return (character & 15) + (character > '9' ? 9 : 0);
-}
-
-static inline __m128i load_16_bytes(const char *from) {
-  return _mm_loadu_si128((const __m128i *)from);
-}
-
-static inline __m128i bytes_equal(__m128i bytes, char wanted) {
-  return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted));
-}
-
-// Shifts the range to the bottom of the signed bytes, where one comparison tests both its ends.
-static inline __m128i bytes_between(__m128i bytes, char low, char high) {
-  __m128i shifted = _mm_add_epi8(bytes, _mm_set1_epi8((char)(0x80 - low)));
-  return _mm_cmplt_epi8(shifted, _mm_set1_epi8((char)(0x80 + high - low + 1)));
 }
 
 static inline __m128i are_name_characters(__m128i bytes) {

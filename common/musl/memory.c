@@ -1,8 +1,6 @@
 // Takes the place of musl's memcpy, memmove and memchr. Those start slowly or go a word at a time,
 // and would give back on a large input what musl's start-up saves.
-#include "common/base/core.h"
-
-#include <emmintrin.h>
+#include "common/base/bytes.h"
 
 // Under their own names, the compiler would take these for its builtins and drop them as unused.
 #define REPLACES(name) __asm__(#name) __attribute__((used))
@@ -12,10 +10,6 @@ void *copy_bytes(void *destination, const void *source, size_t count) REPLACES(m
 void *find_byte(const void *start, int wanted, size_t count) REPLACES(memchr);
 
 enum { STEP = sizeof(__m128i), LONGEST_LOOP = 2 * KIB };
-
-static inline __m128i load(const char *from) {
-  return _mm_loadu_si128((const __m128i *)from);
-}
 
 // The empty asm keeps a loop of these from being turned back into a call to memmove.
 static inline void store(char *to, __m128i bytes) {
@@ -47,14 +41,14 @@ void *move_bytes(void *destination, const void *source, size_t count) {
   if (count < STEP) {
     move_few(to, from, count);
   } else if ((uintptr_t)to - (uintptr_t)from < count) { // Only going backwards is safe.
-    __m128i head = load(from);
+    __m128i head = load_16_bytes(from);
     for (size_t end = count; end > STEP; end -= STEP)
-      store(to + end - STEP, load(from + end - STEP));
+      store(to + end - STEP, load_16_bytes(from + end - STEP));
     store(to, head);
   } else if (count <= LONGEST_LOOP) {
-    __m128i tail = load(from + count - STEP);
+    __m128i tail = load_16_bytes(from + count - STEP);
     for (size_t offset = 0; offset < count - STEP; offset += STEP)
-      store(to + offset, load(from + offset));
+      store(to + offset, load_16_bytes(from + offset));
     store(to + count - STEP, tail);
   } else {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
@@ -70,14 +64,13 @@ void *copy_bytes(void *destination, const void *source, size_t count) {
 void *find_byte(const void *start, int wanted, size_t count) {
   if (!count)
     return NULL;
-  __m128i pattern = _mm_set1_epi8((char)wanted);
   size_t skew = (uintptr_t)start % STEP, offset = 0;
   const char *bytes = start;
-  unsigned found = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(load(bytes - skew), pattern)) >> skew;
+  unsigned found = byte_mask(bytes_equal(load_16_bytes(bytes - skew), (char)wanted)) >> skew;
   for (size_t next = STEP - skew; !found; offset = next, next += STEP) {
     if (next >= count)
       return NULL;
-    found = _mm_movemask_epi8(_mm_cmpeq_epi8(load(bytes + next), pattern));
+    found = byte_mask(bytes_equal(load_16_bytes(bytes + next), (char)wanted));
   }
   offset += __builtin_ctz(found);
   return offset < count ? (char *)bytes + offset : NULL;
