@@ -9,14 +9,6 @@
 
 #include <elf.h>
 
-// musl's <elf.h> lacks these two.
-#ifndef SHF_GNU_RETAIN
-#define SHF_GNU_RETAIN (1 << 21)
-#endif
-#ifndef SHT_X86_64_UNWIND
-#define SHT_X86_64_UNWIND 0x70000001
-#endif
-
 typedef uint32_t SymbolId; // 0 is no symbol.
 
 // plus - minus + addend. Whatever does not fit this shape hides behind a nameless symbol.
