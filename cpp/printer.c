@@ -11,6 +11,7 @@
 
 enum {
   MOST_BLANK_LINES = 7, // A longer jump takes a marker.
+  OUTPUT_BLOCK = 64 * KIB,
   USUAL_INDENT = 32,
   WIDEST_INDENT = 4096, // GCC keeps no column past this one.
 };
@@ -19,10 +20,15 @@ Printer printer;
 
 Buffer *open_output(bool wants_text) {
   printer.output = output_open(options.output, OUTPUT_DATA);
-  buffer_reserve(&printer.output.buffer, 127 * KIB);
+  buffer_reserve(&printer.output.buffer, OUTPUT_BLOCK + 32 * KIB);
   printer.is_silent = !wants_text;
   printer.tracks_lines = !options.omits_markers && !options.is_assembly;
   return &printer.output.buffer;
+}
+
+static inline void flush_if_large(void) {
+  if (UNLIKELY(printer.output.buffer.length >= OUTPUT_BLOCK))
+    output_flush_blocks(&printer.output, OUTPUT_BLOCK);
 }
 
 static void end_line(void) {
@@ -147,7 +153,7 @@ void start_text_line(uint32_t line, uint32_t column) {
   printer.text_line = line;
   printer.text_column = column;
   guard_watch.holds = false;
-  output_flush_if_large(&printer.output);
+  flush_if_large();
   start_output_line(line, column);
 }
 
@@ -255,7 +261,7 @@ void print_token(const Token *token) {
     print_spelling(token_text(token), token->kind, has_space);
   }
   printer.previous_took_marker = printer.was_system != was_system;
-  output_flush_if_large(&printer.output);
+  flush_if_large();
 }
 
 const Token *print_plain_tokens(const Token *token, const Token *end, uint32_t line, Gap gap) {
@@ -290,7 +296,7 @@ static size_t directive_line_start;
 
 Buffer *begin_directive_line(uint32_t line) {
   move_to_line(line);
-  output_flush_if_large(&printer.output);
+  flush_if_large();
   directive_line_start = printer.output.buffer.length;
   printer.tracks_lines = false;
   return &printer.output.buffer;

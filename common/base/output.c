@@ -193,6 +193,14 @@ void output_flush(Output *output) {
   output->buffer.length = 0;
 }
 
+void output_flush_blocks(Output *output, size_t block_size) {
+  Buffer *buffer = &output->buffer;
+  size_t whole = buffer->length & -block_size;
+  write_all(output, buffer->bytes, whole);
+  buffer->length -= whole;
+  memmove(buffer->bytes, buffer->bytes + whole, buffer->length);
+}
+
 void output_write(Output *output, const void *bytes, size_t count) {
   output_flush(output);
   write_all(output, bytes, count);
