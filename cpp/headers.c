@@ -73,11 +73,11 @@ static const char *real_path_by_folder(const char *path) {
 // part of the path, so in the standard folders only a symbolic link or a dot prompts it.
 static int open_header(const Folder *folder, const char **path) {
   if (!folder || !folder->origin || options.settings[SETTING_NO_CANONICAL_HEADERS])
-    return open(*path, O_RDONLY | O_CLOEXEC);
-  int descriptor = open(*path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    return open(*path, O_RDONLY);
+  int descriptor = open(*path, O_RDONLY | O_NOFOLLOW);
   bool is_link = descriptor < 0 && errno == ELOOP;
   if (is_link)
-    descriptor = open(*path, O_RDONLY | O_CLOEXEC);
+    descriptor = open(*path, O_RDONLY);
   if (descriptor < 0 || (!is_link && folder->is_standard && !strstr(*path, "/.")))
     return descriptor;
   const char *real = is_link || !strchr(*path, '/') ? real_path(*path) : real_path_by_folder(*path);

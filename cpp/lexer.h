@@ -9,8 +9,8 @@ typedef struct {
   bool is_skipping;    // In a group that #if leaves out.
   bool keeps_comments; // They are tokens, rather than space.
   bool allows_va_args, allows_poisoned;
-  bool has_poisoned_names;
-  bool in_arguments; // A newline counts as a space.
+  bool has_poisoned_names; // Then no text can be skimmed.
+  bool in_arguments;       // A newline counts as a space.
   unsigned punctuator_spellings;
 } Lexer;
 

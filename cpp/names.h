@@ -47,7 +47,7 @@ static inline bool may_be_notable(Text spelling) {
 void set_macro(uint32_t name, Macro *macro);
 void set_needs_check(uint32_t name);
 
-// For all but the lexer's own loop.
+// The same as intern_name, for a spelling with no padding.
 uint32_t name_number(const char *spelling);
 
 // Valid until the next name is interned.
