@@ -59,7 +59,7 @@ static inline bool keys_equal(LineKey a, LineKey b) {
 // a call nearly always names a symbol.
 static inline bool may_be_known(const char *line) {
   uint32_t word = load32(line + 1);
-  return is_space(*line) & (word != load32(".loc")) & (word != load32("call")) & (line[1] != 'j');
+  return is_space(*line) && word != load32(".loc") && word != load32("call") && line[1] != 'j';
 }
 
 void replay_known_lines(void) {

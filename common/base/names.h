@@ -59,8 +59,8 @@ static inline bool names_equal(Text a, Text b) {
     return !difference;
   }
   if (length >= 4)
-    return (load32(a.bytes) == load32(b.bytes)) &
-           (load32(a.bytes + length - 4) == load32(b.bytes + length - 4));
+    return !((load32(a.bytes) ^ load32(b.bytes)) |
+             (load32(a.bytes + length - 4) ^ load32(b.bytes + length - 4)));
   return !length || ((a.bytes[0] == b.bytes[0]) & (a.bytes[length / 2] == b.bytes[length / 2]) &
                      (a.bytes[length - 1] == b.bytes[length - 1]));
 }
