@@ -20,9 +20,8 @@ static const char *extraction_path(const Member *member) {
 }
 
 static void fill_file(Output *output, const Member *member) {
-  output_write(output, member->contents.bytes, member->contents.length);
-  if (thread_index == 0)
-    release_part(member->file, member->contents);
+  write_contents(output, member);
+  output_flush(output);
   struct timespec date = {.tv_sec = member->stored.date};
   if (fchmod(output->descriptor, member->stored.mode & 0777) != 0 ||
       (options.keep_dates && futimens(output->descriptor, (struct timespec[]){date, date}) != 0))

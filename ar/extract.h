@@ -3,7 +3,7 @@
 
 #include "ar/library.h"
 
-void extract_member(const Library *library, const Member *member);
+MemberAction extract_member;
 
 // A head start for extracting all members: writes those whose files do not exist, on several
 // threads. extract_member, called for each in turn, does the rest and all the talking.

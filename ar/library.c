@@ -2,10 +2,11 @@
 #include "ar/library.h"
 
 #include "ar/options.h"
-#include "common/base/input.h"
+#include "common/base/threads.h"
 #include "common/inspect/files.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -109,6 +110,22 @@ Member *take_member(Library *library, const char *name, long instance) {
   return member;
 }
 
+void act_on_members(Library *library, char **names, MemberAction *action) {
+  if (!*names) {
+    each_member (member, library) {
+      action(library, member);
+      output_flush_if_large(&listing);
+    }
+  }
+  for (; *names; names++) {
+    const Member *member = take_member(library, *names, options.instance);
+    if (member)
+      action(library, member);
+    else
+      fprintf(stderr, "no entry %s in archive\n", *names);
+  }
+}
+
 // ---- Members ----
 
 // What the walk gave may be a passing copy, so the member is made to point into the file.
@@ -172,4 +189,16 @@ Member *member_from_file(const Library *library, const char *path) {
     member->stored.mode = status.st_mode;
   }
   return member;
+}
+
+// A piece at a time, so that not even a large member is all in memory.
+void write_contents(Output *output, const Member *member) {
+  enum { PIECE_SIZE = 512 * KIB };
+  for (Text rest = member->contents; rest.length;) {
+    Text piece = {rest.bytes, MIN(rest.length, PIECE_SIZE)};
+    output_write_soon(output, piece);
+    if (thread_index == 0)
+      release_part(member->file, piece);
+    rest = text_after(rest, piece.length);
+  }
 }

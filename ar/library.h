@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/output.h"
 #include "libelf-lite/archive_writer.h"
 
 typedef struct Member Member;
@@ -49,6 +50,13 @@ Member *find_member(Library *library, const char *name);
 
 // The same, but it skips to the given instance, from 1, and no later search finds that member.
 Member *take_member(Library *library, const char *name, long instance);
+
+typedef void MemberAction(const Library *library, const Member *member);
+
+// Acts on the members with these names, up to a null; on all of them if there is no name.
+void act_on_members(Library *library, char **names, MemberAction *action);
+
+void write_contents(Output *output, const Member *member);
 
 void insert_member(Library *library, Member *member, Member *after);
 void remove_member(Library *library, Member *member);

@@ -61,11 +61,11 @@ void save_library(const Library *library) {
   const NewMember *stored = archive.members;
   each_member (member, library) {
     put_bytes(&output.buffer, &stored++->header, sizeof(struct ar_hdr));
-    Text contents = library->is_thin ? TEXT("") : member->contents;
-    output_write_soon(&output, contents);
-    put_repeated(&output.buffer, '\n', contents.length % 2);
+    if (!library->is_thin) {
+      write_contents(&output, member);
+      put_repeated(&output.buffer, '\n', member->contents.length % 2);
+    }
     output_flush_if_large(&output);
-    release_part(member->file, member->contents);
   }
   output_close(&output);
 }

@@ -101,6 +101,13 @@ const ElfSection *elf_find_section_of_type(const ElfFile *file, uint32_t type) {
   return NULL;
 }
 
+const ElfSegment *elf_find_segment(const ElfFile *file, uint32_t type) {
+  for (uint32_t i = 0; i < file->segment_count; i++)
+    if (file->segments[i].p_type == type)
+      return &file->segments[i];
+  return NULL;
+}
+
 ElfError elf_read_symbols(const ElfFile *file, uint32_t type, ElfSymbols *symbols) {
   *symbols = (ElfSymbols){0};
   const ElfSection *table = elf_find_section_of_type(file, type);

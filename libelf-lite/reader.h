@@ -74,6 +74,7 @@ static inline Text elf_section_bytes(const ElfFile *file, const ElfSection *sect
 // These return the first match, or null.
 const ElfSection *elf_find_section(const ElfFile *file, const char *name);
 const ElfSection *elf_find_section_of_type(const ElfFile *file, uint32_t type);
+const ElfSegment *elf_find_segment(const ElfFile *file, uint32_t type);
 
 // ---- Symbols ----
 

@@ -1,7 +1,7 @@
 // objdump -s: a section's bytes, in hexadecimal and as text.
 #include "common/inspect/columns.h"
+#include "common/inspect/files.h"
 #include "common/inspect/json.h"
-#include "common/inspect/listing.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
 
@@ -66,5 +66,7 @@ void print_contents(const Object *object, const char *name, uint64_t address, ui
     put_line(out, address + at, address_digits, start * 2 % GROUP_DIGITS,
              (Text){bytes.bytes + at, MIN(stop - at, LINE_BYTES)});
     output_flush_if_large(&listing);
+    if (at % (64 * KIB) < LINE_BYTES)
+      release_visited_part((Text){bytes.bytes, at});
   }
 }

@@ -2,65 +2,21 @@
 // threads if there is enough code.
 #include "objdump/disassemble.h"
 
-#include "common/base/message.h"
 #include "common/base/threads.h"
+#include "common/inspect/files.h"
 #include "objdump/disassemble_lines.h"
 #include "objdump/names.h"
-#include "objdump/options.h"
+#include "objdump/section_filter.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
-
-// ---- Options ----
-
-bool set_disassembler_options(DisassemblyOptions *options, const char *words) {
-  X86Dialect *dialect = &options->dialect;
-  while (*words) {
-    Text word = {words, strcspn(words, ",")};
-    words += word.length + (words[word.length] == ',');
-    if (text_starts_with(word, TEXT("intel")) && !text_equal(word, TEXT("intel64")))
-      dialect->is_intel = true;
-    else if (text_starts_with(word, TEXT("att")))
-      dialect->is_intel = false;
-    else if (text_equal(word, TEXT("suffix")))
-      dialect->always_has_suffix = true;
-    else if (text_equal(word, TEXT("x86-64")))
-      dialect->code_size = 8;
-    else if (text_equal(word, TEXT("i386")))
-      dialect->code_size = 4;
-    else if (text_equal(word, TEXT("i8086")))
-      dialect->code_size = 2;
-    else if (word.length && !text_equal(word, TEXT("amd64")))
-      return false;
-  }
-  return true;
-}
-
-bool set_disassembler_machine(DisassemblyOptions *options, const char *name) {
-  static const struct {
-    const char *name;
-    uint8_t code_size;
-  } machines[] = {{"i386:x86-64", 8}, {"i386", 4}, {"i8086", 2}};
-  Text machine = text_of(name);
-  bool is_intel = text_ends_with(machine, TEXT(":intel"));
-  machine.length -= is_intel ? strlen(":intel") : 0;
-  for (size_t i = 0; i < COUNT_OF(machines); i++) {
-    if (text_equal(machine, text_of(machines[i].name))) {
-      options->dialect.code_size = machines[i].code_size;
-      options->dialect.is_intel |= is_intel;
-      return true;
-    }
-  }
-  return false;
-}
 
 // ---- Stretches ----
 
 typedef Vector(Stretch) StretchVector;
 
-static StretchVector cut_at_labels(const Listing *listing, uint64_t start, uint64_t stop) {
-  const CodeSection *section = &listing->section;
-  LabelList list = labels_of(listing->labels, section->index);
+static StretchVector cut_at_labels(const Code *code, uint64_t start, uint64_t stop) {
+  const CodeSection *section = &code->section;
+  LabelList list = labels_of(code->labels, section->index);
   uint32_t position = list.count ? find_in_list(list, section->address + start) : 0;
   StretchVector stretches = {0};
   while (start < stop) {
@@ -97,70 +53,41 @@ static void keep_named(StretchVector *stretches, Text name) {
   stretches->count = kept;
 }
 
-// ---- Listing in parallel ----
+// ---- Batches ----
 
-// A job is a run of stretches. Each is listed into its thread's buffer, and written in its turn.
-enum { JOB_SIZE = 8 * KIB, SMALLEST_SHARED_SECTION = 64 * KIB };
+// A batch is a run of stretches.
+enum { BATCH_SIZE = 4 * KIB, SMALLEST_SHARED_CODE = 64 * KIB };
 
 typedef struct {
-  const Listing *listing;
-  Output *output;
+  const Code *code;
   const Stretch *stretches;
-  IndexVector starts; // The first stretch of each job, and then their count.
-  Buffer buffers[MOST_THREADS];
-  size_t turn;
-  pthread_mutex_t lock;
-  pthread_cond_t turn_changed;
-} Work;
+  IndexVector starts; // The first stretch of each batch, and then their count.
+} Batches;
 
-typedef struct {
-  Work *work;
-  size_t index;
-} Job;
-
-static void write_in_turn(void *context, Buffer *out) {
-  const Job *job = context;
-  Work *work = job->work;
-  pthread_mutex_lock(&work->lock);
-  while (work->turn != job->index)
-    pthread_cond_wait(&work->turn_changed, &work->lock);
-  pthread_mutex_unlock(&work->lock);
-  output_write(work->output, out->bytes, out->length);
-  out->length = 0;
+static void list_batch(Buffer *out, const void *context, size_t index) {
+  const Batches *batches = context;
+  const Stretch *first = batches->stretches + batches->starts.items[index];
+  const Stretch *end = batches->stretches + batches->starts.items[index + 1];
+  if (thread_index == 0)
+    release_visited_part((Text){batches->code->section.bytes.bytes, first->start});
+  for (const Stretch *stretch = first; stretch < end; stretch++)
+    list_stretch(batches->code, *stretch, out);
 }
 
-static void run_job(void *context, size_t index) {
-  Work *work = context;
-  Job job = {work, index};
-  Buffer out = work->buffers[thread_index];
-  for (uint32_t i = work->starts.items[index]; i < work->starts.items[index + 1]; i++)
-    list_stretch(work->listing, work->stretches[i], &out, write_in_turn, &job);
-  write_in_turn(&job, &out);
-  work->buffers[thread_index] = out;
-  pthread_mutex_lock(&work->lock);
-  work->turn++;
-  pthread_cond_broadcast(&work->turn_changed);
-  pthread_mutex_unlock(&work->lock);
-}
-
-static void list_in_parallel(Output *output, const Listing *listing,
-                             const StretchVector *stretches) {
-  Work work = {listing, output, stretches->items, .lock = PTHREAD_MUTEX_INITIALIZER,
-               .turn_changed = PTHREAD_COND_INITIALIZER};
-  for (uint32_t i = 0; i < stretches->count; i++)
-    if (!i ||
-        stretches->items[i].start - stretches->items[vector_last(&work.starts)].start >= JOB_SIZE)
-      vector_push(&work.starts, i);
-  vector_push(&work.starts, stretches->count);
-  parallel_for(work.starts.count - 1, true, run_job, &work);
-  vector_free(&work.starts);
-  for (unsigned i = 0; i < MOST_THREADS; i++)
-    buffer_free(&work.buffers[i]);
-}
-
-static void flush_output(void *output, Buffer *out) {
-  (void)out;
-  output_flush(output);
+static void list_stretches(const Code *code, const StretchVector *stretches) {
+  const Stretch *items = stretches->items;
+  Batches batches = {code, items};
+  uint64_t size = 0;
+  for (uint32_t i = 0; i < stretches->count; i++) {
+    if (!i || items[i].start - items[vector_last(&batches.starts)].start >= BATCH_SIZE)
+      vector_push(&batches.starts, i);
+    size += items[i].stop - items[i].start;
+  }
+  vector_push(&batches.starts, stretches->count);
+  bool has_hook = code->options->before_line || code->options->instead_of_text;
+  list_batches(batches.starts.count - 1, size >= SMALLEST_SHARED_CODE && !has_hook, list_batch,
+               &batches);
+  vector_free(&batches.starts);
 }
 
 // ---- Sections ----
@@ -171,33 +98,25 @@ static unsigned address_width(uint64_t end, unsigned full_width) {
   return MIN(digits / 4 * 4 + 4, MAX(full_width, digits));
 }
 
-static void list_section(Output *output, Listing *listing) {
-  const DisassemblyOptions *options = listing->options;
-  const CodeSection *section = &listing->section;
+static void list_section(Code *code) {
+  const DisassemblyOptions *options = code->options;
+  const CodeSection *section = &code->section;
   uint64_t start = options->start_address - MIN(options->start_address, section->address);
   uint64_t stop = options->stop_address - MIN(options->stop_address, section->address);
   stop = MIN(stop, section->bytes.length);
   if (start >= stop)
     return;
-  listing->address_width =
-      address_width(section->address + section->bytes.length, address_digits(listing->labels));
+  code->address_width =
+      address_width(section->address + section->bytes.length, address_digits(code->labels));
   if (!options->instead_of_text) {
-    put_string(&output->buffer, "\nDisassembly of section ");
-    put_visible(&output->buffer, section->name);
-    put_string(&output->buffer, ":\n");
+    put_string(&listing.buffer, "\nDisassembly of section ");
+    put_visible(&listing.buffer, section->name);
+    put_string(&listing.buffer, ":\n");
   }
-  StretchVector stretches = cut_at_labels(listing, start, stop);
+  StretchVector stretches = cut_at_labels(code, start, stop);
   if (options->only_symbol)
     keep_named(&stretches, text_of(options->only_symbol));
-  bool has_hook = options->before_line || options->instead_of_text;
-  if (stop - start >= SMALLEST_SHARED_SECTION && stretches.count > 1 && !has_hook) {
-    list_in_parallel(output, listing, &stretches);
-  } else {
-    vector_each (stretch, &stretches) {
-      list_stretch(listing, *stretch, &output->buffer, flush_output, output);
-      output_flush_if_large(output);
-    }
-  }
+  list_stretches(code, &stretches);
   vector_free(&stretches);
 }
 
@@ -232,14 +151,14 @@ static CodeSection open_section(const Object *object, const Section *own,
   } else if (own->size) {
     void *zeros = mmap(NULL, own->size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (zeros == MAP_FAILED)
-      report("Reading section %s failed because: memory exhausted", own->name);
+      complain("Reading section %s failed because: memory exhausted", own->name);
     section.is_all_zeros = zeros != MAP_FAILED;
     section.bytes = (Text){zeros, section.is_all_zeros ? own->size : 0};
   }
   return section;
 }
 
-void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptions *options) {
+void disassemble_object(const Dump *dump, const DisassemblyOptions *options) {
   const Object *object = dump->object;
   Labels labels = read_labels(dump, options);
   SortVector sorted = {0};
@@ -250,12 +169,12 @@ void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptio
     CodeSection section = open_section(object, own, options);
     sort_relocations(&sorted, &object->elf, options->shows_relocations ? own->relocations : NULL,
                      object_is_linked(object) ? 0 : own->address);
-    Listing listing = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
+    Code code = {&labels, options, section, sorted.items, .relocation_count = sorted.count};
     if (options->shows_dynamic_relocations) {
-      listing.relocations = labels.slots.items;
-      listing.relocation_count = labels.slots.count;
+      code.relocations = labels.slots.items;
+      code.relocation_count = labels.slots.count;
     }
-    list_section(output, &listing);
+    list_section(&code);
     if (section.is_all_zeros)
       munmap((void *)section.bytes.bytes, section.bytes.length);
   }
@@ -263,9 +182,9 @@ void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptio
   free_labels(&labels);
 }
 
-void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options) {
+void disassemble_binary(Text contents, const DisassemblyOptions *options) {
   Labels labels = {.options = options};
-  Listing listing = {&labels, options, .section = {".data", 0, options->address_shift, contents}};
+  Code code = {&labels, options, .section = {".data", 0, options->address_shift, contents}};
   if (options->takes_all_sections || options->only_sections.count)
-    list_section(output, &listing);
+    list_section(&code);
 }

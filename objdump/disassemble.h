@@ -1,7 +1,7 @@
 // objdump -d and -D: walks a file's sections and symbols, and lists the instructions.
 #pragma once
 
-#include "common/base/output.h"
+#include "common/base/buffer.h"
 #include "common/base/vector.h"
 #include "objdump/dump.h"
 #include "objdump/x86/print.h"
@@ -47,11 +47,7 @@ typedef struct {
 #define DEFAULT_DISASSEMBLY_OPTIONS \
   { .dialect.code_size = 8, .stop_address = UINT64_MAX }
 
-// These obey the argument of -M and of -m. They return false for a word that they do not know.
-bool set_disassembler_options(DisassemblyOptions *options, const char *words);
-bool set_disassembler_machine(DisassemblyOptions *options, const char *name);
-
-void disassemble_object(Output *output, const Dump *dump, const DisassemblyOptions *options);
+void disassemble_object(const Dump *dump, const DisassemblyOptions *options);
 
 // -b binary: the whole file is one section, .data.
-void disassemble_binary(Output *output, Text contents, const DisassemblyOptions *options);
+void disassemble_binary(Text contents, const DisassemblyOptions *options);

@@ -5,12 +5,12 @@
 
 enum { COLUMN_WIDTH = 3 };
 
-static void gather_sources(Jumps *jumps, const Listing *listing, Stretch stretch) {
-  uint64_t base = listing->section.address, target;
+static void gather_sources(Jumps *jumps, const Code *code, Stretch stretch) {
+  uint64_t base = code->section.address, target;
   Decoded decoded;
   uint8_t spare[DECODE_WINDOW];
   for (uint64_t offset = stretch.start; offset < stretch.stop; offset += decoded.length) {
-    decode_at(listing, offset, stretch.stop, &decoded, spare);
+    decode_at(code, offset, stretch.stop, &decoded, spare);
     if (find_branch_target(&decoded, base + offset, &target) && target >= base + stretch.start &&
         target < base + stretch.stop)
       vector_push(&jumps->sources, (SortEntry){target, base + offset});
@@ -56,8 +56,8 @@ static void assign_levels(Jumps *jumps) {
   }
 }
 
-void find_jumps(Jumps *jumps, const Listing *listing, Stretch stretch) {
-  gather_sources(jumps, listing, stretch);
+void find_jumps(Jumps *jumps, const Code *code, Stretch stretch) {
+  gather_sources(jumps, code, stretch);
   vector_each (source, &jumps->sources) {
     if (!jumps->lines.count || vector_last(&jumps->lines).target != source->key)
       vector_push(&jumps->lines, (JumpLine){source->key, source->key, source->key,

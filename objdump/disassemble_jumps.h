@@ -16,6 +16,6 @@ typedef struct {
   unsigned levels;
 } Jumps;
 
-void find_jumps(Jumps *jumps, const Listing *listing, Stretch stretch);
+void find_jumps(Jumps *jumps, const Code *code, Stretch stretch);
 void free_jumps(Jumps *jumps);
 void put_jump_lines(Buffer *out, const Jumps *jumps, uint64_t address, ColorMode colors);

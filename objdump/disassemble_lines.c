@@ -1,6 +1,7 @@
 // Lists one stretch of a section, from a label to the next: a line for each instruction.
 #include "objdump/disassemble_lines.h"
 
+#include "common/inspect/listing.h"
 #include "libelf-lite/relocation_types.h"
 #include "objdump/disassemble_colors.h"
 #include "objdump/disassemble_jumps.h"
@@ -11,11 +12,11 @@ enum {
   DATA_BYTES_PER_LINE = 16,
   SKIPPED_ZEROS = 8,      // At least this many become "...",
   SKIPPED_LAST_ZEROS = 2, // and at most this many before the next label.
-  LARGE_OUTPUT = 250 * KIB,
+  LARGE_OUTPUT = 120 * KIB,
 };
 
 typedef struct {
-  const Listing *listing;
+  const Code *code;
   Buffer *out;
   Stretch stretch;
   unsigned bytes_per_line;
@@ -24,27 +25,26 @@ typedef struct {
 } Lister;
 
 // As in "0000000000001139 <main+0x4>", for a heading or for --prefix-addresses.
-static void put_named_address(Buffer *out, const Listing *listing, const Label *label,
-                              uint64_t address, bool has_name) {
-  if (!listing->options->hides_addresses) {
+static void put_named_address(Buffer *out, const Code *code, const Label *label, uint64_t address,
+                              bool has_name) {
+  if (!code->options->hides_addresses) {
     put_string(out, has_name ? "" : "0x");
-    put_hex(out, address, address_digits(listing->labels));
+    put_hex(out, address, address_digits(code->labels));
     put_string(out, has_name ? " " : "");
   }
   if (has_name)
-    put_label(out, label, &listing->section, address);
-  if (listing->options->shows_file_offsets)
-    put_file_offset(out, &listing->section, address);
+    put_label(out, label, &code->section, address);
+  if (code->options->shows_file_offsets)
+    put_file_offset(out, &code->section, address);
 }
 
 static inline void put_address_column(const Lister *lister, uint64_t address) {
-  const Listing *listing = lister->listing;
+  const Code *code = lister->code;
   char *to = buffer_reserve(lister->out, 2 * LONGEST_NUMBER);
-  if (!listing->options->hides_addresses) {
+  if (!code->options->hides_addresses) {
     unsigned digits = floor_log2(address | 1) / 4 + 1;
     memset(to, ' ', 16);
-    to = write_hex_loosely(to + listing->address_width - MIN(digits, listing->address_width),
-                           address);
+    to = write_hex_loosely(to + code->address_width - MIN(digits, code->address_width), address);
     *to++ = ':';
   }
   *to++ = '\t';
@@ -53,17 +53,16 @@ static inline void put_address_column(const Lister *lister, uint64_t address) {
 
 static inline __attribute__((always_inline)) void start_line(const Lister *lister,
                                                              uint64_t offset) {
-  const Listing *listing = lister->listing;
-  uint64_t address = listing->section.address + offset;
-  if (UNLIKELY(listing->options->prefixes_addresses) && !listing->options->hides_addresses) {
-    put_named_address(lister->out, listing, lister->stretch.label, address,
-                      listing->labels->all.count);
+  const Code *code = lister->code;
+  uint64_t address = code->section.address + offset;
+  if (UNLIKELY(code->options->prefixes_addresses) && !code->options->hides_addresses) {
+    put_named_address(lister->out, code, lister->stretch.label, address, code->labels->all.count);
     put_char(lister->out, ' ');
   } else {
     put_address_column(lister, address);
   }
   if (UNLIKELY(lister->jumps.levels))
-    put_jump_lines(lister->out, &lister->jumps, address, listing->options->jump_colors);
+    put_jump_lines(lister->out, &lister->jumps, address, code->options->jump_colors);
 }
 
 #define FOUR_BYTES(high, a, b, c, d) high a " " high b " " high c " " high d " "
@@ -90,7 +89,7 @@ static inline void put_hex_bytes(const Lister *lister, uint64_t offset, unsigned
   unsigned inside = MIN(count, lister->stretch.stop - MIN(offset, lister->stretch.stop));
   char *to = buffer_reserve(lister->out, 3 * MAX(count, width) + 32);
   for (unsigned i = 0; i < inside; i++, to += 3)
-    write_hex_byte(to, lister->listing->section.bytes.bytes[offset + i]);
+    write_hex_byte(to, lister->code->section.bytes.bytes[offset + i]);
   size_t spaces = count - inside + 3 * (width - MIN(count, width));
   buffer_commit(lister->out, (char *)memset(to, ' ', spaces) + spaces);
 }
@@ -106,7 +105,7 @@ static inline void put_code_bytes(const Lister *lister, const uint8_t *bytes, un
 }
 
 static void put_relocation(const Lister *lister, const SortEntry *entry) {
-  const DisassemblyOptions *options = lister->listing->options;
+  const DisassemblyOptions *options = lister->code->options;
   const ElfRelocation *relocation = (const ElfRelocation *)(uintptr_t)entry->value;
   const RelocationType *type = find_relocation_type(ELF64_R_TYPE(relocation->r_info));
   Buffer *out = lister->out;
@@ -117,38 +116,38 @@ static void put_relocation(const Lister *lister, const SortEntry *entry) {
   }
   put_string(out, type ? type->name : "*unknown*");
   put_char(out, '\t');
-  put_relocation_target(out, lister->listing->labels->dump, relocation,
+  put_relocation_target(out, lister->code->labels->dump, relocation,
                         options->shows_dynamic_relocations, 1);
   put_char(out, '\n');
 }
 
 // Returns whether there were any before `offset`.
 static inline bool put_relocations(Lister *lister, uint64_t offset) {
-  const Listing *listing = lister->listing;
-  uint64_t address = listing->section.address - listing->options->address_shift + offset;
+  const Code *code = lister->code;
+  uint64_t address = code->section.address - code->options->address_shift + offset;
   uint32_t first = lister->next_relocation;
-  while (lister->next_relocation < listing->relocation_count &&
-         listing->relocations[lister->next_relocation].key < address)
-    put_relocation(lister, &listing->relocations[lister->next_relocation++]);
+  while (lister->next_relocation < code->relocation_count &&
+         code->relocations[lister->next_relocation].key < address)
+    put_relocation(lister, &code->relocations[lister->next_relocation++]);
   return lister->next_relocation != first;
 }
 
 static inline void finish_line(Lister *lister, uint64_t end) {
-  bool is_wide = lister->listing->options->is_wide;
+  bool is_wide = lister->code->options->is_wide;
   if (!is_wide)
     put_char(lister->out, '\n');
-  bool has_relocations = lister->listing->relocation_count && put_relocations(lister, end);
+  bool has_relocations = lister->code->relocation_count && put_relocations(lister, end);
   if (!has_relocations && is_wide)
     put_char(lister->out, '\n');
 }
 
 // Returns how many bytes it skipped.
 static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
-  const char *bytes = lister->listing->section.bytes.bytes;
-  const DisassemblyOptions *options = lister->listing->options;
+  const char *bytes = lister->code->section.bytes.bytes;
+  const DisassemblyOptions *options = lister->code->options;
   if (LIKELY(bytes[offset]) || options->shows_zeros)
     return 0;
-  uint64_t end = lister->listing->section.is_all_zeros ? lister->stretch.stop : offset;
+  uint64_t end = lister->code->section.is_all_zeros ? lister->stretch.stop : offset;
   while (end < lister->stretch.stop && !bytes[end])
     end++;
   uint64_t count = end - offset;
@@ -160,7 +159,7 @@ static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
     put_string(lister->out, "\t...");
     if (options->shows_file_offsets && offset + count < lister->stretch.stop)
       put_format(lister->out, " (skipping %lu zeroes, resuming at file offset: 0x%lx)", count,
-                 lister->listing->section.file_offset + offset + count);
+                 lister->code->section.file_offset + offset + count);
     put_char(lister->out, '\n');
     put_relocations(lister, offset + count);
   }
@@ -170,12 +169,12 @@ static inline uint64_t skip_zeros(Lister *lister, uint64_t offset) {
 static uint64_t list_data(Lister *lister, uint64_t offset) {
   unsigned count = MIN(lister->bytes_per_line, lister->stretch.stop - offset);
   start_line(lister, offset);
-  if (!lister->listing->options->hides_bytes) {
+  if (!lister->code->options->hides_bytes) {
     put_hex_bytes(lister, offset, count, lister->bytes_per_line);
     put_string(lister->out, "    ");
   }
   for (unsigned i = 0; i < count; i++) {
-    char byte = lister->listing->section.bytes.bytes[offset + i];
+    char byte = lister->code->section.bytes.bytes[offset + i];
     put_char(lister->out, byte >= ' ' && byte < 0x7f ? byte : '.');
   }
   finish_line(lister, offset + count);
@@ -184,30 +183,30 @@ static uint64_t list_data(Lister *lister, uint64_t offset) {
 
 static inline void put_instruction_text(const Lister *lister, Buffer *out, const Decoded *decoded,
                                         uint64_t address) {
-  const Listing *listing = lister->listing;
+  const Code *code = lister->code;
   size_t start = out->length;
   Reference reference;
   buffer_commit(out, print_instruction(buffer_reserve(out, LONGEST_INSTRUCTION_TEXT), decoded,
-                                       listing->options->dialect, address, &reference));
+                                       code->options->dialect, address, &reference));
   size_t reference_start = out->length;
   if (reference.is_present)
-    put_reference(out, listing->labels, &listing->section, reference.address);
+    put_reference(out, code->labels, &code->section, reference.address);
   size_t note_start = out->length;
-  if (UNLIKELY(listing->options->shows_file_offsets) && reference.is_present)
-    put_file_offset(out, &listing->section, reference.address);
-  if (UNLIKELY(listing->options->colors))
-    add_colors(out, start, reference_start, note_start, listing->options->colors);
+  if (UNLIKELY(code->options->shows_file_offsets) && reference.is_present)
+    put_file_offset(out, &code->section, reference.address);
+  if (UNLIKELY(code->options->colors))
+    add_colors(out, start, reference_start, note_start, code->options->colors);
 }
 
 // Returns whether the hook stands in for the usual line.
 static bool call_hooks(const Lister *lister, const Decoded *decoded, uint64_t offset) {
-  const Listing *listing = lister->listing;
-  const DisassemblyOptions *options = listing->options;
-  const Dump *dump = listing->labels->dump;
+  const Code *code = lister->code;
+  const DisassemblyOptions *options = code->options;
+  const Dump *dump = code->labels->dump;
   ListedInstruction instruction = {
-      .section = dump ? object_section(dump->object, listing->section.index) : NULL,
-      .address = listing->section.address + offset,
-      .bytes = {listing->section.bytes.bytes + offset, decoded->length},
+      .section = dump ? object_section(dump->object, code->section.index) : NULL,
+      .address = code->section.address + offset,
+      .bytes = {code->section.bytes.bytes + offset, decoded->length},
       .label = lister->stretch.label ? lister->stretch.label->name.bytes : NULL};
   if (!options->instead_of_text) {
     options->before_line(dump, lister->out, &instruction);
@@ -222,10 +221,10 @@ static bool call_hooks(const Lister *lister, const Decoded *decoded, uint64_t of
 }
 
 static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
-  const DisassemblyOptions *options = lister->listing->options;
+  const DisassemblyOptions *options = lister->code->options;
   Decoded decoded;
   uint8_t spare[DECODE_WINDOW];
-  decode_at(lister->listing, offset, lister->stretch.stop, &decoded, spare);
+  decode_at(lister->code, offset, lister->stretch.stop, &decoded, spare);
   if (UNLIKELY(options->before_line || options->instead_of_text) &&
       call_hooks(lister, &decoded, offset))
     return decoded.length;
@@ -241,7 +240,7 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
       put_hex_bytes(lister, offset, shown, width);
     put_char(lister->out, '\t');
   }
-  put_instruction_text(lister, lister->out, &decoded, lister->listing->section.address + offset);
+  put_instruction_text(lister, lister->out, &decoded, lister->code->section.address + offset);
   for (; shown < length; shown += width) {
     put_char(lister->out, '\n');
     start_line(lister, offset + shown);
@@ -251,48 +250,47 @@ static inline uint64_t list_instruction(Lister *lister, uint64_t offset) {
   return length;
 }
 
-static void put_heading(const Listing *listing, Stretch stretch, Buffer *out) {
-  uint64_t address = listing->section.address + stretch.start;
+static void put_heading(const Code *code, Stretch stretch, Buffer *out) {
+  uint64_t address = code->section.address + stretch.start;
   put_char(out, '\n');
-  put_named_address(out, listing, stretch.label, address, true);
+  put_named_address(out, code, stretch.label, address, true);
   put_string(out, ":\n");
-  if (!listing->options->shows_all_labels || !stretch.label)
+  if (!code->options->shows_all_labels || !stretch.label)
     return;
-  LabelList list = labels_of(listing->labels, listing->section.index);
+  LabelList list = labels_of(code->labels, code->section.index);
   for (uint32_t i = find_in_list(list, address) + 1;
        i < list.count && list.items[i]->address == address; i++) {
-    put_named_address(out, listing, list.items[i], address, true);
+    put_named_address(out, code, list.items[i], address, true);
     put_string(out, ":\n");
   }
 }
 
-void list_stretch(const Listing *listing, Stretch stretch, Buffer *out, Drain *drain,
-                  void *context) {
-  const DisassemblyOptions *options = listing->options;
-  uint64_t address = listing->section.address + stretch.start;
+void list_stretch(const Code *code, Stretch stretch, Buffer *out) {
+  const DisassemblyOptions *options = code->options;
+  uint64_t address = code->section.address + stretch.start;
   bool is_data = !options->takes_all_sections && stretch.label &&
                  stretch.label->address <= address &&
                  (stretch.label->type == STT_OBJECT || stretch.label->type == STT_COMMON);
-  Lister lister = {listing, out, stretch,
+  Lister lister = {code, out, stretch,
                    .bytes_per_line = options->bytes_per_line
                                          ?: is_data ? DATA_BYTES_PER_LINE
                                                     : CODE_BYTES_PER_LINE};
   if (is_data && options->instead_of_text)
     return;
   address -= options->address_shift;
-  if (listing->relocation_count && address)
+  if (code->relocation_count && address)
     lister.next_relocation =
-        count_keys_up_to(listing->relocations, listing->relocation_count, address - 1);
+        count_keys_up_to(code->relocations, code->relocation_count, address - 1);
   if (!options->instead_of_text && !options->prefixes_addresses)
-    put_heading(listing, stretch, out);
+    put_heading(code, stretch, out);
   if (options->visualizes_jumps && !is_data)
-    find_jumps(&lister.jumps, listing, stretch);
+    find_jumps(&lister.jumps, code, stretch);
   for (uint64_t offset = stretch.start; offset < stretch.stop;) {
     offset += skip_zeros(&lister, offset)
                   ?: is_data ? list_data(&lister, offset)
                              : list_instruction(&lister, offset);
     if (UNLIKELY(out->length >= LARGE_OUTPUT))
-      drain(context, out);
+      flush_batch(out);
   }
   free_jumps(&lister.jumps);
 }

@@ -4,6 +4,7 @@
 #include "common/inspect/json.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
+#include "objdump/section_filter.h"
 #include "objdump/source.h"
 
 static void put_title(const char *before, const char *name, const char *after) {
@@ -113,7 +114,7 @@ static void dump_object(Object *object) {
     print_all_contents(object);
   if (command.code) {
     start_source_listing();
-    disassemble_object(&listing, &dump, &command.listing);
+    disassemble_object(&dump, &command.listing);
   }
 }
 
@@ -133,7 +134,7 @@ static bool dump_raw_binary(const char *path) {
   if (command.contents)
     print_contents(NULL, ".data", command.listing.address_shift, 0, contents);
   if (command.code)
-    disassemble_binary(&listing, contents, &command.listing);
+    disassemble_binary(contents, &command.listing);
   return true;
 }
 

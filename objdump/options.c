@@ -1,9 +1,9 @@
 // Reads objdump's command line.
 #include "objdump/options.h"
 
+#include "common/base/output.h"
 #include "common/inspect/command_line.h"
 #include "common/inspect/demangle.h"
-#include "common/inspect/listing.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -185,6 +185,48 @@ static ColorMode color_mode(const char *option) {
   return COLOR_EXTENDED;
 }
 
+// These two obey -M and -m. They return false for a word that they do not know.
+static bool set_disassembler_options(DisassemblyOptions *options, const char *words) {
+  X86Dialect *dialect = &options->dialect;
+  while (*words) {
+    Text word = {words, strcspn(words, ",")};
+    words += word.length + (words[word.length] == ',');
+    if (text_starts_with(word, TEXT("intel")) && !text_equal(word, TEXT("intel64")))
+      dialect->is_intel = true;
+    else if (text_starts_with(word, TEXT("att")))
+      dialect->is_intel = false;
+    else if (text_equal(word, TEXT("suffix")))
+      dialect->always_has_suffix = true;
+    else if (text_equal(word, TEXT("x86-64")))
+      dialect->code_size = 8;
+    else if (text_equal(word, TEXT("i386")))
+      dialect->code_size = 4;
+    else if (text_equal(word, TEXT("i8086")))
+      dialect->code_size = 2;
+    else if (word.length && !text_equal(word, TEXT("amd64")))
+      return false;
+  }
+  return true;
+}
+
+static bool set_disassembler_machine(DisassemblyOptions *options, const char *name) {
+  static const struct {
+    const char *name;
+    uint8_t code_size;
+  } machines[] = {{"i386:x86-64", 8}, {"i386", 4}, {"i8086", 2}};
+  Text machine = text_of(name);
+  bool is_intel = text_ends_with(machine, TEXT(":intel"));
+  machine.length -= is_intel ? strlen(":intel") : 0;
+  for (size_t i = 0; i < COUNT_OF(machines); i++) {
+    if (text_equal(machine, text_of(machines[i].name))) {
+      options->dialect.code_size = machines[i].code_size;
+      options->dialect.is_intel |= is_intel;
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool has_link_option, has_bytes_option;
 
 static void apply_dwarf_option(void) {
@@ -315,22 +357,4 @@ void parse_options(int argc, char **argv) {
   command.listing.shows_file_offsets &= !command.json;
   command.paths = input_paths(argv);
   check_combination();
-}
-
-// ---- -j ----
-
-static bool has_met_section;
-
-bool is_chosen_section(const char *name) {
-  vector_each (chosen, &command.listing.only_sections)
-    if (string_equal(*chosen, name))
-      return has_met_section = true;
-  return !command.listing.only_sections.count;
-}
-
-void check_chosen_sections(void) {
-  const StringVector *names = &command.listing.only_sections;
-  for (uint32_t i = names->count; i && !has_met_section; i--)
-    complain_and_fail("section '%s' mentioned in a -j option, but not found in any input file",
-                      names->items[i - 1]);
 }

@@ -25,9 +25,3 @@ typedef struct {
 extern Options command;
 
 void parse_options(int argc, char **argv);
-
-// Whether -j lets this section through. It also notes which of the names were met.
-bool is_chosen_section(const char *name);
-
-// Reports the names given with -j, if no file had any of them.
-void check_chosen_sections(void);

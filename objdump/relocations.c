@@ -5,6 +5,7 @@
 #include "libelf-lite/relocation_types.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
+#include "objdump/section_filter.h"
 
 #define COLUMN_HEADINGS "\nOFFSET           TYPE              VALUE\n"
 

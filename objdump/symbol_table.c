@@ -5,6 +5,7 @@
 #include "common/inspect/listing.h"
 #include "objdump/dump.h"
 #include "objdump/options.h"
+#include "objdump/section_filter.h"
 
 static char scope_letter(const Symbol *symbol) {
   if (symbol->binding == STB_GLOBAL)

@@ -64,10 +64,8 @@ static Share *add_section(const char *name, Side side, uint64_t size) {
 
 // In a linked file, a thread-local symbol's value counts from the start of the thread's data.
 static uint64_t thread_data_address(const ElfFile *file) {
-  for (uint32_t i = 0; i < file->segment_count; i++)
-    if (file->segments[i].p_type == PT_TLS)
-      return file->segments[i].p_vaddr;
-  return 0;
+  const ElfSegment *segment = elf_find_segment(file, PT_TLS);
+  return segment ? segment->p_vaddr : 0;
 }
 
 // Each byte goes to the first symbol that covers it, so the shares add up to the section's size.

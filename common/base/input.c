@@ -135,9 +135,9 @@ bool open_binary_file(BinaryFile *file, const char *path) {
 
 void release_part(BinaryFile *file, Text part) {
   enum { STEP = 256 * KIB };
-  if (!file->is_mapped)
+  size_t end = (uintptr_t)part.bytes + part.length - (uintptr_t)file->contents.bytes;
+  if (!file->is_mapped || end > file->contents.length)
     return;
-  size_t end = part.bytes + part.length - file->contents.bytes;
   end = end == file->contents.length ? end : end & -STEP;
   size_t start = end < file->released ? 0 : file->released; // It may be a second pass.
   if (start < end)

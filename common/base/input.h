@@ -42,7 +42,8 @@ static inline bool has_descriptor(const BinaryFile *file) {
 }
 
 // Says that the caller, going through the file in order, is done with `part`. Pages are given back
-// from time to time; looking at them again is allowed, and costs a fault.
+// from time to time; looking at them again is allowed, and costs a fault. A part of anything else
+// is left alone.
 void release_part(BinaryFile *file, Text part);
 
 // Drops a UTF-8 byte-order mark from text that a person saved. Returns null, or why the text

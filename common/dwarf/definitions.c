@@ -152,13 +152,6 @@ static void add_variable(Reader *reader, const DwarfEntry *entry) {
                    (DwarfRange){address, address + 1, new_definition(reader, entry)});
 }
 
-static bool has_thread_data(const ElfFile *file) {
-  for (uint32_t i = 0; i < file->segment_count; i++)
-    if (file->segments[i].p_type == PT_TLS)
-      return true;
-  return false;
-}
-
 // ---- The walk, and the index ----
 
 static void read_unit(Reader *reader) {
@@ -210,7 +203,7 @@ DwarfDefinitions *dwarf_read_definitions(const ElfFile *file, Arena *arena) {
   if (!reader.info.units.count)
     return reader.found;
   reader.found->unit_count = reader.info.units.count;
-  reader.has_thread_data = has_thread_data(file);
+  reader.has_thread_data = elf_find_segment(file, PT_TLS);
   reader.old_ranges = dwarf_section(file, ".debug_ranges", arena);
   reader.range_lists = dwarf_section(file, ".debug_rnglists", arena);
   vector_each (unit, &reader.info.units) {

@@ -79,3 +79,7 @@ InputOutcome visit_file(const char *path, const Visitor *visitor) {
   bool is_object = visit_object(&(Object){.name = path}, input.contents, visitor);
   return is_object ? INPUT_FINE : INPUT_NOT_RECOGNIZED;
 }
+
+void release_visited_part(Text part) {
+  release_part(&input, part);
+}

@@ -22,3 +22,6 @@ bool load_input(const char *path, BinaryFile *file);
 
 // Reports what is wrong itself. The visitor's object, with its names, lasts until it returns.
 InputOutcome visit_file(const char *path, const Visitor *visitor);
+
+// As release_part, for the file being visited.
+void release_visited_part(Text part);

@@ -2,6 +2,7 @@
 #include "common/inspect/source_map.h"
 
 #include "common/base/sort.h"
+#include "common/compression.h"
 #include "common/dwarf/lines.h"
 #include "common/inspect/debug_file.h"
 #include "common/inspect/declarations.h"
@@ -70,9 +71,9 @@ SourceMap *new_source_map(Object *object) {
 // binutils takes compressed DWARF for damaged if it would be ten times as large as its file.
 static bool is_too_big(const ElfFile *file) {
   const ElfSection *section = elf_find_section(file, ".debug_info");
-  Text stored = section ? elf_section_bytes(file, section) : TEXT("");
-  return stored.length >= sizeof(Elf64_Chdr) && (section->sh_flags & SHF_COMPRESSED) &&
-         load64(stored.bytes + offsetof(Elf64_Chdr, ch_size)) / 10 > file->contents.length;
+  StoredSection stored;
+  return section && !read_stored_section(file, section, &stored) &&
+         stored.size / 10 > file->contents.length;
 }
 
 static void read_on_first_use(SourceMap *map) {
