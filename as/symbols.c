@@ -12,7 +12,6 @@ SymbolVector all_symbols;
 LateSymbolVector late_symbols;
 
 static NameTable names;
-static Arena spellings;
 static IndexVector symbol_of_name;
 static Vector(SymbolDetails) details;
 
@@ -151,7 +150,7 @@ SymbolId symbol_named(Text name) {
   uint32_t number = numbered_name(name) ?: name_table_intern_hashed(&names, name, hash_text(name));
   if (number == symbol_of_name.count) {
     // Copies lie close together, and so are still in cache when the name is next compared.
-    names.names.items[number].bytes = arena_copy(&spellings, name.bytes, name.length);
+    names.names.items[number].bytes = text_to_string(name);
     vector_push(&symbol_of_name, 0);
   }
   SymbolId *holder = holder_of(number);
@@ -243,8 +242,7 @@ SymbolId numeric_label(uint64_t number, bool is_forward) {
     reject("backward ref to unknown label \"%lu:\"", number);
   char name[3 * LONGEST_NUMBER] = ".L";
   char *end = write_unsigned(stpcpy(write_unsigned(name + 2, number), INSTANCE_MARK), instance);
-  return find_symbol(text_between(name, end))
-             ?: symbol_named(text_of(text_to_string(text_between(name, end))));
+  return symbol_named(text_between(name, end));
 }
 
 void define_numeric_label(uint64_t number) {

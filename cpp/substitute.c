@@ -126,8 +126,9 @@ static Token stringize(const Token *name, const Token *tokens, uint32_t count) {
   unsigned backslashes = 0;
   spelling.length = 0;
   put_char(&spelling, '"');
-  for (const Token *token = tokens; token < tokens + count; token++) {
-    if (token > tokens && has_space_before(token))
+  for (uint32_t i = 0; i < count; i++) {
+    const Token *token = &tokens[i];
+    if (i && has_space_before(token))
       put_char(&spelling, ' ');
     if (token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER)
       put_escaped(&spelling, token_text(token));

@@ -126,8 +126,6 @@ static bool is_wanted(const DisassemblyOptions *options, const Section *section)
          (is_code || options->takes_all_sections || options->only_sections.count);
 }
 
-typedef Vector(SortEntry) SortVector;
-
 // The table holds room to sort in after its entries.
 static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfSection *table,
                              uint64_t base) {
