@@ -1,9 +1,9 @@
 // Takes the place of musl's strerror, whose words are not always those that GNU's tools print.
 #include "common/base/core.h"
 
-char *strerror(int number) {
+char *strerror(int errnum) {
   static char *const texts[] = {
 #include "error_texts.inc"
   };
-  return (size_t)number < COUNT_OF(texts) ? texts[number] : "Unknown error";
+  return (size_t)errnum < COUNT_OF(texts) ? texts[errnum] : "Unknown error";
 }
