@@ -92,18 +92,27 @@ const char *read_stored_section(const ElfFile *file, const ElfSection *section,
   return stored->size / best_ratio > stored->data.length ? damaged : NULL;
 }
 
-const char *decompress_section(const StoredSection *stored, char *to) {
-  Text data = stored->data;
-  if (stored->format == COMPRESSION_ZSTD)
-    return ZSTD_decompress(to, stored->size, data.bytes, data.length) == stored->size ? NULL
-                                                                                      : damaged;
-  struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-  if (!decompressor)
+// Each thread keeps its decompressors: making one can cost more than a small section does.
+static bool inflate_section(Text data, char *to, size_t size) {
+  static _Thread_local struct libdeflate_decompressor *decompressor;
+  if (!decompressor && !(decompressor = libdeflate_alloc_decompressor()))
     fatal("out of memory");
-  enum libdeflate_result result =
-      libdeflate_zlib_decompress(decompressor, data.bytes, data.length, to, stored->size, NULL);
-  libdeflate_free_decompressor(decompressor);
-  return result == LIBDEFLATE_SUCCESS ? NULL : damaged;
+  return libdeflate_zlib_decompress(decompressor, data.bytes, data.length, to, size, NULL) ==
+         LIBDEFLATE_SUCCESS;
+}
+
+static bool unpack_with_zstd(Text data, char *to, size_t size) {
+  static _Thread_local ZSTD_DCtx *decompressor;
+  if (!decompressor && !(decompressor = ZSTD_createDCtx()))
+    fatal("out of memory");
+  return ZSTD_decompressDCtx(decompressor, to, size, data.bytes, data.length) == size;
+}
+
+const char *decompress_section(const StoredSection *stored, char *to) {
+  bool is_whole = stored->format == COMPRESSION_ZLIB
+                      ? inflate_section(stored->data, to, stored->size)
+                      : unpack_with_zstd(stored->data, to, stored->size);
+  return is_whole ? NULL : damaged;
 }
 
 const char *read_section_contents(const ElfFile *file, const ElfSection *section, Arena *arena,

@@ -19,6 +19,12 @@ static void add_extent(Chunks *all, Chunk extent) {
   vector_push(&all->list, (Chunk){start, start, extent.part});
 }
 
+// Null unless they can be written as they are.
+static const char *finished_bytes(const InputSection *member) {
+  bool is_whole = member->kind == SECTION_PLAIN || member->kind == SECTION_TABLE;
+  return is_whole && !member->relocation_count ? member->bytes : NULL;
+}
+
 // Only the members in which a chunk would end are looked at.
 static void cut_section(Chunks *all, uint32_t part) {
   const OutputSection *output = all->parts.items[part];
@@ -30,10 +36,8 @@ static void cut_section(Chunks *all, uint32_t part) {
     uint32_t at_limit = first_member_after(output, limit - MIN(base, limit));
     next = MAX(next, MIN(at_limit, output->members.count - 1));
     const InputSection *member = output->members.items[next];
-    add_extent(
-        all,
-        (Chunk){base + member->offset, base + member->offset + member->size, part,
-                member->relocation_count || member->kind != SECTION_PLAIN ? NULL : member->bytes});
+    uint64_t start = base + member->offset;
+    add_extent(all, (Chunk){start, start + member->size, part, finished_bytes(member)});
   }
 }
 

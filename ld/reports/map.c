@@ -1,4 +1,5 @@
 // -Map: where everything went. It is laid out as GNU ld's is, since tools parse it.
+#include "common/inspect/listing.h"
 #include "ld/relocations/target.h"
 #include "ld/reports/reports.h"
 
@@ -7,20 +8,39 @@
 // A first column that is too wide gets a line to itself.
 static void put_column(Buffer *out, const char *indent, const char *text, int width) {
   int length = strlen(indent) + strlen(text);
-  put_format(out, "%s%s", indent, text);
+  put_string(out, indent);
+  put_string(out, text);
   if (length >= width - 1)
     put_char(out, '\n');
   put_repeated(out, ' ', length >= width - 1 ? width : width - length);
 }
 
+static void put_address(Buffer *out, uint64_t address) {
+  put_string(out, "0x");
+  put_hex(out, address, 16);
+}
+
 static void put_extent(Buffer *out, const char *indent, const char *name, uint64_t address,
                        uint64_t size) {
   put_column(out, indent, name, 16);
-  put_format(out, "0x%016" PRIx64 " %10s", address, format_string("0x%" PRIx64, size));
+  put_address(out, address);
+  unsigned digits = floor_log2(size | 1) / 4 + 1;
+  put_repeated(out, ' ', 9 - MIN(digits, 8));
+  put_string(out, "0x");
+  put_hex(out, size, 1);
 }
 
-static void put_label(Buffer *out, uint64_t address, const char *text) {
-  put_format(out, "%16s0x%016" PRIx64 "%16s%s\n", "", address, "", text);
+static void start_label(Buffer *out, uint64_t address) {
+  put_repeated(out, ' ', 16);
+  put_address(out, address);
+  put_repeated(out, ' ', 16);
+}
+
+static void put_section(Buffer *out, const InputSection *section, uint64_t address) {
+  put_extent(out, " ", section->name, address, section->size);
+  put_char(out, ' ');
+  put_file_name(out, section->file);
+  put_char(out, '\n');
 }
 
 static void put_members_taken(const Link *link, Buffer *out) {
@@ -40,10 +60,8 @@ static void put_discarded(const Link *link, Buffer *out) {
   put_string(out, "\nDiscarded input sections\n\n");
   for (uint32_t i = 1; i < link->objects.count; i++) {
     vector_each (section, &link->objects.items[i]->sections) {
-      if (!section->is_live) {
-        put_extent(out, " ", section->name, 0, section->size);
-        put_format(out, " %s\n", file_name(section->file));
-      }
+      if (!section->is_live)
+        put_section(out, section, 0);
     }
   }
 }
@@ -59,27 +77,34 @@ static void put_regions(const Link *link, Buffer *out) {
 
 typedef struct {
   const Link *link;
-  Output *file;
-  SortVector symbols; // By address.
+  SortVector symbols;           // By address.
+  InputSection *const *members; // Of the rule that is being listed.
 } Map;
 
-static void put_member(Map *map, const InputSection *member) {
-  Buffer *out = &map->file->buffer;
+static void put_member(Buffer *out, const Map *map, const InputSection *member) {
   uint64_t address = section_address(member);
-  put_extent(out, " ", member->name, address, member->size);
-  put_format(out, " %s\n", file_name(member->file));
+  put_section(out, member, address);
   const SortEntry *symbols = map->symbols.items;
   uint32_t i = address ? count_keys_up_to(symbols, map->symbols.count, address - 1) : 0;
   for (; i < map->symbols.count && symbols[i].key - address <= member->size; i++) {
     const Symbol *symbol = symbol_numbered(map->link, symbols[i].value);
-    if (symbol->section == member)
-      put_label(out, symbols[i].key, display_name(map->link, symbol));
+    if (symbol->section != member)
+      continue;
+    start_label(out, symbols[i].key);
+    put_display_name(out, map->link, symbol);
+    put_char(out, '\n');
   }
-  output_flush_if_large(map->file);
+}
+
+static void put_members(Buffer *out, const void *context, size_t start, size_t end) {
+  const Map *map = context;
+  for (size_t i = start; i < end; i++)
+    if (map->members[i]->size || map->members[i]->index)
+      put_member(out, map, map->members[i]);
 }
 
 static void put_statements(Map *map, Statements statements) {
-  Buffer *out = &map->file->buffer;
+  Buffer *out = &listing.buffer;
   vector_each (next, &statements) {
     const Statement *statement = *next;
     if (statement->kind == STATEMENT_SECTION && statement->section->size) {
@@ -93,20 +118,20 @@ static void put_statements(Map *map, Statements statements) {
     } else if (statement->kind == STATEMENT_RULE) {
       if (statement->text.length)
         put_format(out, " %.*s\n", TEXT_ARGUMENTS(statement->text));
-      vector_each (member, &statement->rule->members)
-        if ((*member)->size || (*member)->index)
-          put_member(map, *member);
+      map->members = statement->rule->members.items;
+      list_records(statement->rule->members.count, is_large(map->link), put_members, map);
     } else if (statement->kind == STATEMENT_DATA) {
       put_extent(out, "", "", section_address(statement->data), statement->data->size);
       put_format(out, " %.*s\n", TEXT_ARGUMENTS(statement->text));
     } else if (statement->is_active && statement->text.length) {
-      put_label(out, statement->result, text_to_string(statement->text));
+      start_label(out, statement->result);
+      put_format(out, "%.*s\n", TEXT_ARGUMENTS(statement->text));
     }
   }
 }
 
-void put_map(const Link *link, Output *file) {
-  Map map = {.link = link, .file = file};
+void put_map(const Link *link) {
+  Map map = {.link = link};
   for (uint32_t number = 0; number < symbol_count(link); number++) {
     const Symbol *symbol = symbol_numbered(link, number);
     if (symbol->section && symbol->section->is_live && (symbol->section->flags & SHF_ALLOC))
@@ -115,13 +140,13 @@ void put_map(const Link *link, Output *file) {
   }
   sort_vector(&map.symbols);
 
-  put_members_taken(link, &file->buffer);
-  put_discarded(link, &file->buffer);
-  put_regions(link, &file->buffer);
-  put_string(&file->buffer, "\nLinker script and memory map\n\n");
+  put_members_taken(link, &listing.buffer);
+  put_discarded(link, &listing.buffer);
+  put_regions(link, &listing.buffer);
+  put_string(&listing.buffer, "\nLinker script and memory map\n\n");
   vector_each (path, &link->opened_paths)
-    put_format(&file->buffer, "LOAD %s\n", *path);
+    put_format(&listing.buffer, "LOAD %s\n", *path);
   put_statements(&map, link->script.statements);
-  put_format(&file->buffer, "OUTPUT(%s %s)\n", output_path(&link->options),
+  put_format(&listing.buffer, "OUTPUT(%s %s)\n", output_path(&link->options),
              link->options.raw_image ? "binary" : "elf64-x86-64");
 }

@@ -1,15 +1,30 @@
 // What messages call files, symbols and places, and the ways of printing them.
 #include "common/base/output.h"
 #include "common/dwarf/lines.h"
+#include "common/inspect/demangle.h"
 #include "ld/reports/reports.h"
 
 #include <inttypes.h>
-#include <libiberty/demangle.h>
+
+static const char *finish_string(Buffer *buffer) {
+  const char *string = text_to_string(buffer_text(buffer));
+  buffer_free(buffer);
+  return string;
+}
+
+void put_file_name(Buffer *out, const InputFile *file) {
+  put_string(out, file ? file->path : "the command line");
+  if (file && file->member.length) {
+    put_char(out, '(');
+    put_text(out, file->member);
+    put_char(out, ')');
+  }
+}
 
 const char *file_name(const InputFile *file) {
-  if (!file || !file->member.length)
-    return file ? file->path : "the command line";
-  return format_string("%s(%.*s)", file->path, TEXT_ARGUMENTS(file->member));
+  Buffer name = {0};
+  put_file_name(&name, file);
+  return finish_string(&name);
 }
 
 const char *section_title(const InputSection *section) {
@@ -23,8 +38,9 @@ const char *local_symbol_name(const InputFile *file, uint32_t index) {
   return elf_section_name(&file->elf, &file->elf.sections[elf_symbol_section(symbols, index)]);
 }
 
-char *demangled(const char *name) {
-  return cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI);
+const char *demangled(const char *name) {
+  Buffer readable = {0};
+  return put_demangled(&readable, name) ? finish_string(&readable) : NULL;
 }
 
 static const char *display_string(const Link *link, const char *name) {
@@ -32,10 +48,19 @@ static const char *display_string(const Link *link, const char *name) {
   return readable ? readable : name;
 }
 
+void put_display_name(Buffer *out, const Link *link, const Symbol *symbol) {
+  const char *version = symbol->name + symbol->name_length;
+  const char *name = *version ? text_to_string(symbol_name(symbol)) : symbol->name;
+  if (!link->options.demangle || !put_demangled(out, name))
+    put_string(out, name);
+  if (symbol->has_version)
+    put_string(out, version);
+}
+
 const char *display_name(const Link *link, const Symbol *symbol) {
-  const char *name = display_string(link, text_to_string(symbol_name(symbol)));
-  return symbol->has_version ? format_string("%s%s", name, symbol->name + symbol->name_length)
-                             : name;
+  Buffer name = {0};
+  put_display_name(&name, link, symbol);
+  return finish_string(&name);
 }
 
 // ---- Places ----

@@ -6,10 +6,12 @@
 // ---- Names (names.c) ----
 
 const char *file_name(const InputFile *file); // "a.o", or "lib.a(a.o)".
+void put_file_name(Buffer *out, const InputFile *file);
 const char *section_title(const InputSection *section);
 const char *local_symbol_name(const InputFile *file, uint32_t index);
-char *demangled(const char *name); // From malloc; null if it is not a C++ name.
+const char *demangled(const char *name); // Null if it is not a mangled name.
 const char *display_name(const Link *link, const Symbol *symbol);
+void put_display_name(Buffer *out, const Link *link, const Symbol *symbol);
 
 // The function that holds a place; null if none does.
 const char *function_at(const Link *link, const InputSection *section, uint64_t offset);
@@ -34,7 +36,7 @@ void warn_of_backward_reference(const Link *link, const Symbol *symbol, const In
 
 void report_problems(Link *link, ProblemVector problems);
 
-void put_map(const Link *link, Output *file); // map.c
+void put_map(const Link *link); // Appends it to `listing` (map.c).
 
 // Says, where it can be worked out, how to make each undefined symbol defined (advice.c).
 void advise(Link *link, SymbolVector undefined);

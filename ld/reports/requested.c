@@ -1,5 +1,6 @@
 // Writes the reports that options ask for: the map, the cross-reference table, the use of memory
 // regions, and the list of inputs for make. They are laid out as GNU ld's are.
+#include "common/inspect/listing.h"
 #include "common/make_rules.h"
 #include "ld/reports/reports.h"
 
@@ -85,12 +86,12 @@ static void write_dependencies(const Link *link) {
 void write_reports(Link *link) {
   const Options *options = &link->options;
   if (options->map_path || options->cross_reference) {
-    Output file = output_open(options->map_path ? options->map_path : "-", OUTPUT_DATA);
+    listing = output_open(options->map_path ? options->map_path : "-", OUTPUT_DATA);
     if (options->map_path)
-      put_map(link, &file);
+      put_map(link);
     if (options->cross_reference)
-      put_cross_references(link, &file.buffer);
-    output_close(&file);
+      put_cross_references(link, &listing.buffer);
+    output_close(&listing);
   }
   if (options->print_memory_usage)
     print_memory_usage(link);

@@ -1,9 +1,7 @@
 // Matches symbols against the patterns of a version script or a dynamic list.
 #include "ld/script/symbol_matcher.h"
 
-#include "ld/reports/reports.h"
-
-#include <stdlib.h>
+#include "common/inspect/demangle.h"
 
 struct SymbolMatcher {
   // Exact names by hash, as they stand and as C++ writes them; only wildcards are tried in turn.
@@ -55,9 +53,12 @@ const VersionPattern *match_symbol(const SymbolMatcher *matcher, const Symbol *s
   if (!matcher)
     return NULL;
   const char *name = symbol->has_version ? text_to_string(symbol_name(symbol)) : symbol->name;
-  char *readable = matcher->has_demangled ? demangled(name) : NULL;
+  Buffer readable = {0};
+  bool is_mangled = matcher->has_demangled && put_demangled(&readable, name);
+  if (is_mangled)
+    put_char(&readable, '\0');
   const VersionPattern *pattern =
-      match_spellings(matcher, (const char *[]){name, readable ? readable : name});
-  free(readable);
+      match_spellings(matcher, (const char *[]){name, is_mangled ? readable.bytes : name});
+  buffer_free(&readable);
   return pattern;
 }

@@ -172,3 +172,36 @@ EOF
   link main.o both.o
   ./a.out
 }
+
+@test "a large link gives GNU ld's debugging data, and the same file on any number of threads" {
+  local part
+  for part in 1 2 3 4 5 6 7 8 9; do
+    assemble "part$part" <<EOF
+.globl function$part
+function$part: ret
+.section .debug_str, "MS", @progbits, 1
+name: .asciz "shared"
+.asciz "part $part"
+.section .debug_info
+.rept 5000
+.quad function$part
+.long name + 7
+.fill 400, 1, $part
+.endr
+.data
+.rept 5000
+.quad function$part
+.endr
+EOF
+  done
+  objcopy --compress-debug-sections=zlib part9.o
+  compile main <<<'int main(void) {}'
+  gcc main.o part?.o -o gnu -Wl,-Ttext=0x1000000
+  BATON_THREADS=1 link main.o part?.o -o one -Wl,-Ttext=0x1000000
+  BATON_THREADS=4 link main.o part?.o -o four -Wl,-Ttext=0x1000000
+  cmp one four
+  ./four
+  objcopy --dump-section .debug_info=gnu.info gnu
+  objcopy --dump-section .debug_info=ours.info four
+  cmp gnu.info ours.info
+}
