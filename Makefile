@@ -60,7 +60,7 @@ $(BUILD)/libraries-found:
 # Each tool is made of every source in the folder of its name; cc, of those in driver/.
 folder_of = $(patsubst cc,driver,$1)
 TOOLS := $(patsubst %/main.c,%,$(wildcard $(addsuffix /main.c,cpp cc1 as ld nm objdump size ar)))
-MUSL_TOOLS ?= cc cpp as ld size ar
+MUSL_TOOLS ?= cc cpp as size ar
 SHARED_FOLDERS := common libelf-lite
 FOLDERS := driver $(TOOLS) $(SHARED_FOLDERS)
 SOURCES := $(call files_in,$(FOLDERS),*.c)

@@ -44,6 +44,7 @@ static void cut_section(Chunks *all, uint32_t part) {
 Chunks cut_into_chunks(OutputVector parts) {
   Chunks chunks = {parts, .first_hole = UINT64_MAX}, *all = &chunks;
   for (uint32_t part = 0; part < all->parts.count; part++) {
+    prefetch_output(&all->parts, part);
     const OutputSection *output = all->parts.items[part];
     uint64_t end = all->list.count ? vector_last(&all->list).end : 0;
     if (output->file_offset < end)
@@ -66,6 +67,7 @@ Chunks cut_into_chunks(OutputVector parts) {
 void render_chunk(const Link *link, const Chunks *all, Chunk *chunk, char *to) {
   uint64_t done = chunk->start;
   for (uint32_t part = chunk->part; done < chunk->end; part++) {
+    prefetch_output(&all->parts, part);
     const OutputSection *output = all->parts.items[part];
     uint64_t start = MIN(MAX(done, output->file_offset), chunk->end);
     uint64_t end = MIN(output->file_offset + output->size, chunk->end);

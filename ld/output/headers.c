@@ -54,7 +54,32 @@ static Elf64_Shdr section_header(const OutputSection *output) {
   };
 }
 
-static void build_file_header(Link *link, const OutputSection *section_table, Elf64_Shdr *headers) {
+enum { HEADERS_PER_SLICE = 1024 };
+
+static void write_section_headers(const void *link, uint32_t slice, char *to) {
+  const OutputVector *outputs = &((const Link *)link)->outputs;
+  size_t end = MIN(((size_t)slice + 1) * HEADERS_PER_SLICE, outputs->count);
+  for (size_t i = (size_t)slice * HEADERS_PER_SLICE; i < end; i++) {
+    prefetch_output(outputs, i);
+    Elf64_Shdr header = section_header(outputs->items[i]);
+    to = mempcpy(to, &header, sizeof header);
+  }
+}
+
+static OutputSection *build_section_table(const Link *link, const Elf64_Shdr *null_header) {
+  Slices slices = start_slices(NEW(OutputSection), 0);
+  add_finished_slice(&slices, null_header, sizeof *null_header);
+  const Slicer *headers = new_slicer(write_section_headers, link);
+  for (uint32_t done = 0; done < link->outputs.count; done += HEADERS_PER_SLICE)
+    add_slice(&slices, headers, done / HEADERS_PER_SLICE,
+              MIN(link->outputs.count - done, HEADERS_PER_SLICE) * sizeof(Elf64_Shdr));
+  fill_with_slices(slices);
+  return slices.output;
+}
+
+// Counts that are too large for it go in the null section's header.
+static void build_file_header(Link *link, const OutputSection *section_table,
+                              Elf64_Shdr *null_header) {
   const Options *options = &link->options;
   Elf64_Ehdr *header = allocate(link->headers.size);
   *header = elf_new_header(options->relocatable               ? ET_REL
@@ -62,7 +87,7 @@ static void build_file_header(Link *link, const OutputSection *section_table, El
                                                               : ET_EXEC);
   header->e_ident[EI_OSABI] = link->uses_gnu_extensions ? ELFOSABI_GNU : ELFOSABI_NONE;
   header->e_entry = entry_address(link);
-  elf_set_section_table(header, headers, section_table->file_offset, link->outputs.count + 1,
+  elf_set_section_table(header, null_header, section_table->file_offset, link->outputs.count + 1,
                         link->outputs.count);
   if (link->segments.count >= PN_XNUM)
     fatal("more than %d segments", PN_XNUM - 1);
@@ -105,19 +130,18 @@ static OutputSection *lay_out_elf_file(Link *link) {
     if ((*output)->flags & SHF_GNU_RETAIN)
       link->uses_gnu_extensions = true;
   }
-  Elf64_Shdr *headers = NEW_ARRAY(Elf64_Shdr, link->outputs.count + 1);
   for (uint32_t i = 0; i < link->outputs.count; i++) {
+    prefetch_output(&link->outputs, i);
     OutputSection *output = link->outputs.items[i];
     if (!output->file_offset) {
       output->file_offset = align_up(end, output->alignment);
       end = output->file_offset + file_size(output);
     }
-    headers[i + 1] = section_header(output);
   }
-  OutputSection *section_table = NEW(OutputSection);
+  Elf64_Shdr *null_header = NEW(Elf64_Shdr);
+  OutputSection *section_table = build_section_table(link, null_header);
   section_table->file_offset = align_up(end, 8);
-  set_contents(section_table, headers, (link->outputs.count + 1) * sizeof *headers);
-  build_file_header(link, section_table, headers);
+  build_file_header(link, section_table, null_header);
   return section_table;
 }
 
