@@ -4,6 +4,8 @@
 
 #include "common/base/input.h"
 
+#include <emmintrin.h>
+
 static uint64_t archive_field(const char *field, size_t width, unsigned base) {
   size_t i = 0;
   while (i < width && field[i] == ' ')
@@ -74,9 +76,11 @@ ElfError archive_read_member_by_copy(const Archive *archive, uint64_t offset,
   Text field = {member->header->ar_name, sizeof member->header->ar_name};
   if (field.bytes[0] == '/' && !is_special(member->header))
     return read_long_name(archive, member);
-  const char *slash = memchr(field.bytes + 1, '/', field.length - 1);
-  member->name = slash ? text_between(field.bytes, slash) : field;
-  while (!slash && text_ends_with(member->name, TEXT(" ")))
+  __m128i are_slashes =
+      _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)field.bytes), _mm_set1_epi8('/'));
+  unsigned slashes = _mm_movemask_epi8(are_slashes) & ~1; // A bit for each byte but the first.
+  member->name = (Text){field.bytes, slashes ? (size_t)__builtin_ctz(slashes) : field.length};
+  while (!slashes && text_ends_with(member->name, TEXT(" ")))
     member->name.length--;
   return ELF_OK;
 }

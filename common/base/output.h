@@ -35,7 +35,8 @@ bool output_create(Output *output, const char *path);
 void output_flush(Output *output);
 void output_close(Output *output);
 
-// Writes only whole blocks, of a power of two. The kernel can then cache the file in pieces as large.
+// Writes only whole blocks, of a power of two. The kernel can then cache the file in pieces as
+// large.
 void output_flush_blocks(Output *output, size_t block_size);
 
 // Writes the buffer and then `bytes`, without copying them.

@@ -27,36 +27,40 @@ static const char *in_window(const MemberWalk *walk, uint64_t size) {
   return start + size <= walk->window.length ? walk->window.bytes + start : NULL;
 }
 
-static void move_window(MemberWalk *walk) {
+static void move_window(MemberWalk *walk, size_t size) {
   static char *bytes;
-  bool are_small = walk->offset - walk->archive.first_member <= walk->count * SMALL_MEMBER;
-  uint64_t left = walk->file->contents.length - walk->offset;
-  if (in_window(walk, MIN(left, are_small ? SMALL_MEMBER : HEADER_SIZE)))
-    return;
   bytes = bytes ?: allocate(WINDOW_SIZE);
-  ssize_t count =
-      pread(walk->file->descriptor, bytes, are_small ? WINDOW_SIZE : HEADER_SIZE, walk->offset);
+  ssize_t count = pread(walk->file->descriptor, bytes, size, walk->offset);
   walk->window = (Text){bytes, MAX(count, 0)};
   walk->window_offset = walk->offset;
 }
 
-bool next_member(MemberWalk *walk, ArchiveMember *member) {
-  if (walk->error || walk->next >= walk->file->contents.length)
-    return false;
-  walk->offset = walk->next;
-  if (has_descriptor(walk->file))
-    move_window(walk);
+// Returns whether the window holds the member's contents too.
+static bool read_member(MemberWalk *walk, ArchiveMember *member) {
   const struct ar_hdr *header = (const struct ar_hdr *)in_window(walk, HEADER_SIZE);
   if ((walk->error = archive_read_member_by_copy(&walk->archive, walk->offset, header, member)))
     return false;
   const char *copy = in_window(walk, HEADER_SIZE + member->contents.length);
   if (copy)
     member->contents.bytes = copy + HEADER_SIZE;
-  else
-    release_part(walk->file, (Text){walk->file->contents.bytes, walk->offset});
-  walk->next = member->next;
-  walk->count++;
-  return true;
+  return copy;
+}
+
+bool next_member(MemberWalk *walk, ArchiveMember *member) {
+  if (walk->error || walk->next >= walk->file->contents.length)
+    return false;
+  walk->offset = walk->next;
+  bool are_small = walk->offset - walk->archive.first_member <= walk->count++ * SMALL_MEMBER;
+  bool is_copied = in_window(walk, HEADER_SIZE) && read_member(walk, member);
+  if (!is_copied) {
+    if (has_descriptor(walk->file))
+      move_window(walk, are_small ? WINDOW_SIZE : HEADER_SIZE);
+    if (!read_member(walk, member))
+      release_part(walk->file, (Text){walk->file->contents.bytes, walk->offset});
+  }
+  if (!walk->error)
+    walk->next = member->next;
+  return !walk->error;
 }
 
 // ---- Thin archives ----
