@@ -46,16 +46,6 @@ static inline void prefetch_targets(const InputFile *file) {
     __builtin_prefetch(file->globals[i].symbol);
 }
 
-// Under -r there may be an output section for every function. For a loop that is at `current`.
-static inline void prefetch_output(const OutputVector *outputs, size_t current) {
-  if (current + 16 >= outputs->count)
-    return;
-  prefetch_range(outputs->items[current + 16], sizeof(OutputSection));
-  const OutputSection *soon = outputs->items[current + 8];
-  __builtin_prefetch(soon->name);
-  __builtin_prefetch(soon->members.items);
-}
-
 // Looking a name up misses the cache three times in a row: for its slot, for the record of the name
 // that is there, and for that one's bytes. Taking each step for a whole batch lets the misses
 // overlap. Lists the numbers of the names that will probably be found, and returns their count.

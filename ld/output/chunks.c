@@ -41,10 +41,8 @@ static void cut_section(Chunks *all, uint32_t part) {
   }
 }
 
-Chunks cut_into_chunks(OutputVector parts) {
-  Chunks chunks = {parts, .first_hole = UINT64_MAX}, *all = &chunks;
+static void cut_parts(Chunks *all) {
   for (uint32_t part = 0; part < all->parts.count; part++) {
-    prefetch_output(&all->parts, part);
     const OutputSection *output = all->parts.items[part];
     uint64_t end = all->list.count ? vector_last(&all->list).end : 0;
     if (output->file_offset < end)
@@ -61,13 +59,17 @@ Chunks cut_into_chunks(OutputVector parts) {
     cut_section(all, part);
     vector_last(&all->list).end = output->file_offset + output->size;
   }
-  return chunks;
+}
+
+Chunks cut_into_chunks(OutputVector parts) {
+  Chunks all = {parts, .first_hole = UINT64_MAX};
+  cut_parts(&all);
+  return all;
 }
 
 void render_chunk(const Link *link, const Chunks *all, Chunk *chunk, char *to) {
   uint64_t done = chunk->start;
   for (uint32_t part = chunk->part; done < chunk->end; part++) {
-    prefetch_output(&all->parts, part);
     const OutputSection *output = all->parts.items[part];
     uint64_t start = MIN(MAX(done, output->file_offset), chunk->end);
     uint64_t end = MIN(output->file_offset + output->size, chunk->end);

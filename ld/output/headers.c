@@ -60,7 +60,6 @@ static void write_section_headers(const void *link, uint32_t slice, char *to) {
   const OutputVector *outputs = &((const Link *)link)->outputs;
   size_t end = MIN(((size_t)slice + 1) * HEADERS_PER_SLICE, outputs->count);
   for (size_t i = (size_t)slice * HEADERS_PER_SLICE; i < end; i++) {
-    prefetch_output(outputs, i);
     Elf64_Shdr header = section_header(outputs->items[i]);
     to = mempcpy(to, &header, sizeof header);
   }
@@ -131,7 +130,6 @@ static OutputSection *lay_out_elf_file(Link *link) {
       link->uses_gnu_extensions = true;
   }
   for (uint32_t i = 0; i < link->outputs.count; i++) {
-    prefetch_output(&link->outputs, i);
     OutputSection *output = link->outputs.items[i];
     if (!output->file_offset) {
       output->file_offset = align_up(end, output->alignment);

@@ -113,9 +113,7 @@ static Elf64_Rela *translate(InputSection *section, Elf64_Rela *to) {
 }
 
 static void fill_relocations(void *context, size_t index) {
-  const OutputVector *outputs = &((Link *)context)->outputs;
-  prefetch_output(outputs, index);
-  const OutputSection *output = outputs->items[index];
+  const OutputSection *output = ((Link *)context)->outputs.items[index];
   if (!output->relocations)
     return;
   Elf64_Rela *start = allocate(output->relocations->size), *end = start;
