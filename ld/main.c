@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
   // Which files take part, and what each name means.
   create_tables(&link);
   load_inputs(&link);
-  read_sections(&link);
+  read_sections(&link); // Also matches each to a rule of the script, while it is in cache.
   define_linker_symbols(&link);
   choose_exports(&link);
 
