@@ -250,9 +250,8 @@ parity:
 # what GCC would define.
 SANITIZE_CFLAGS ?= -O1 -g
 SANITIZED := $(BUILD)/sanitize
-# The pointer check objects to adding 0 to an empty vector's null pointer, which GCC and clang define.
-ADDRESS_FLAGS := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
-sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= MUSL_TOOLS= CFLAGS='$(SANITIZE_CFLAGS) $2' CPPFLAGS='-fgnuc-version=6 $3'
+ADDRESS_FLAGS := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= MUSL_TOOLS= CFLAGS='$(SANITIZE_CFLAGS) $2' WARNINGS= CPPFLAGS='-fgnuc-version=6 $3'
 ADDRESS_BUILD := $(call sanitized_with,$(SANITIZED),$(ADDRESS_FLAGS),-D__SANITIZE_ADDRESS__)
 THREAD_BUILD := $(call sanitized_with,$(SANITIZED)/threads,-fsanitize=thread)
 FUZZ_SECONDS ?= 60

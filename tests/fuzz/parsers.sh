@@ -20,7 +20,7 @@ declare -A targets=(
   [version-script]='version-scripts ld -shared --version-script input -o output ../seeds/small.o'
   [as]='assembly as -o output input'
   [cpp]='sources cpp input -o output'
-  [cc1]='preprocessed cc1 input -o output'
+  [cc1]='preprocessed cc1 -O2 -g -Wall -Wextra -fverify-ir input -o output'
 )
 (($#)) || set -- "${!targets[@]}"
 
@@ -43,6 +43,13 @@ make_seeds() {
   extract_documents assembly . "$tests"/as/*.bats
   extract_documents sources . "$tests"/cpp/*.bats
   extract_documents preprocessed '^[^#]*$' "$tests"/{cc1,diagnostics}/*.bats
+  awk -v RS= '{ file = "preprocessed/mistake-" NR; print >file; close(file) }' "$tests"/diagnostics/mistakes/*
+  for program in "$tests"/programs/*.c; do
+    grep -v '#include <' "$program" | tee "sources/${program##*/}" |
+      gcc -E -P -w -I"$tests/programs" - -o "preprocessed/${program##*/}"
+  done
+  cp "$tests"/ld/kernel/*.ld linker-scripts
+  cp "$tests"/ld/kernel/*.s assembly
   echo 'V1 { global: _start; extern "C++" { "f()"; }; local: *; }; V2 { c[a-z]*; } V1;' >version-scripts/small
   cat >preprocessed/small.c <<'SOURCE'
 _Thread_local int depth;
@@ -54,10 +61,20 @@ SOURCE
   gcc -shared -nostdlib -Wl,-z,noseparate-code,-z,norelro objects/small.o -o objects/small.so
   gcc -fPIC -c -gdwarf-4 preprocessed/small.c -o debug/4.o
   gcc -fPIC -c -gdwarf-5 preprocessed/small.c -o debug/5.o
+  gcc -fPIC -c -O2 -g -gz -w "$tests/programs/control.c" -o debug/compressed.o
+  gcc -shared -nostdlib -Wl,-z,noseparate-code debug/5.o -o debug/5.so
+  gcc -fPIC -S -O2 -g preprocessed/small.c -o assembly/small.s
+  gcc -fPIC -S -masm=intel preprocessed/small.c -o assembly/intel.s
   cp objects/small.o a-member-with-a-long-name.o
   ar rcs archives/plain.a objects/small.o a-member-with-a-long-name.o
   ar rcsT archives/thin.a objects/small.o
   cp objects/small.o .
+}
+
+# A forked child cannot tell libFuzzer what it compared with, so the tool's own words are given.
+write_dictionary() {
+  grep -rhoE --include='*.c' --include='*.def' '"[A-Za-z_.#@%/][A-Za-z0-9_.#@%/-]{1,30}"' "$tests/../$1" "$tests/../common/c" |
+    grep -v '\.h"$' | sort -u >dictionary
 }
 
 # The corpus and any failing input stay in BUILD/fuzz/TARGET.
@@ -66,8 +83,10 @@ fuzz() {
   read -r kind tool arguments <<<"${targets[$1]:?no such target}"
   mkdir -p "$build/fuzz/$1/corpus"
   cd "$build/fuzz/$1"
+  write_dictionary "$tool"
   # shellcheck disable=SC2086 # The arguments are several words.
-  if "$build/fuzzers/$tool" -max_total_time="$seconds" corpus "$seeds/$kind" -- "$tool" $arguments >log 2>&1; then
+  if "$build/fuzzers/$tool" -max_total_time="$seconds" -entropic=0 -dict=dictionary corpus "$seeds/$kind" \
+    -- "$tool" $arguments >log 2>&1; then
     echo "ok     $1: $(tail -n 1 log)"
   else
     echo "FAILED $1: in $PWD, run $build/bin/$tool $arguments"
@@ -76,7 +95,9 @@ fuzz() {
   fi
 }
 
-export ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1:exitcode=99
+# Memory that ASan holds back would make each fork slower.
+export ASAN_OPTIONS=detect_leaks=0:exitcode=99:quarantine_size_mb=1
+export UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1:exitcode=99
 [[ -e $seeds/small.o ]] || make_seeds
 status=0
 for target; do
