@@ -34,10 +34,10 @@ static Text remove_block_comments(Text text) {
   return text_between(text.bytes, to);
 }
 
-// Compilers write few stars, and memchr is much the fastest way to look.
+// Compilers write few stars, so those are looked for.
 static bool may_have_block_comment(Text text) {
   const char *end = text.bytes + text.length;
-  for (const char *star = text.bytes; (star = memchr(star, '*', end - star)); star++) {
+  for (const char *star = text.bytes; (star = find_character(star, end, '*')) < end; star++) {
     if (star == text.bytes || star[-1] != '/')
       continue;
     const char *token = memrchr(text.bytes, '\n', star - text.bytes) ?: text.bytes;

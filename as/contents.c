@@ -6,6 +6,7 @@
 #include "as/layout.h"
 #include "as/values.h"
 #include "as/x86/nops.h"
+#include "common/base/bytes.h"
 
 // Of all sections together, leaving out those that take no room in the file.
 enum { MOST_CONTENTS_MIB = 4095 };
@@ -102,9 +103,11 @@ static void write_subsection(const Subsection *subsection, FixupVector *linked) 
   uint32_t start = 0;
   for (uint32_t index = subsection->first_fragment;; index = fragments.items[index].next) {
     const Fragment *fragment = &fragments.items[index];
-    if (fragment->end > start)
-      memcpy(contents + fragment->shift + start, subsection->bytes.bytes + start,
-             fragment->end - start);
+    if (fragment->end > start) {
+      char *end = copy_loosely(contents + fragment->shift + start, subsection->bytes.bytes + start,
+                               fragment->end - start);
+      memset(end, 0, 16); // A tail of zeros is not written.
+    }
     if (index == subsection->fragment)
       return;
     check_tail(fragment);
@@ -134,8 +137,9 @@ static void build_section(Section *section) {
   if (!first->next && first->fragment == first->first_fragment) {
     section->contents = first->bytes.bytes;
   } else {
-    section->contents = allocate(section->size);
+    section->contents = allocate(section->size + 16);
     for (Subsection *part = first; part; part = part->next) {
+      buffer_reserve(&part->bytes, 16); // As padding.
       write_subsection(part, &linked);
       buffer_free(&part->bytes);
     }

@@ -66,10 +66,10 @@ static const char *skip_block_comment(const char *slash, const char *star) {
 
 static const char *skip_line_comment(const char *slash) {
   Token opening = token_at(slash);
-  const char *end = memchr(slash, '\n', source.end - slash) ?: source.end;
+  const char *end = find_character(slash, source.end, '\n');
   while (end + 1 < source.end && splice_ending_at(end)) {
     begin_line(++end);
-    end = memchr(end, '\n', source.end - end) ?: source.end;
+    end = find_character(end, source.end, '\n');
   }
   if (source.line != opening.line)
     warning_at(WARN_COMMENT, &opening, "multi-line comment");

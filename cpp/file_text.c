@@ -1,6 +1,7 @@
 // Byte-order marks, line ends and trigraphs.
 #include "cpp/file_text.h"
 
+#include "common/base/bytes.h"
 #include "common/base/input.h"
 #include "common/c/diagnostic.h"
 #include "cpp/options.h"
@@ -14,12 +15,12 @@ char trigraph_at(const char *cursor) {
 
 // Slides the text down over what each replacement saves, and returns its new end.
 static char *replace_each(char *start, char *end, char first) {
-  char *to = memchr(start, first, end - start) ?: end;
+  char *to = (char *)find_character(start, end, first);
   for (char *from = to; from < end;) {
     char meaning = first == '\r' ? '\n' : trigraph_at(from);
     *to++ = meaning ?: *from;
     from += first == '\r' ? 1 + (from[1] == '\n') : meaning ? 3 : 1;
-    size_t run = (char *)(memchr(from, first, end - from) ?: end) - from;
+    size_t run = find_character(from, end, first) - from;
     if (to != from)
       memmove(to, from, run);
     to += run;

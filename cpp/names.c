@@ -1,6 +1,7 @@
 // The table of names.
 #include "cpp/names.h"
 
+#include "common/base/bytes.h"
 #include "cpp/token.h"
 
 NameTable name_table;
@@ -9,10 +10,10 @@ uint8_t *notable_bits;
 
 // The spelling is copied to lie beside the macro that may follow, and one cache miss serves both.
 static uint32_t add_name(Text spelling, uint32_t hash) {
-  Text copy = {arena_copy(&permanent_arena, spelling.bytes, align_up(spelling.length + 1, 16)),
-               spelling.length};
+  char *copy = allocate(align_up(spelling.length + 16, 8));
+  copy_loosely(copy, spelling.bytes, spelling.length);
   vector_push(&names, (Name){0});
-  return name_table_intern_hashed(&name_table, copy, hash);
+  return name_table_intern_hashed(&name_table, (Text){copy, spelling.length}, hash);
 }
 
 uint32_t intern_name(Text spelling) {

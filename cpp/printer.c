@@ -75,19 +75,22 @@ static Text quoted_file_name(void) {
     put_string(&quoted, " \"");
     put_escaped(&quoted, text_of(name));
     put_char(&quoted, '"');
+    buffer_reserve(&quoted, 16); // As padding.
   }
   return buffer_text(&quoted);
 }
 
 static void write_marker(uint32_t line, MarkerKind kind, Origin origin) {
   Buffer *out = &printer.output.buffer;
+  Text name = quoted_file_name();
   printer.line = line;
   put_string(out, "# ");
   put_unsigned(out, line);
-  put_text(out, quoted_file_name());
+  char *to = copy_loosely(buffer_reserve(out, name.length + 32), name.bytes, name.length);
   if (kind != MARKER_PLAIN)
-    put_bytes(out, kind == MARKER_ENTERS ? " 1" : " 2", 2);
-  put_bytes(out, " 3 4", 2 * (size_t)origin);
+    to = mempcpy(to, kind == MARKER_ENTERS ? " 1" : " 2", 2);
+  store32(to, load32(" 3 4"));
+  buffer_commit(out, to + 2 * (size_t)origin);
   put_char(out, '\n');
 }
 
@@ -178,11 +181,7 @@ void put_name(Buffer *buffer, uint32_t name) {
 // `to` has room for the spelling, the space, and 16 bytes more.
 static inline char *write_spelling(char *to, Text spelling, bool has_space) {
   *to = ' ';
-  to += has_space;
-  memcpy(to, spelling.bytes, 16);
-  if (UNLIKELY(spelling.length > 16))
-    memcpy(to, spelling.bytes, spelling.length);
-  return to + spelling.length;
+  return copy_loosely(to + has_space, spelling.bytes, spelling.length);
 }
 
 // For a token that is known to belong just here.

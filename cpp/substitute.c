@@ -1,6 +1,7 @@
 // Putting a macro's arguments into its body (C17 6.10.3.1 to 6.10.3.3, and C23's __VA_OPT__).
 #include "cpp/substitute.h"
 
+#include "common/base/input.h"
 #include "cpp/lexer.h"
 #include "cpp/messages.h"
 #include "cpp/options.h"
@@ -39,19 +40,27 @@ static void add_end_gap(Builder *builder) {
     add_gap(builder, GAP_END);
 }
 
+static void put_spelling(const Token *token) {
+  char *to = buffer_reserve(&spelling, (size_t)token->length + 16);
+  buffer_commit(&spelling, copy_loosely(to, token->spelling, token->length));
+}
+
 // Nested macros can double a token's length at each level.
 static Text keep_spelling(const Token *name) {
   if (UNLIKELY(spelling.length > LONGEST_TOKEN_MIB * (size_t)MIB))
     fatal_at(name, "macro \"%.*s\" makes a token of more than %d MiB", TOKEN_ARGUMENTS(name),
              LONGEST_TOKEN_MIB);
-  return padded_copy(buffer_text(&spelling));
+  buffer_reserve(&spelling, 16);
+  char *copy = allocate(spelling.length + INPUT_PADDING);
+  memset(copy_loosely(copy, spelling.bytes, spelling.length), 0, 16);
+  return (Text){copy, spelling.length};
 }
 
 // Returns false, and leaves `left` alone, if the two do not spell one token.
 static bool paste(const Token *name, Token *left, const Token *right) {
   spelling.length = 0;
-  put_text(&spelling, token_text(left));
-  put_text(&spelling, token_text(right));
+  put_spelling(left);
+  put_spelling(right);
   Text text = keep_spelling(name);
   Token pasted = *left;
   pasted.flags = (left->flags & (AFTER_SPACE | PREDEFINED)) | NEWLY_PASTED;
@@ -115,8 +124,12 @@ static inline void add_tokens(Builder *builder, const Token *tokens, uint32_t co
     return;
   TokenList *list = builder->tokens;
   vector_reserve(list, (size_t)list->count + count);
-  Token *rest = memcpy(list->items + list->count, tokens + 1, (count - 1) * sizeof *tokens);
-  rest->gap = join_gaps(builder->gap, rest->gap);
+  Token *to = list->items + list->count;
+  Gap gap = builder->gap;
+  for (uint32_t i = 1; i < count; i++, to++, gap = GAP_NONE) {
+    *to = tokens[i];
+    to->gap = join_gaps(gap, tokens[i].gap);
+  }
   builder->gap = GAP_NONE;
   list->count += count - 1;
   check_list_length(list, builder->invocation->name);
@@ -133,7 +146,7 @@ static Token stringize(const Token *name, const Token *tokens, uint32_t count) {
     if (token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER)
       put_escaped(&spelling, token_text(token));
     else
-      put_text(&spelling, token_text(token));
+      put_spelling(token);
     backslashes = token->kind == TOKEN_OTHER && token->spelling[0] == '\\' ? backslashes + 1 : 0;
   }
   if (backslashes % 2) {

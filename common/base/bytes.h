@@ -32,3 +32,24 @@ static inline __m128i bytes_either(__m128i bytes, char one, char other) {
 static inline uint64_t byte_mask(__m128i matches) {
   return (unsigned)_mm_movemask_epi8(matches);
 }
+
+// The next two are for padded text: they may read, and write, up to 16 bytes past its end.
+
+// The first `wanted` from `cursor` on, or else `end`.
+static inline const char *find_character(const char *cursor, const char *end, char wanted) {
+  for (; cursor < end; cursor += 16) {
+    uint64_t found = byte_mask(bytes_equal(load_16_bytes(cursor), wanted));
+    if (found)
+      return MIN(cursor + __builtin_ctzll(found), end);
+  }
+  return end;
+}
+
+// Returns the end of the copy.
+static inline char *copy_loosely(char *to, const char *from, size_t count) {
+  size_t offset = 0;
+  do
+    memcpy(to + offset, from + offset, 16);
+  while ((offset += 16) < count);
+  return to + count;
+}
