@@ -11,24 +11,36 @@ static bool is_write(const Instruction *instruction) {
          is_plain_access(instruction);
 }
 
+typedef struct {
+  MemoryRange range;
+  bool is_in_frame;
+  int steps_left;
+  // A debugger can be told that a variable in the frame is out of date. Other memory it always
+  // shows, so it must not stop at these statements, nor in a call, while that lacks a store.
+  IndexVector *passed_marks;
+} Search;
+
 // Whether, on every path from `value`, the bytes die before anything can read them.
-static bool dies_unread(const Aliases *aliases, Value value, MemoryRange range, int *steps_left) {
+static bool dies_unread(const Aliases *aliases, Value value, Search *search) {
   const IrFunction *function = aliases->function;
+  MemoryRange range = search->range;
   const Instruction *instruction = instruction_at(function, value);
   for (;; instruction = instruction_at(function, value = instruction->next)) {
-    *steps_left -= instruction->opcode != IR_BIND;
-    if (*steps_left < 0 || value == range.base || may_read(aliases, instruction, range))
+    search->steps_left -= instruction->opcode != IR_BIND;
+    if (search->steps_left < 0 || value == range.base || may_read(aliases, instruction, range) ||
+        (instruction->opcode == IR_CALL && !search->is_in_frame))
       return false;
+    if (marks_statement(instruction) && !search->is_in_frame)
+      scratch_push(search->passed_marks, value);
     if (is_write(instruction) && range_covers(range_of_access(function, instruction), range))
       return true;
     if (!instruction->next)
       break;
   }
   if (instruction->opcode >= IR_RETURN)
-    return instruction->opcode == IR_RETURN &&
-           opcode_of(function, root_of(aliases, range.base)) == IR_SLOT;
+    return instruction->opcode == IR_RETURN && search->is_in_frame;
   each_successor (next, function, instruction->block)
-    if (!dies_unread(aliases, block_at(function, *next)->first, range, steps_left))
+    if (!dies_unread(aliases, block_at(function, *next)->first, search))
       return false;
   return true;
 }
@@ -60,6 +72,7 @@ bool remove_stores(IrFunction *function) {
   Aliases aliases = analyze_aliases(function, &order);
   const bool *is_read = find_read_roots(&aliases);
   bool has_changed = false;
+  IndexVector marks = {0};
   vector_each (block, &order)
     each_instruction (value, function, *block) {
       const Instruction *store = instruction_at(function, value);
@@ -67,16 +80,22 @@ bool remove_stores(IrFunction *function) {
         continue;
       MemoryRange range = range_of_access(function, store);
       Value root = root_of(&aliases, range.base);
-      int steps_left = function->calls_returns_twice ? 0 : STEPS_PER_STORE;
-      if (changes_nothing(&aliases, store, range))
+      Search search = {range, opcode_of(function, root) == IR_SLOT,
+                       function->calls_returns_twice ? 0 : STEPS_PER_STORE, &marks};
+      uint32_t mark_count = marks.count;
+      if (changes_nothing(&aliases, store, range)) {
         delete_instruction(function, value);
-      else if ((opcode_of(function, root) == IR_SLOT && !aliases.has_escaped[root] &&
-                !is_read[root]) ||
-               dies_unread(&aliases, store->next, range, &steps_left))
+      } else if ((search.is_in_frame && !aliases.has_escaped[root] && !is_read[root]) ||
+                 dies_unread(&aliases, store->next, &search)) {
         omit_store(function, value, root);
-      else
+      } else {
+        marks.count = mark_count;
         continue;
+      }
       has_changed = true;
     }
+  vector_each (mark, &marks)
+    if (opcode_of(function, *mark) == IR_BIND)
+      delete_instruction(function, *mark);
   return has_changed;
 }

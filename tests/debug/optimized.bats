@@ -74,6 +74,30 @@ END
   grep -qFx "\$1 = {first = 17, second = 0.5}" session
 }
 
+@test "no stop shows a static variable that lacks a store" {
+  cat >a.c <<'END'
+int counter, *pointer = &counter;
+volatile int sink;
+int main(void) {
+  counter = 1;
+  sink = 1;
+  counter = 2;
+  sink = 2;
+  *pointer = 3;
+  sink = 3;
+  *pointer = 4;
+  sink = 4;
+}
+END
+  "$BIN/cc" -O2 -g a.c -o program
+  debug program >session <<END
+$(for line in {4..11}; do echo "dprintf $line,\"%d at %d\\n\", counter, sink"; done)
+run
+END
+  grep -E '^[0-9] at' session | sort -u | xargs >shown
+  [ "$(<shown)" = '0 at 0 2 at 1 2 at 2 4 at 3' ]
+}
+
 @test "a variable whose store was left out is missing, not stale" {
   cat >a.c <<'END'
 __attribute__((noipa)) void use(int *cells) { cells[1] = 2; }

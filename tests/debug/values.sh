@@ -4,6 +4,7 @@
 # For each seed, builds a Csmith program at -O0 and with the options (by default -O2), and has gdb
 # stop both at the same random lines. Wherever the optimised one stops, its call stack and each of
 # its variables that has a value must be those of the other. Prints the counts.
+# OPTIMIZER=gcc shows how gcc's optimised build fares.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -34,9 +35,13 @@ choose_lines() {
 record_stops() {
   {
     printf '%s\n' 'set print frame-arguments none' 'set print repeats unlimited' 'set print elements 64'
+    echo 'define statics'
+    sed -nE 's/^static [^=(]*[ *](g_[0-9]+)[][0-9]* = .*/echo \1 = \noutput \1\necho \\n/p' p.c |
+      sed 's/= $/=\\040/'
+    echo end
     while read -r line; do
       printf '%s\n' "break p.c:$line" "enable count $most_stops \$bpnum" commands silent \
-        "echo @stop $line\\n" backtrace 'info args' 'info locals' continue end
+        "echo @stop $line\\n" backtrace 'info args' 'info locals' statics continue end
     done <lines
     echo 'run >output'
   } >script
@@ -49,6 +54,7 @@ for seed in $(seq "$first" "$last"); do
   build=("$bin/cc" -w -g -ftrivial-auto-var-init=pattern -I/usr/include/csmith p.c)
   "${build[@]}" -O0 -o plain
   timeout 1 ./plain >output || continue
+  build[0]=${OPTIMIZER:-$bin/cc}
   "${build[@]}" "${options[@]}" -fno-optimize-sibling-calls -o optimized
   choose_lines "$seed" >lines
   record_stops plain
