@@ -194,7 +194,8 @@ void note_at(Position position, const char *format, ...) {
 // In `int n = NULL`, the token is the system's but the mistake is the user's.
 static bool blames_user_of_macro(Warning warning) {
   return warning == WARN_INT_CONVERSION || warning == WARN_INCOMPATIBLE_POINTER_TYPES ||
-         warning == WARN_DISCARDED_QUALIFIERS || warning == WARN_OVERFLOW;
+         warning == WARN_DISCARDED_QUALIFIERS || warning == WARN_OVERFLOW ||
+         warning == WARN_CONVERSION || warning == WARN_SIGN_CONVERSION;
 }
 
 static Severity severity_at(Warning warning, Position position, bool is_pedantic) {

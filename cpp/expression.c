@@ -152,7 +152,7 @@ static Value character_value(const Token *token) {
   int64_t value = decode_character(token_text(token), char_is_unsigned, &problem);
   if (problem.severity == LITERAL_ERROR)
     error_at(token, "%s", problem.message);
-  else if (problem.severity == LITERAL_WARNING)
+  else if (problem.severity >= LITERAL_WARNING)
     warning_at(problem.option ? WARN_MULTICHAR : WARN_ALWAYS, token, "%s", problem.message);
   Encoding encoding = literal_encoding(token_text(token));
   bool is_unsigned =

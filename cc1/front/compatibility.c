@@ -111,6 +111,10 @@ bool are_compatible(const Type *a, const Type *b) {
          are_compatible_unqualified(a, b);
 }
 
+bool are_compatible_targets(const Type *a, const Type *b) {
+  return !((a->qualifiers ^ b->qualifiers) & QUALIFIER_ATOMIC) && are_compatible_unqualified(a, b);
+}
+
 static Type *composite_array(Type *a, Type *b) {
   bool second_says_more = has_fixed_length(b) ? !has_fixed_length(a) : !a->is_complete;
   Type *model = second_says_more ? b : a;

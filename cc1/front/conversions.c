@@ -31,6 +31,8 @@ static Type *promoted_bit_field_type(const Member *field) {
 
 static Expr *decay_array(Expr *array) {
   Declaration *variable = variable_behind(array);
+  if (variable && variable->is_register)
+    return make_address(array, array->position); // It refuses.
   if (variable)
     variable->is_addressed = true;
   Type *type = pointer_to(array->type->base);
@@ -209,7 +211,7 @@ static void complain(const Complaint *complaint, const Destination *destination,
 
 static bool differ_only_in_sign(Type *a, Type *b) {
   if (!is_integer(a) || !is_integer(b) || !a->is_complete || !b->is_complete || is_boolean(a) ||
-      is_boolean(b))
+      is_boolean(b) || (a->qualifiers ^ b->qualifiers) & QUALIFIER_ATOMIC)
     return false;
   return (is_character(a) && is_character(b)) ||
          are_compatible_unqualified(with_sign(a, true), with_sign(b, true));
@@ -221,8 +223,7 @@ static bool point_alike(const Type *to, const Type *from) {
   // As in GCC, a function defined with `()` may stand for one that takes arguments.
   if (is_function(from) && !from->has_prototype && !from->parameter_count)
     from = function_returning(from->base);
-  return !((to->qualifiers ^ from->qualifiers) & QUALIFIER_ATOMIC) &&
-         are_compatible_unqualified(to, from);
+  return are_compatible_targets(to, from);
 }
 
 static void check_pointer_assignment(const Expr *value, Type *type,
@@ -230,6 +231,10 @@ static void check_pointer_assignment(const Expr *value, Type *type,
   Type *to = type->base, *from = value->type->base;
   unsigned lost = from->qualifiers & ~to->qualifiers & ~QUALIFIER_ATOMIC;
   bool is_alike = point_alike(to, from);
+  if (is_alike && is_array(to) && is_array(from) && to->qualifiers != from->qualifiers &&
+      language.dialect.standard < STANDARD_C23)
+    report_extension(destination->position, "invalid use of pointers to arrays with different "
+                                            "qualifiers in ISO C before C2X");
   if (!is_alike && !differ_only_in_sign(to, from))
     complain(&incompatible_pointer, destination, type, value->type, NULL);
   else if (lost)
@@ -287,7 +292,7 @@ Expr *convert_for(Expr *value, Type *type, const Destination *destination) {
   if (from->unqualified == type->unqualified && !is_void(from) && !destination->bit_field)
     return value;
   if (value->kind == EXPR_CONSTANT || wants_extra_checks())
-    check_conversion(value, type, destination->bit_field, 0);
+    check_conversion(value, type, destination);
   if ((is_arithmetic(type) && is_arithmetic(from)) || is_error(from) || is_error(type) ||
       check_scalar_assignment(value, type, destination) || vectors_convert(type, from))
     return convert(value, type);

@@ -8,8 +8,10 @@ void parse_static_assertion(void) {
   Position position = advance();
   require_standard(STANDARD_C11, position, "'_Static_assert'");
   expect(TOKEN_LEFT_PAREN);
-  Expr *value = require_integer_constant(parse_assignment(),
-                                         "expression in static assertion is not constant");
+  Expr *given = parse_assignment();
+  Expr *value = require_integer_constant(given, "expression in static assertion is not constant");
+  if (value)
+    check_strict_constant(given, given->position, "expression in static assertion", NULL);
   Text message = {0};
   if (accept(TOKEN_COMMA)) {
     if (token.kind != TOKEN_STRING)
@@ -142,7 +144,10 @@ static void finish_file_scope(Declaration *declaration, const Specifiers *specif
                               bool was_initialized) {
   if (declaration->kind == DECLARED_TYPEDEF)
     return;
-  if (details_of(declaration)->alias_target)
+  if (specifiers->storage == STORAGE_STATIC && is_array(declaration->type) &&
+      !declaration->type->is_complete && is_pedantic())
+    error_at(declaration->position, "array size missing in '%s'", spell_name(declaration->name));
+  else if (details_of(declaration)->alias_target)
     remember_alias(declaration);
   else if (was_initialized && declaration->kind == DECLARED_VARIABLE)
     emit_variable(declaration);
@@ -155,10 +160,8 @@ static void finish_init_declarator(StmtList *statements, const Specifiers *speci
                                    Declarator *declarator) {
   Text label = token.kind == TOKEN_ASM ? parse_simple_asm() : (Text){0};
   finish_declarator(specifiers, declarator);
-  if (declarator->prototype && declarator->prototype->is_identifier_list &&
-      declarator->prototype->parameters.count)
-    pedantic_at(WARN_ALWAYS, declarator->position,
-                "parameter names (without types) in function declaration");
+  if (declarator->prototype)
+    check_not_definition(declarator->prototype, declarator->position);
   bool is_initialized = token.kind == TOKEN_ASSIGN;
   Declaration *declaration =
       specifiers->infers_type
@@ -186,20 +189,6 @@ static bool starts_definition(const Declarator *declarator) {
   return prototype && (token.kind == TOKEN_LEFT_BRACE ||
                        (prototype->is_identifier_list && prototype->parameters.count &&
                         starts_declaration(&token) && token.kind != TOKEN_ATTRIBUTE));
-}
-
-static void check_empty_declaration(const Specifiers *specifiers) {
-  const Type *type = specifiers->type;
-  if (is_error(type))
-    return;
-  if (specifiers->names_tag && is_record(type) && !type->tag->name)
-    pedantic_at(WARN_ALWAYS, specifiers->position,
-                "unnamed struct/union that defines no instances");
-  else if (!specifiers->names_tag && !specifiers->is_implicit_int)
-    pedantic_at(WARN_ALWAYS, specifiers->position, "useless type name in empty declaration");
-  else if (specifiers->storage)
-    warning_at(WARN_ALWAYS, specifiers->position,
-               "useless storage class specifier in empty declaration");
 }
 
 static void append_lengths(StmtList *statements, Expr *lengths) {

@@ -34,7 +34,7 @@ static void parse_qualifiers(Step *step) {
     if (qualifier_of_token(token.kind)) {
       step->qualifiers |= qualifier_of_token(token.kind);
       advance();
-    } else if (step->kind == STEP_ARRAY && accept(TOKEN_STATIC)) {
+    } else if (step->kind == STEP_ARRAY && !step->says_static && accept(TOKEN_STATIC)) {
       step->says_static = true;
     } else if (token.kind == TOKEN_ATTRIBUTE || at_standard_attributes()) {
       step->attributes = parse_gnu_attributes(parse_standard_attributes(step->attributes));
@@ -82,6 +82,9 @@ static void parse_parameter(Prototype *prototype, Attribute *attributes) {
     error_at(position, "storage class specified for parameter '%s'", spell_name(name));
   if (specifiers.alignment)
     error_at(position, "alignment specified for parameter '%s'", spell_name(name));
+  if (specifiers.is_inline || specifiers.is_noreturn)
+    pedantic_at(WARN_ALWAYS, position, "parameter '%s' declared '%s'", spell_name(name),
+                specifiers.is_inline ? "inline" : "_Noreturn");
   if (specifiers.infers_type)
     error_at(position, "'auto' not allowed in function prototype");
   if (specifiers.is_implicit_int)
@@ -133,6 +136,8 @@ static void parse_parameter_list(Prototype *prototype, Attribute *attributes) {
 static void parse_identifier_list(Prototype *prototype) {
   do {
     Position position = token.position;
+    if (token.kind == TOKEN_IDENTIFIER && is_typedef_name(token.name))
+      syntax_error("')'");
     add_parameter(prototype, expect_identifier(), NULL, position);
   } while (accept(TOKEN_COMMA));
 }
@@ -174,14 +179,14 @@ static Step *parse_array_step(Step *next) {
   Step *step = new_step(STEP_ARRAY, next);
   advance();
   parse_qualifiers(step);
-  if (token.kind == TOKEN_STAR && peek()->kind == TOKEN_RIGHT_BRACKET) {
+  if (token.kind == TOKEN_STAR && peek()->kind == TOKEN_RIGHT_BRACKET && !step->says_static) {
     step->is_unspecified = true;
     if (context.in_prototype)
       open_prototype->has_unspecified_length = true;
     else
       error_at(token.position, "'[*]' not allowed in other than function prototype scope");
     advance();
-  } else if (token.kind != TOKEN_RIGHT_BRACKET) {
+  } else if (token.kind != TOKEN_RIGHT_BRACKET || step->says_static) {
     step->length = to_value(parse_assignment());
   }
   expect(TOKEN_RIGHT_BRACKET);
@@ -310,6 +315,11 @@ static Type *make_array(Declarator *declarator, Type *element, const Step *step)
     if (!length->constant.bits && may_warn(WARN_PEDANTIC))
       report_extension(position,
                        format_string("ISO C forbids zero-size %s", describe_array(declarator)));
+    if (!context.function && !context.in_prototype && is_pedantic() &&
+        was_folded_loosely(step->length))
+      pedantic_at(WARN_ALWAYS, position, "variably modified '%s' at file scope",
+                  spell_name(declarator->name));
+    check_overflow(step->length, position);
     return array_of(element, length->constant.bits);
   }
   return BASIC_TYPE(ERROR);
@@ -349,6 +359,11 @@ static void apply_inner_attributes(Declarator *declarator, const Step *step) {
     declarator->type = apply_typedef_attributes(declarator->type, step->attributes);
 }
 
+void check_not_definition(const Prototype *prototype, Position position) {
+  if (prototype->is_identifier_list && prototype->parameters.count)
+    pedantic_at(WARN_ALWAYS, position, "parameter names (without types) in function declaration");
+}
+
 static void apply_step(Declarator *declarator, const Step *step, Naming naming) {
   Type **type = &declarator->type;
   if (step->kind != STEP_ATTRIBUTES)
@@ -357,6 +372,8 @@ static void apply_step(Declarator *declarator, const Step *step, Naming naming) 
     *type = qualify_checked(pointer_to(*type), step->qualifiers, declarator->position);
   } else if (step->kind == STEP_FUNCTION) {
     *type = make_function(declarator, *type, step->prototype);
+    if ((step->next && step->next->kind != STEP_ATTRIBUTES) || naming != NAME_REQUIRED)
+      check_not_definition(step->prototype, declarator->position);
   } else if (step->kind == STEP_ARRAY) {
     *type = make_array(declarator, *type, step);
     declarator->array_qualifiers = step->qualifiers;
@@ -400,7 +417,10 @@ TypeName parse_type_name(void) {
     pedantic_at(WARN_IMPLICIT_INT, specifiers.position, "type defaults to 'int' in type name");
   Declarator declarator;
   parse_declarator(&specifiers, NAME_FORBIDDEN, &declarator);
-  TypeName name = {declarator.type, specifiers.array_lengths, specifiers.position};
+  TypeName name = {declarator.type, specifiers.array_lengths, specifiers.position,
+                   specifiers.alignment};
+  if (!keeps_alignment(&specifiers, name.type))
+    error_at(specifiers.position, "'_Alignas' specifiers cannot reduce alignment of unnamed field");
   if (declarator.attributes)
     name.type = apply_typedef_attributes(name.type, declarator.attributes);
   if (specifiers.alignment > name.type->alignment) {

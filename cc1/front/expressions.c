@@ -294,14 +294,19 @@ static Expr *parse_measured(TypeName *name) {
   return expr;
 }
 
-static bool check_measurable(const char *keyword, const TypeName *name, const Expr *expr) {
+bool check_measurable(const char *keyword, const TypeName *name, const Expr *expr) {
   const Type *type = name->type;
   if (expr && is_bit_field(expr))
     error_at(name->position, "'%s' applied to a bit-field", keyword);
-  else if (is_void(type) || is_function(type))
-    report_extension(name->position, format_string("invalid application of '%s' to a %s type",
-                                                   keyword, is_void(type) ? "void" : "function"));
-  else if (!type->is_complete && (*keyword == 's' || !is_array(type)))
+  else if (name->has_alignment)
+    error_at(name->position, "alignment specified for type name in '%s'", keyword);
+  else if (is_function(type) && *keyword != 's')
+    report_extension(name->position, "ISO C does not permit '_Alignof' applied to a function type");
+  else if ((is_void(type) || is_function(type)) && !extension_depth)
+    pedantic_at(WARN_POINTER_ARITH, name->position, "invalid application of '%s' to a %s type",
+                keyword, is_void(type) ? "void" : "function");
+  else if (!type->is_complete && !is_void(type) && !is_function(type) &&
+           (*keyword == 's' || !expr || !is_array(type)))
     error_at(name->position, "invalid application of '%s' to incomplete type %s", keyword,
              quote_type(type));
   return !is_error(type);
@@ -402,6 +407,8 @@ static Expr *parse_parenthesis_or_cast(void) {
   Expr *expr = parse_after_parenthesis(&name);
   if (expr)
     return expr;
+  if (name.has_alignment)
+    error_at(name.position, "alignment specified for type name in cast");
   return new_sequence(name.array_lengths, make_cast(name.type, parse_cast(), name.position));
 }
 
@@ -539,6 +546,8 @@ Expr *parse_assignment(void) {
   unnest();
   if (wants_extra_checks() && (value->has_effects || target->has_effects))
     check_unsequenced(target, value, position);
+  if (wants_extra_checks() && kind != EXPR_ASSIGN)
+    check_operand_conversions(kind, target, value, position);
   return kind == EXPR_ASSIGN ? make_assignment(target, value, position)
                              : make_update(kind, target, value, position);
 }

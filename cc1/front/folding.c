@@ -189,6 +189,29 @@ static bool may_be_rounded(const Expr *expr, const Expr *value) {
          !apply_to_scalars(EXPR_EQUAL, original, back)->constant.bits;
 }
 
+static bool overflows(const Expr *operation, const Expr *value) {
+  const Type *type = operation->type;
+  if (!is_integer(type) || type->is_unsigned || type->width > 64)
+    return false;
+  const Expr *left = operation->left;
+  Int128 a = (Int128)left->constant.bits, computed = (Int128)value->constant.bits;
+  switch (operation->kind) {
+  case EXPR_CONVERT:
+    return is_floating(left->type) && !(left->constant.real > (_Float128)computed - 1 &&
+                                        left->constant.real < (_Float128)computed + 1);
+  case EXPR_NEGATE:
+    return -a != computed;
+  case EXPR_ADD:
+    return a + (Int128)operation->right->constant.bits != computed;
+  case EXPR_SUBTRACT:
+    return a - (Int128)operation->right->constant.bits != computed;
+  case EXPR_MULTIPLY:
+    return a * (Int128)operation->right->constant.bits != computed;
+  default:
+    return false;
+  }
+}
+
 Expr *fold(Expr *expr) {
   const Expr *left = expr->left, *right = expr->kind >= EXPR_MULTIPLY ? expr->right : NULL;
   if (!is_constant(left))
@@ -206,6 +229,9 @@ Expr *fold(Expr *expr) {
     return expr;
   value->position = expr->position;
   value->is_loose = left->is_loose || (right && (right->is_loose || !is_constant(right))) ||
-                    is_pointer(left->type);
+                    is_pointer(left->type) || is_floating(expr->type) ||
+                    (is_floating(left->type) && expr->kind != EXPR_CONVERT);
+  value->has_overflowed = left->has_overflowed || overflows(expr, value) ||
+                          (right && !is_decided && right->has_overflowed);
   return value;
 }

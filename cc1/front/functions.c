@@ -55,7 +55,9 @@ static void parse_old_parameters(Prototype *prototype) {
       syntax_error("declaration specifiers");
     Specifiers specifiers;
     parse_specifiers(&specifiers, NULL);
-    if (token.kind != TOKEN_SEMICOLON)
+    if (token.kind == TOKEN_SEMICOLON)
+      pedantic_at(WARN_ALWAYS, specifiers.position, "empty declaration");
+    else
       do
         parse_old_parameter(prototype, &specifiers);
       while (accept(TOKEN_COMMA));
@@ -85,7 +87,12 @@ static void list_old_parameters(Declarator *declarator) {
     }
     bool is_exact = known && known->has_prototype && index < known->parameter_count &&
                     are_compatible_unqualified(known->parameters[index].type, parameter->type);
-    Type *type = is_exact ? parameter->type : promoted_argument_type(parameter->type);
+    Type *type = promoted_argument_type(parameter->type);
+    if (is_exact && !are_compatible_unqualified(type, parameter->type)) {
+      pedantic_at(WARN_PEDANTIC, parameter->position,
+                  "promoted argument '%s' doesn't match prototype", spell_name(parameter->name));
+      type = parameter->type;
+    }
     function->parameters[index] = (Parameter){type, parameter->name, parameter->position};
   }
 }

@@ -171,6 +171,10 @@ static void store_static(Filler *filler, Target target, Expr *given) {
   if (!is_scalar(target.type))
     clear(filler, target);
   bool overlaps = claim(filler, target);
+  check_overflow(given, given->position);
+  if (is_pedantic() && (strip_conversions(given)->kind == EXPR_COMMA ||
+                        (!is_scalar(target.type) && value->kind == EXPR_COMPOUND_LITERAL)))
+    report_extension(given->position, "initializer element is not constant");
   if (is_constant(value) && prefers_image(filler, target, overlaps))
     write_constant(filler, target, value);
   else if (value->kind == EXPR_STRING)
@@ -352,10 +356,11 @@ static void designate_member(Filler *filler, Name *name, Position position) {
 
 static uint64_t parse_index(const Type *array) {
   Position position = token.position;
-  Expr *index =
-      require_integer_constant(parse_conditional(), "nonconstant array index in initializer");
+  Expr *given = parse_conditional();
+  Expr *index = require_integer_constant(given, "nonconstant array index in initializer");
   if (!index)
     refuse_designator(position, NULL);
+  check_strict_constant(given, position, "array index in initializer", NULL);
   if (index->constant.bits >=
       (is_open(array) ? INT64_MAX / MAX(array->base->size, 1) / 8 : array->length))
     refuse_designator(position, "array index in initializer exceeds array bounds");
@@ -397,6 +402,8 @@ static bool parse_designation(Filler *filler, uint32_t braced_depth) {
     if (token.kind != TOKEN_DOT && token.kind != TOKEN_LEFT_BRACKET)
       break;
   }
+  if (is_old_style)
+    report_extension(token.position, "obsolete use of designated initializer with ':'");
   if (!accept(is_old_style ? TOKEN_COLON : TOKEN_ASSIGN))
     report_extension(token.position, "obsolete use of designated initializer without '='");
   return true;
@@ -417,6 +424,8 @@ static void store_string(Filler *filler, Target target, Expr *string) {
              quote_type(element->unqualified), quote_type(unit));
     return;
   }
+  if (string->is_parenthesized)
+    report_extension(string->position, "array initialized from parenthesized string constant");
   if (is_open(target.type)) {
     check_flexible(filler, target, string->position);
     filler->open_length = MAX(filler->open_length, length);

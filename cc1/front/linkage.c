@@ -53,11 +53,13 @@ bool report_redeclaration(const Declaration *newer) {
 
 // ---- One declaration by itself ----
 
-static const char *find_function_fault(const Specifiers *specifiers) {
+static const char *find_function_fault(const Specifiers *specifiers, const Type *type) {
   StorageClass storage = specifiers->storage;
   if (storage == STORAGE_REGISTER || specifiers->is_thread_local || specifiers->is_constexpr ||
       storage == (context.function ? STORAGE_STATIC : STORAGE_AUTO))
     return "invalid storage class for function '%s'";
+  if (type->is_variably_modified)
+    return "non-nested function '%s' with variably modified type";
   return specifiers->alignment ? "alignment specified for function '%s'" : NULL;
 }
 
@@ -74,7 +76,7 @@ static const char *find_variable_fault(const Specifiers *specifiers, const Type 
     return "object with variably modified type must have no linkage: '%s'";
   if (specifiers->alignment && storage == STORAGE_REGISTER)
     return "alignment specified for 'register' object '%s'";
-  if (specifiers->alignment && specifiers->alignment < standard_alignment(type))
+  if (!keeps_alignment(specifiers, type))
     return "'_Alignas' specifiers cannot reduce alignment of '%s'";
   return NULL;
 }
@@ -83,7 +85,8 @@ static void check_specifiers(const Specifiers *specifiers, const Declaration *de
                              Completeness completeness) {
   Position position = declaration->position;
   bool is_typedef = declaration->kind == DECLARED_TYPEDEF;
-  const char *fault = declaration->kind == DECLARED_FUNCTION ? find_function_fault(specifiers)
+  const char *fault = declaration->kind == DECLARED_FUNCTION
+                          ? find_function_fault(specifiers, declaration->type)
                       : !is_typedef           ? find_variable_fault(specifiers, declaration->type)
                       : specifiers->alignment ? "alignment specified for typedef '%s'"
                                               : NULL;
@@ -92,6 +95,9 @@ static void check_specifiers(const Specifiers *specifiers, const Declaration *de
   if (declaration->kind == DECLARED_VARIABLE && specifiers->storage == STORAGE_REGISTER &&
       !context.function)
     unsupported_at(position, "global register variables");
+  if (declaration->kind == DECLARED_FUNCTION && specifiers->storage == STORAGE_AUTO && !fault)
+    pedantic_at(WARN_PEDANTIC, position, "invalid storage class for function '%s'",
+                spell_name(declaration->name));
   if (declaration->kind != DECLARED_FUNCTION && (specifiers->is_inline || specifiers->is_noreturn))
     pedantic_at(WARN_ALWAYS, position, "%s '%s' declared '%s'", is_typedef ? "typedef" : "variable",
                 spell_name(declaration->name), specifiers->is_inline ? "inline" : "_Noreturn");
@@ -175,6 +181,9 @@ static bool agrees_with(const Declaration *newer, const Declaration *earlier) {
     complaint = "static declaration of '%s' follows non-static declaration";
   } else if (newer->linkage > earlier->linkage) {
     complaint = "non-static declaration of '%s' follows static declaration";
+  } else if (newer->kind == DECLARED_VARIABLE && newer->linkage == LINKAGE_INTERNAL &&
+             newer->name->declaration && !newer->name->declaration->linkage) {
+    complaint = "variable '%s' previously declared 'static' redeclared 'extern'"; // C17 6.2.2p4
   } else if (newer->is_thread_local != earlier->is_thread_local) {
     complaint = newer->is_thread_local
                     ? "thread-local declaration of '%s' follows non-thread-local declaration"
@@ -272,6 +281,8 @@ Declaration *declare(const Specifiers *specifiers, const Declarator *declarator,
     apply_pragmas(declaration);
   if (declaration->kind == DECLARED_FUNCTION) {
     declaration->attributes |= specifiers->is_noreturn ? ATTRIBUTE_BIT(NORETURN) : 0;
+    if (specifiers->is_inline || specifiers->is_noreturn)
+      note_function_specifiers(declaration, specifiers);
     track_inline(declaration, specifiers, completeness);
   }
   return declaration;

@@ -34,7 +34,8 @@ static Type *integer_type(const Number *number, Position position) {
     pedantic_at(WARN_ALWAYS, position, "integer constant is too large for its type");
     return BASIC_TYPE(UNSIGNED_LONG);
   }
-  warning_at(WARN_ALWAYS, position, "integer constant is so large that it is unsigned");
+  (language.dialect.standard < STANDARD_C99 ? warning_at : pedantic_at)(
+      WARN_ALWAYS, position, "integer constant is so large that it is unsigned");
   return language.dialect.standard < STANDARD_C99 ? BASIC_TYPE(UNSIGNED_LONG) : BASIC_TYPE(INT128);
 }
 
@@ -92,6 +93,8 @@ static Expr *make_floating(Number *number, Position position) {
                TEXT_ARGUMENTS(number->suffix));
     return new_error(position);
   }
+  if (suffix.length && type->kind != TYPE_FLOAT && (*suffix.bytes | 0x20) != 'l')
+    report_extension(position, "non-standard suffix on floating constant");
   if (!suffix.length && language.constants_are_single)
     type = BASIC_TYPE(FLOAT);
   _Float128 value = read_real(number->digits, scalar_ir_type(type));
@@ -144,6 +147,8 @@ Expr *parse_number(void) {
 static void report_problem(const LiteralProblem *problem, Position position) {
   if (problem->severity == LITERAL_ERROR)
     error_at(position, "%s", problem->message);
+  else if (problem->severity == LITERAL_VIOLATION)
+    pedantic_at(WARN_ALWAYS, position, "%s", problem->message);
   else if (problem->severity == LITERAL_WARNING)
     warning_at(problem->option ? WARN_MULTICHAR : WARN_ALWAYS, position, "%s", problem->message);
   else if (problem->severity == LITERAL_PEDANTIC)

@@ -59,6 +59,8 @@ Expr *make_address(Expr *operand, Position position) {
   } else {
     if (variable)
       variable->is_addressed = true;
+    if (operand->kind == EXPR_NAME && is_void(operand->type) && !operand->type->qualifiers)
+      pedantic_at(WARN_ALWAYS, position, "taking address of expression of type 'void'");
     return new_unary(EXPR_ADDRESS, type, operand, position);
   }
   return new_error(position);
@@ -67,6 +69,9 @@ Expr *make_address(Expr *operand, Position position) {
 Expr *make_dereference(Expr *pointer, Position position) {
   pointer = to_value(pointer);
   Type *type = pointer->type;
+  if (is_pointer(type) && is_void(type->base) && !context.is_unevaluated &&
+      pointer->kind != EXPR_ADDRESS)
+    warning_at(WARN_ALWAYS, position, "dereferencing 'void *' pointer");
   if (is_pointer(type))
     return new_place(EXPR_DEREFERENCE, type->base, pointer, !is_function(type->base), position);
   if (!is_error(type))
@@ -83,6 +88,11 @@ static Expr *make_element(Expr *vector, Expr *index, Position position) {
 }
 
 Expr *make_subscript(Expr *array, Expr *index, Position position) {
+  Declaration *variable = is_array(array->type) ? variable_behind(array) : NULL;
+  if (variable && variable->is_register) { // GNU C keeps it in memory after all.
+    report_extension(position, "ISO C forbids subscripting 'register' array");
+    variable->is_register = false;
+  }
   array = to_value(array);
   index = to_value(index);
   if (is_error(array->type) || is_error(index->type))
@@ -152,6 +162,9 @@ Expr *make_member(Expr *record, Name *name, bool is_arrow, Position position) {
         report_missing_member(record, name, position);
       return new_error(position);
     }
+    if (type->qualifiers & QUALIFIER_ATOMIC && !context.is_unevaluated)
+      warning_at(WARN_ALWAYS, position, "accessing a member '%s' of an atomic %s", spell_name(name),
+                 type->kind == TYPE_UNION ? "union" : "structure");
     unsigned inherited = type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE);
     record = new_place(EXPR_MEMBER, add_qualifiers(member->type, inherited), record,
                        record->is_lvalue, position);
@@ -264,6 +277,8 @@ Expr *make_increment(ExprKind operation, Expr *target, bool is_postfix, Position
     error_at(position, "wrong type argument to %s", action);
     return new_error(position);
   }
+  if (is_complex(target->type))
+    report_extension(position, "ISO C does not support '++' and '--' on complex types");
   return new_update(is_postfix ? EXPR_POST_UPDATE : EXPR_UPDATE, operation, target,
                     new_integer(BASIC_TYPE(INT), 1, position), position);
 }

@@ -159,6 +159,11 @@ void bind_tag(Name *name, Type *type) {
   bind(name, true, type);
 }
 
+void visit_this_scope(void visit(const Name *name, bool is_tag, void *context), void *context) {
+  for (uint32_t index = vector_last(&scope_starts); index < bindings.count; index++)
+    visit(bindings.items[index].name, bindings.items[index].is_tag, context);
+}
+
 ClosedScope leave_and_keep_scope(Arena *arena) {
   uint32_t count = bindings.count - vector_last(&scope_starts);
   leave_scope();

@@ -53,6 +53,8 @@ static inline Declaration *declared_in_this_scope(const Name *name) {
   return name->declaration_depth == scope_depth ? name->declaration : NULL;
 }
 
+void visit_this_scope(void visit(const Name *name, bool is_tag, void *context), void *context);
+
 // What a scope declared, so that a function's body can reopen the scope of its parameters.
 typedef struct {
   struct Binding *bindings;

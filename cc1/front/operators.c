@@ -57,7 +57,10 @@ static Expr *shift(Operation *operation) {
                  direction);
   }
   operation->right = count->type->size > 8 ? convert(count, BASIC_TYPE(LONG)) : count;
-  return finish(operation, left->type->unqualified);
+  Expr *result = finish(operation, left->type->unqualified);
+  result->has_overflowed |=
+      result->kind == EXPR_CONSTANT && count->constant.bits >= left->type->width;
+  return result;
 }
 
 // A real operand beside a complex one stays real, so that no zero imaginary part joins in.
@@ -123,10 +126,12 @@ static Expr *add_to_pointer(Operation *operation) {
                  left->unqualified);
   }
   if (operation->kind != EXPR_SUBTRACT || !is_pointer(left) || !is_pointer(right) ||
-      !are_compatible_unqualified(left->base, right->base))
+      !are_compatible_targets(left->base, right->base))
     return NULL;
   if (left->base->is_complete && !left->base->size && !left->base->has_variable_size)
     error_at(operation->position, "arithmetic on pointer to an empty aggregate");
+  else if (left->base->is_complete && !right->base->is_complete)
+    error_at(operation->position, "arithmetic on pointer to an incomplete type");
   return scale(operation, EXPR_DISTANCE, DIFFERENCE_TYPE);
 }
 
@@ -142,7 +147,7 @@ static Expr *compare_pointers(Operation *operation) {
   bool tests_equality = is_equality(operation->kind);
   if (is_pointer(other->type)) {
     const Type *a = pointer->type->base, *b = other->type->base;
-    if (!are_compatible_unqualified(a, b) && !(tests_equality && (is_void(a) || is_void(b))))
+    if (!are_compatible_targets(a, b) && !(tests_equality && (is_void(a) || is_void(b))))
       pedantic_at(WARN_ALWAYS, position, "comparison of distinct pointer types lacks a cast");
     else if (is_function(a) && !tests_equality)
       report_extension(position, "ISO C forbids ordered comparisons of pointers to functions");
@@ -270,8 +275,14 @@ Expr *make_unary(ExprKind kind, Expr *operand, Position position) {
     return new_error(position);
   }
   value = promote(value);
-  return kind == EXPR_ADD ? to_rvalue(value)
-                          : fold(new_unary(kind, value->type->unqualified, value, position));
+  if (kind == EXPR_ADD)
+    return to_rvalue(value);
+  if (kind == EXPR_COMPLEMENT && is_complex(type))
+    report_extension(position, "ISO C does not support '~' for complex conjugation");
+  Expr *result = fold(new_unary(kind, value->type->unqualified, value, position));
+  if (result->kind == EXPR_CONSTANT)
+    check_constant_arithmetic(kind, value, value, result);
+  return result;
 }
 
 // ---- The conditional operator ----
@@ -287,7 +298,10 @@ static Type *merge_pointers(const Expr *a, const Expr *b, Position position) {
   }
   Type *one = a->type->base, *other = b->type->base, *base = BASIC_TYPE(VOID);
   unsigned qualifiers = one->qualifiers | other->qualifiers;
-  if (are_compatible_unqualified(one, other))
+  if (is_function(one) != is_function(other) && (is_void(one) || is_void(other)))
+    report_extension(position,
+                     "ISO C forbids conditional expr between 'void *' and function pointer");
+  if (are_compatible_targets(one, other))
     base = composite_type(one, other);
   else if (is_void(one) || is_void(other))
     qualifiers &= ~QUALIFIER_ATOMIC;

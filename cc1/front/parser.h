@@ -121,7 +121,7 @@ typedef struct {
   bool is_empty : 1;
   bool is_implicit_int : 1;
   bool infers_type : 1; // __auto_type, or C23's auto.
-  bool names_tag : 1;
+  bool names_tag : 1, defines_tag : 1;
   bool says_signed : 1;
   bool is_thread_local : 1;
   bool is_constexpr : 1;
@@ -158,6 +158,11 @@ void check_flexible_nesting(const Type *type, Position position);
 // Counts definitions of tags, so that a caller can tell whether some text held one.
 extern uint32_t tags_defined;
 
+// C17 6.7.5p5: returns false if _Alignas asks for less than the type has.
+static inline bool keeps_alignment(const Specifiers *specifiers, const Type *type) {
+  return !specifiers->alignment || specifiers->alignment >= standard_alignment(type);
+}
+
 // ---- declarators.c ----
 
 // The parameters of one function declarator.
@@ -186,6 +191,9 @@ void parse_declarator(const Specifiers *specifiers, Naming naming, Declarator *d
 // Reads any attributes that follow, and applies all that change the type.
 void finish_declarator(const Specifiers *specifiers, Declarator *declarator);
 
+// Only a definition may list its parameters without their types.
+void check_not_definition(const Prototype *prototype, Position position);
+
 // Turns an array or function type into the pointer that a parameter really is.
 Type *adjust_parameter_type(const Declarator *declarator);
 
@@ -193,6 +201,7 @@ typedef struct {
   Type *type;
   Expr *array_lengths; // To be evaluated before the type's size is used.
   Position position;
+  bool has_alignment; // Which only a compound literal may have.
 } TypeName;
 
 TypeName parse_type_name(void);
@@ -274,6 +283,10 @@ typedef struct {
 
 // "(" [assignment-expression {"," assignment-expression}] ")"
 ExprList parse_arguments(void);
+
+// Of the operand of `keyword`, which is `expr` or, if that is null, a type name. Returns false if
+// it has the error type.
+bool check_measurable(const char *keyword, const TypeName *name, const Expr *expr);
 
 // The constant, or null after reporting `complaint` if there is none.
 Expr *require_integer_constant(Expr *expr, const char *complaint);

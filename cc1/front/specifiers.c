@@ -151,12 +151,17 @@ static Type *parse_atomic_type(Specifiers *specifiers) {
   return qualify_checked(type, QUALIFIER_ATOMIC, position);
 }
 
+static uint32_t alignment_of_type_name(void) {
+  TypeName name = parse_type_name();
+  return check_measurable("_Alignas", &name, NULL) ? standard_alignment(name.type) : 0;
+}
+
 // C17 6.7.5: "_Alignas" "(" (type-name | constant-expression) ")"
 static void parse_alignas(Specifiers *specifiers) {
   require_standard(STANDARD_C11, advance(), "'_Alignas'");
   expect(TOKEN_LEFT_PAREN);
-  uint32_t alignment = starts_type_name(&token) ? standard_alignment(parse_type_name().type)
-                                                : check_alignment(parse_conditional());
+  uint32_t alignment =
+      starts_type_name(&token) ? alignment_of_type_name() : check_alignment(parse_conditional());
   specifiers->alignment = MAX(specifiers->alignment, alignment);
   expect(TOKEN_RIGHT_PAREN);
 }
@@ -225,6 +230,9 @@ static bool parse_type_specifier(Specifiers *specifiers, TypeWords *words) {
   case TOKEN_VOID ... TOKEN_FLOAT128:
     if (token.kind == TOKEN_INT128)
       report_extension(position, "ISO C does not support '__int128' types");
+    else if (token.kind >= TOKEN_FLOAT16 && token.name->text.bytes[1] == 'F' && is_pedantic())
+      pedantic_at(WARN_PEDANTIC, position, "ISO C does not support the '%s' type",
+                  spell_name(token.name));
     set_core(words, &basic_types[core_kinds[token.kind]], true, position);
     advance();
     return true;
@@ -311,6 +319,8 @@ static bool parse_other_specifier(Specifiers *specifiers, TypeWords *words) {
     specifiers->is_constexpr = true;
     break;
   case TOKEN_THREAD_LOCAL:
+    if (specifiers->is_thread_local)
+      error_at(token.position, "duplicate '_Thread_local' or '__thread'");
     specifiers->is_thread_local = true;
     break;
   case TOKEN_INLINE:
@@ -363,6 +373,8 @@ void parse_specifiers(Specifiers *specifiers, Attribute *earlier) {
   Type *type = add_up(&words, specifiers->position);
   if (type && type->kind == TYPE_BIT_INT && type->width == 1 && !type->is_unsigned)
     error_at(specifiers->position, "'signed _BitInt' argument must be at least 2");
+  if (specifiers->is_thread_local && specifiers->storage == STORAGE_TYPEDEF)
+    error_at(specifiers->position, "'_Thread_local' used with 'typedef'");
   if (words.says_auto)
     interpret_auto(specifiers, type);
   if (type && specifiers->infers_type)

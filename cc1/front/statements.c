@@ -91,6 +91,8 @@ static Expr *parse_case_value(Position keyword) {
   given->position = keyword;
   Expr *value =
       require_integer_constant(given, "case label does not reduce to an integer constant");
+  if (value)
+    check_strict_constant(given, keyword, "case label", NULL);
   const Stmt *owner = context.switch_statement;
   if (!value || !owner || !is_integer(owner->expression->type))
     return NULL;
@@ -313,7 +315,7 @@ static Stmt *parse_for(void) {
       error_at(loop->position,
                "'for' loop initial declarations are only allowed in C99 or C11 mode");
     parse_block_declaration(&list, NULL);
-    check_for_declarations(list.first, loop->position);
+    check_for_declarations(loop->position);
   } else if (!accept(TOKEN_SEMICOLON)) {
     append_stmt(&list, parse_expression_statement());
   }

@@ -3,6 +3,7 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/pragmas.h"
 #include "cc1/front/semantics.h"
+#include "cc1/front/warnings/checks.h"
 
 uint32_t tags_defined;
 
@@ -36,6 +37,8 @@ static void set_bit_width(Member *member, Expr *given, const Specifiers *specifi
     error_at(position, "alignment specified for bit-field '%s'", name);
   else
     member->is_bit_field = true;
+  if (member->is_bit_field)
+    check_strict_constant(given, position, "width of bit-field '%s'", member->name);
   member->bit_width = member->is_bit_field ? width->constant.bits : 0;
   if (language.bit_fields_are_unsigned && member->is_bit_field && !specifiers->says_signed &&
       type->kind != TYPE_ENUM)
@@ -68,6 +71,12 @@ static void add_member(MemberList *list, const Specifiers *specifiers, Declarato
   };
   member.is_packed = member.attributes & ATTRIBUTE_BIT(PACKED);
   check_member_type(&member);
+  if (specifiers->is_implicit_int)
+    pedantic_at(WARN_IMPLICIT_INT, member.position, "type defaults to 'int' in declaration of '%s'",
+                spell_name(member.name));
+  if (!keeps_alignment(specifiers, member.type))
+    error_at(member.position, "'_Alignas' specifiers cannot reduce alignment of '%s'",
+             spell_name(member.name));
   if (width)
     set_bit_width(&member, width, specifiers);
   if (declarator->array_lengths)
@@ -147,34 +156,38 @@ static void check_repeat(const Member *member, void *mark) {
 
 // C17 6.7.2.1p3
 void check_flexible_nesting(const Type *type, Position position) {
-  if (type->kind == TYPE_STRUCT && type->tag->count &&
-      !type->tag->members[type->tag->count - 1].type->is_complete)
+  if (is_record(type) && type->tag->is_flexible)
     report_extension(position, "invalid use of structure with flexible array member");
 }
 
 static void check_members(const Type *record) {
-  const Tag *tag = record->tag;
+  Tag *tag = record->tag;
+  uint32_t value_count = 0;
   uint32_t mark = ++tags_defined;
   visit_named_members(tag, check_repeat, &mark);
-  if (!tag->count)
-    report_extension(tag->position,
-                     record->kind == TYPE_UNION ? "union has no members" : "struct has no members");
   for (uint32_t index = 0; index < tag->count; index++) {
     const Member *member = &tag->members[index];
+    value_count += holds_value(member);
     if (record->kind == TYPE_STRUCT)
       check_flexible_nesting(member->type, member->position);
+    else
+      tag->is_flexible |= is_record(member->type) && member->type->tag->is_flexible;
     if (member->type->is_variably_modified)
       report_extension(member->position,
                        "a member of a structure or union cannot have a variably modified type");
     if (member->type->is_complete)
       continue;
+    tag->is_flexible = true;
     if (record->kind == TYPE_UNION)
       error_at(member->position, "flexible array member in union");
     else if (index + 1 < tag->count)
       error_at(member->position, "flexible array member not at end of struct");
-    else if (index == 0)
+    else if (value_count == 1)
       error_at(member->position, "flexible array member in a struct with no named members");
   }
+  if (!value_count && is_pedantic())
+    pedantic_at(WARN_PEDANTIC, tag->position, "%s has no %smembers", tag_keyword(record),
+                tag->count ? "named " : "");
 }
 
 static void define_record(Type *record, Attribute *attributes, Specifiers *specifiers) {
@@ -247,8 +260,9 @@ static void parse_enumerator(Enumeration *list) {
   Attribute *attributes = parse_gnu_attributes(parse_standard_attributes(NULL));
   bool is_fixed = list->type->tag->has_fixed_type;
   if (accept(TOKEN_ASSIGN)) {
-    Expr *value = fold_fully(to_value(parse_conditional()), FOLD_STRICTLY);
+    Expr *given = to_value(parse_conditional()), *value = fold_fully(given, FOLD_STRICTLY);
     if (is_integer_constant(value)) {
+      check_strict_constant(given, position, "enumerator value for '%s'", name);
       list->next = (Int128)value->constant.bits;
       list->next_type = promoted_type(value->type);
     } else if (!is_error(value->type)) {
@@ -415,6 +429,7 @@ Type *parse_tagged_type(Specifiers *specifiers) {
     type->tag->has_fixed_type = true;
     set_underlying_type(type, underlying);
   }
+  specifiers->defines_tag = has_body;
   if (has_body)
     return define_tag(type, position, attributes, specifiers);
   if (kind == TYPE_ENUM && !type->is_complete)

@@ -45,14 +45,16 @@ struct Declaration {
   bool is_used : 1;
   bool is_evaluated : 1; // Named outside sizeof and its like.
   bool is_assigned : 1;
-  bool is_unset : 1, was_read_unset : 1; // The flow check's.
   bool is_addressed : 1;
   bool is_inline : 1;
   bool has_external_definition : 1; // Of an inline function: this file must supply the symbol.
   Position position;
-  uint32_t alignment;      // What _Alignas or an attribute asks for, or 0.
-  uint32_t reads;          // Its mentions, but for plain stores to it and calls from its own body.
-  uint32_t waiting_number; // The lowering's, counting from 1: see waiting.c.
+  uint32_t alignment; // What _Alignas or an attribute asks for, or 0.
+  uint32_t reads;     // Its mentions, but for plain stores to it and calls from its own body.
+  union {
+    uint32_t waiting_number;      // Of a function, counting from 1: see lower/waiting.c.
+    uint32_t first_cell_plus_one; // Of an automatic variable: see warnings/flow.h.
+  };
 
   Name *name; // Null for a compound literal or a hidden variable.
   Type *type;
@@ -179,6 +181,7 @@ struct Expr {
   bool is_subscript : 1; // A dereference written as a[i].
   // A constant that came of folding what the standard does not count as a constant expression.
   bool is_loose : 1;
+  bool has_overflowed : 1;             // A constant that came of signed overflow.
   bool is_size : 1, is_enumerator : 1; // A constant that has a `source_type`.
   ExprKind written : 8; // For warnings: the binary operator or call that it was before folding.
   Position position;    // Of the operator, or else of the first token.

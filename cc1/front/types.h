@@ -98,6 +98,7 @@ typedef struct {
   bool has_const_member;
   bool has_volatile_member;
   bool has_array_member; // At any depth, as are the two above.
+  bool is_flexible;      // It ends in a flexible array member, or is a union with such a member.
   bool has_fixed_type;   // enum e : long
 } Tag;
 
@@ -272,6 +273,9 @@ Type *va_list_type(void);
 // C17 6.2.7. The second ignores the outermost qualifiers.
 bool are_compatible(const Type *a, const Type *b);
 bool are_compatible_unqualified(const Type *a, const Type *b);
+
+// For what two pointers point at: this ignores the outermost qualifiers other than _Atomic.
+bool are_compatible_targets(const Type *a, const Type *b);
 Type *composite_type(Type *a, Type *b);
 
 // C17 6.3.1.1 and 6.5.2.2: the integer promotions, and those for an argument with no parameter.

@@ -133,7 +133,7 @@ void parse_translation_unit(const Consumer *given) {
   vector_each (alias, &aliases)
     define_alias(*alias);
   check_unused_statics();
-  check_inline_definitions();
+  check_inline_functions();
   if (consumer && !error_count)
     consumer->end();
 }

@@ -114,7 +114,7 @@ static void decode_numeric_escape(Decoder *decoder, bool is_hex) {
   if (cursor == start)
     note_problem(decoder->problem, LITERAL_ERROR, "\\x used with no following hex digits");
   if (excess)
-    note_problem(decoder->problem, LITERAL_WARNING,
+    note_problem(decoder->problem, LITERAL_VIOLATION,
                  is_hex ? "hex escape sequence out of range"
                         : "octal escape sequence out of range");
   put_unit(decoder, (uint32_t)value);
@@ -134,7 +134,7 @@ static void decode_universal_escape(Decoder *decoder, const char *start) {
              (value >= 0xd800 && value <= 0xdfff) || value >> 31) {
     complaint = format_string("%.*s is not a valid universal character", length, start);
   } else if (value > 0x10ffff) {
-    note_problem(decoder->problem, LITERAL_WARNING,
+    note_problem(decoder->problem, LITERAL_VIOLATION,
                  format_string("%.*s is outside the UCS codespace", length, start));
   }
   if (complaint)
@@ -167,7 +167,7 @@ static void decode_escape(Decoder *decoder) {
     bool is_tolerated = letter && strchr("([{%", letter);
     const char *format = letter > ' ' && letter < 127 ? "unknown escape sequence: '\\%c'"
                                                       : "unknown escape sequence: '\\%03o'";
-    note_problem(decoder->problem, is_tolerated ? LITERAL_PEDANTIC : LITERAL_WARNING,
+    note_problem(decoder->problem, is_tolerated ? LITERAL_PEDANTIC : LITERAL_VIOLATION,
                  format_string(format, letter));
     put_unit(decoder, letter);
   }

@@ -31,7 +31,14 @@ Encoding literal_encoding(Text spelling);
 
 // The worst thing found in a literal, in GCC's words. Starts as `{0}`.
 typedef struct {
-  enum { LITERAL_FINE, LITERAL_PEDANTIC, LITERAL_WARNING, LITERAL_ERROR } severity;
+  // A violation is a warning that the standard requires.
+  enum {
+    LITERAL_FINE,
+    LITERAL_PEDANTIC,
+    LITERAL_WARNING,
+    LITERAL_VIOLATION,
+    LITERAL_ERROR
+  } severity;
   const char *message;
   const char *option; // The warning's name, such as "multichar"; most have none.
 } LiteralProblem;

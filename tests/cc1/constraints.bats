@@ -196,3 +196,19 @@ EOF
   [[ ${lines[0]} == "In file included from main.c:3:" && ${lines[1]} == own.h:1:13:\ warning:* ]]
   [ "$(grep -c warning: <<<"$output")" = 1 ]
 }
+
+# constraints.txt follows the Constraints paragraphs of C17 clause 6, a program to a line. A few of
+# them are correct.
+@test "-pedantic-errors refuses the programs that gcc refuses" {
+  local compiler file
+  split --lines=1 --suffix-length=3 --additional-suffix=.i "$BATS_TEST_DIRNAME/constraints.txt"
+  gcc -std=c17 -pedantic-errors -fsyntax-only x*.i 2>gnu.log || true
+  for file in x*.i; do
+    "$BIN/cc1" -std=c17 -pedantic-errors -fsyntax-only "$file" || true
+  done 2>ours.log
+  for compiler in gnu ours; do
+    sed -nE 's/^(x...\.i):[0-9:]* (error|sorry).*/\1/p' $compiler.log | sort -u | xargs cat >$compiler.txt
+  done
+  diff gnu.txt ours.txt
+  [ "$(wc -l <ours.txt)" -gt 350 ]
+}

@@ -16,7 +16,6 @@ function start_stop(line) {
 function add_variable(name, value) {
   gsub(/0x[0-9a-f][0-9a-f]+( <[^>]*>)?( "([^"\\]|\\.)*"(\.\.\.)?| '.*)?/, "pointer", value)
   gsub(/, <incomplete sequence [^>]*>/, "", value)
-  gsub(/<synthetic pointer>/, "<optimized out>", value)
   if ((stop, name) in values) # An outer one of the same name.
     return
   values[stop, name] = value
@@ -36,24 +35,10 @@ function values_agree(shown, truth,    a, b, count, i) {
   return 1
 }
 
-function is_static(name) {
-  return name ~ /^g_/
-}
-
-function count_stale(shown, truth,    list, count, i, found) {
-  count = split(names[shown], list, " ")
-  for (i = 1; i <= count; i++)
-    if (is_static(list[i]) && !values_agree(values[shown, list[i]], values[truth, list[i]])) {
-      found++
-      stale_name = list[i]
-    }
-  return found + 0
-}
-
 function first_difference(shown, truth,    list, count, i) {
   count = split(names[shown], list, " ")
   for (i = 1; i <= count; i++)
-    if (!is_static(list[i]) && (truth, list[i]) in values && !values_agree(values[shown, list[i]], values[truth, list[i]]))
+    if (!values_agree(values[shown, list[i]], values[truth, list[i]]))
       return list[i] " = " values[shown, list[i]] ", not " values[truth, list[i]]
   return stacks[shown] == stacks[truth] ? "" : "stack" stacks[shown] ", not" stacks[truth]
 }
@@ -67,27 +52,17 @@ function count_values(shown,    list, count, i) {
       known++
 }
 
-function check(shown,    line, i, best, fewest, found) {
+function check(shown,    line, i) {
   line = line_of[shown]
   if (stacks[shown] !~ "^ [^ ]*:" line "( |$)") # gdb shows the start of a call inlined there.
     return
-  for (i = matched[line] + 1; i <= plain_count[line] && !(best && !fewest); i++)
+  for (i = matched[line] + 1; i <= plain_count[line]; i++)
     if (first_difference(shown, plain[line, i]) == "") {
-      found = count_stale(shown, plain[line, i])
-      if (!best || found < fewest) {
-        best = i
-        fewest = found
-      }
+      matched[line] = i
+      checked++
+      count_values(shown)
+      return
     }
-  if (best && (!fewest || plain_count[line] < most_stops)) {
-    matched[line] = best
-    checked++
-    stale += fewest
-    stale_stops += fewest > 0
-    if (fewest && ENVIRON["V"]) { count_stale(shown, plain[line, best]); print "line " line ": " stale_name }
-    count_values(shown)
-    return
-  }
   if (plain_count[line] >= most_stops || line in is_reported)
     return
   is_reported[line]
@@ -106,6 +81,6 @@ stop && /^[a-z_0-9]+ = / { add_variable($1, substr($0, length($1) + 4)) }
 END {
   for (n = 1; n <= optimized_count; n++)
     check(optimized[n])
-  printf "seed %d: %d stops, %d values right, %d missing, %d wrong, %d stale at %d\n", seed, checked, known, missing, wrong, stale, stale_stops
+  printf "seed %d: %d stops, %d values right, %d missing, %d wrong\n", seed, checked, known, missing, wrong
   exit wrong > 0
 }

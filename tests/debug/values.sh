@@ -2,9 +2,8 @@
 # Usage: values.sh FIRST LAST [OPTION...]
 #
 # For each seed, builds a Csmith program at -O0 and with the options (by default -O2), and has gdb
-# stop both at the same random lines. Wherever the optimised one stops, its call stack and each of
-# its variables that has a value must be those of the other. Prints the counts.
-# OPTIMIZER=gcc shows how gcc's optimised build fares.
+# stop both at the same random lines. Wherever the optimised one stops, its call stack and each
+# variable that has a value, local or static, must be those of the other. Prints the counts.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -54,7 +53,6 @@ for seed in $(seq "$first" "$last"); do
   build=("$bin/cc" -w -g -ftrivial-auto-var-init=pattern -I/usr/include/csmith p.c)
   "${build[@]}" -O0 -o plain
   timeout 1 ./plain >output || continue
-  build[0]=${OPTIMIZER:-$bin/cc}
   "${build[@]}" "${options[@]}" -fno-optimize-sibling-calls -o optimized
   choose_lines "$seed" >lines
   record_stops plain

@@ -12,10 +12,16 @@ static inline bool wants_extra_checks(void) {
   return wanted_warnings.any_beyond_default;
 }
 
+// A chain of operators may be of any length, so each question about one gives up below this depth.
+enum { DEEPEST_LOOK = 12 };
+
 // ---- shapes.c: questions about expressions ----
 
 // The expression's position, with all of it underlined in the next message there.
 Position span_of(const Expr *expr);
+
+// The same for its first token.
+Position start_of(const Expr *expr);
 
 // Without casts or implicit conversions. The decay of an array stays.
 const Expr *strip_conversions(const Expr *expr);
@@ -27,7 +33,6 @@ Type *written_type(const Expr *expr);
 const char *spell_expression(const Expr *expr);
 
 bool is_truth_value(const Expr *expr);
-bool is_never_negative(const Expr *expr);
 bool are_same_expression(const Expr *a, const Expr *b);
 
 // The variable that holds an lvalue, through members and the subscripts of arrays; or null.
@@ -35,6 +40,10 @@ Declaration *variable_holding(const Expr *lvalue);
 
 // The lvalue whose address this is, or from whose address it is computed; or null.
 const Expr *object_pointed_into(const Expr *pointer);
+
+const char *spell_integer(const Expr *constant);
+
+// ---- ranges.c ----
 
 // The values that an integer's type, or bit-field, can hold before it was widened.
 typedef struct {
@@ -49,7 +58,12 @@ static inline Extent extent_of_type(const Type *type) {
   return (Extent){type->width, type->is_unsigned};
 }
 
-const char *spell_integer(const Expr *constant);
+bool is_never_negative(const Expr *expr);
+
+typedef enum { KEEPS_VALUE, MAY_CHANGE_SIGN, MAY_LOSE_BITS } Risk;
+
+// Of converting the integer to one with that extent.
+Risk find_risk(const Expr *value, Extent target);
 
 // ---- operators.c, comparisons.c and sequence.c. The operands are as they were written. ----
 
@@ -58,6 +72,9 @@ void check_comparison(ExprKind kind, const Expr *left, const Expr *right, Positi
 void check_complement(const Expr *operand, Position position);
 void check_arms(const Expr *if_true, const Expr *if_false, const Expr *result);
 void check_subscript(const Expr *index, Position position);
+
+// Whether a truth value is a constant, or a comparison that the range of a type decides.
+bool has_known_truth(const Expr *truth);
 
 // Of an expression that is tested against zero, at the position where GCC blames it.
 void check_truth_value(const Expr *expr, Position position);
@@ -71,8 +88,9 @@ void check_unsequenced(const Expr *one, const Expr *other, Position position);
 
 // ---- conversions.c ----
 
-// With no position, it blames the value.
-void check_conversion(const Expr *value, Type *type, const Member *bit_field, Position position);
+void check_conversion(const Expr *value, Type *type, const Destination *destination);
+void check_operand_conversions(ExprKind kind, const Expr *left, const Expr *right,
+                               Position position);
 void check_cast(const Type *type, const Expr *value, Position position);
 
 // ---- calls.c and formats.c. The arguments have been converted. ----
@@ -100,7 +118,7 @@ void check_returned(const Expr *value);
 // `guard` is the `if`, `else`, `while` or `for` before `body`, which has just been parsed.
 void check_indentation(Position guard, Position body);
 
-// ---- flow.c ----
+// ---- flow.c, with unset.c ----
 
 void check_flow(const FunctionBody *body, bool has_suspect_subscript);
 
@@ -113,12 +131,30 @@ bool is_out_of_bounds(const Expr *element);
 void check_declaration(const Declaration *declaration, const Declarator *declarator,
                        Completeness completeness);
 void check_parameters(const Declarator *definition);
-void check_for_declarations(const Stmt *first, Position loop);
-
-// C17 6.7.4p3: an inline definition may not depend on what is private to one file.
-void note_use_in_inline(const Declaration *used, Position position);
-void check_inline_definitions(void);
 void check_function_type(const Declarator *declarator, const Type *result);
+
+// ---- standard.c ----
+
+static inline bool is_pedantic(void) {
+  return may_warn(WARN_PEDANTIC) && !extension_depth;
+}
+
+// Of an expression that has turned out to be constant. `subject` is a format for the name.
+void check_strict_constant(const Expr *given, Position position, const char *subject,
+                           const Name *name);
+bool was_folded_loosely(const Expr *given);
+void check_overflow(const Expr *value, Position position);
+
+// Just after the first clause.
+void check_for_declarations(Position loop);
+void check_empty_declaration(const Specifiers *specifiers);
+
+// For a declaration that says `inline` or `_Noreturn`.
+void note_function_specifiers(const Declaration *function, const Specifiers *specifiers);
+
+// An inline definition may not depend on what is private to one file.
+void note_use_in_inline(const Declaration *used, Position position);
+void check_inline_functions(void);
 
 // ---- standard_names.c ----
 

@@ -27,6 +27,13 @@ static bool result_for(ExprKind kind, int order) {
                                       : (order == 0) == (kind == EXPR_EQUAL);
 }
 
+static Comparison arrange(ExprKind kind, const Expr *left, const Expr *right, Position position) {
+  if (left->kind != EXPR_CONSTANT)
+    return (Comparison){kind, left, right, position};
+  ExprKind mirrored = kind >= EXPR_EQUAL ? kind : EXPR_LESS + ((kind - EXPR_LESS) ^ 1);
+  return (Comparison){mirrored, right, left, position, true};
+}
+
 static Position whole(const Comparison *comparison) {
   Expr node = {comparison->kind, .position = comparison->position};
   node.left = (Expr *)comparison->left;
@@ -46,13 +53,51 @@ static Type *operand_type(const Expr *operand) {
   return is_bit_field(operand) ? to_value((Expr *)operand)->type : operand->type;
 }
 
+// Whether every value from `least` to `most` compares alike with the constant.
+static bool is_decided(const Comparison *comparison, Int128 least, Int128 most, bool *result) {
+  Int128 value = (Int128)comparison->right->constant.bits;
+  *result = result_for(comparison->kind, (least > value) - (least < value));
+  return *result == result_for(comparison->kind, (most > value) - (most < value)) &&
+         !(tests_equality(comparison) && value >= least && value <= most);
+}
+
+// The same for every value of the left operand's type. Negative ones may become large in `common`.
+static bool is_decided_by_range(const Comparison *comparison, const Type *common, bool *result) {
+  Extent extent = extent_of(comparison->left);
+  if (comparison->right->kind != EXPR_CONSTANT || common->width > 64)
+    return false;
+  Int128 limit = (Int128)1 << (extent.width - !extent.is_unsigned);
+  Int128 modulus = (Int128)1 << common->width;
+  Expr constant = {.constant.bits = wrap_to(common, comparison->right->constant.bits)};
+  Comparison converted = {comparison->kind, comparison->left, &constant};
+  if (extent.is_unsigned || !common->is_unsigned)
+    return is_decided(&converted, extent.is_unsigned ? 0 : -limit, limit - 1, result);
+  bool if_negative;
+  return is_decided(&converted, 0, limit - 1, result) &&
+         is_decided(&converted, modulus - limit, modulus - 1, &if_negative) &&
+         if_negative == *result;
+}
+
+bool has_known_truth(const Expr *truth) {
+  truth = strip_implicit(truth);
+  if (!is_comparison(truth->kind) || !is_integer(truth->left->type))
+    return truth->kind == EXPR_CONSTANT;
+  Comparison comparison = arrange(truth->kind, truth->left, truth->right, 0);
+  comparison.left = strip_implicit(comparison.left);
+  bool result;
+  return comparison.right->kind == EXPR_CONSTANT && is_integer(comparison.left->type) &&
+         (is_decided_by_range(&comparison, truth->left->type, &result) ||
+          (is_truth_value(comparison.left) && is_decided(&comparison, 0, 1, &result)));
+}
+
 static void check_signs(const Comparison *comparison, const Type *common) {
   const Expr *left = comparison->left, *right = comparison->right;
   if (!common->is_unsigned || left->type->is_unsigned == right->type->is_unsigned)
     return;
   const Expr *with_sign = left->type->is_unsigned ? right : left;
   const Expr *without = with_sign == left ? right : left;
-  if (is_never_negative(with_sign))
+  bool result;
+  if (is_never_negative(with_sign) || is_decided_by_range(comparison, common, &result))
     return;
   if (tests_equality(comparison)) {
     const Expr *value = fold_fully((Expr *)without, FOLD_INITIALIZER);
@@ -66,37 +111,28 @@ static void check_signs(const Comparison *comparison, const Type *common) {
              quote_type(left->type->unqualified), quote_type(right->type->unqualified));
 }
 
-// Whether every value from `least` to `most` compares alike with the constant.
-static bool is_decided(const Comparison *comparison, Int128 least, Int128 most, bool *result) {
-  Int128 value = (Int128)comparison->right->constant.bits;
-  *result = result_for(comparison->kind, (least > value) - (least < value));
-  return *result == result_for(comparison->kind, (most > value) - (most < value)) &&
-         !(tests_equality(comparison) && value >= least && value <= most);
-}
-
 static void check_limits(const Comparison *comparison, const Type *common) {
-  const Expr *left = comparison->left, *constant = comparison->right;
-  Extent extent = extent_of(left);
-  if (common->width > 64 || strip_conversions(left)->type->kind == TYPE_ENUM ||
-      (common->is_unsigned && (!extent.is_unsigned || is_negative_constant(constant))))
-    return;
-  Int128 limit = (Int128)1 << (extent.width - !extent.is_unsigned);
+  const Expr *left = comparison->left;
   bool result;
-  if (!is_decided(comparison, extent.is_unsigned ? 0 : -limit, limit - 1, &result))
+  if (strip_conversions(left)->type->kind == TYPE_ENUM ||
+      (common->is_unsigned && !extent_of(left).is_unsigned && !tests_equality(comparison)) ||
+      !is_decided_by_range(comparison, common, &result))
     return;
-  if (extent.width < common->width && !is_bit_field(strip_conversions(left)))
-    warning_at(WARN_TYPE_LIMITS, comparison->position,
-               "comparison is always %s due to limited range of data type", spell_truth(result));
-  else if (common->is_unsigned && !constant->constant.bits)
+  if (common->is_unsigned && !comparison->right->constant.bits &&
+      extent_of(left).width == common->width)
     warning_at(WARN_TYPE_LIMITS, comparison->position,
                "comparison of unsigned expression in '%s 0' is always %s", result ? ">=" : "<",
                spell_truth(result));
+  else if (extent_of(left).width < common->width && !is_bit_field(strip_conversions(left)))
+    warning_at(WARN_TYPE_LIMITS, comparison->position,
+               "comparison is always %s due to limited range of data type", spell_truth(result));
 }
 
 static void check_masking(const Comparison *comparison) {
   const Expr *masked = comparison->left;
   if ((masked->kind != EXPR_BIT_AND && masked->kind != EXPR_BIT_OR) ||
-      masked->right->kind != EXPR_CONSTANT)
+      masked->right->kind != EXPR_CONSTANT || masked->has_effects ||
+      (masked->left->kind == EXPR_CONVERT && masked->type->width > 32))
     return;
   Uint128 mask = masked->right->constant.bits;
   Uint128 value = wrap_to(masked->type, comparison->right->constant.bits);
@@ -112,7 +148,8 @@ static void check_against_constant(const Comparison *comparison, const Type *com
   bool result;
   if (!is_truth_value(comparison->left))
     check_limits(comparison, common);
-  else if (is_decided(comparison, 0, 1, &result) && !common->is_unsigned)
+  else if (is_decided(comparison, 0, 1, &result) && !common->is_unsigned &&
+           !has_known_truth(comparison->left))
     warning_at(WARN_BOOL_COMPARE, comparison->position,
                "comparison of constant '%s' with boolean expression is always %s",
                spell_integer(comparison->right), spell_truth(result));
@@ -201,13 +238,6 @@ static bool has_subscript(const Expr *lvalue) {
          (lvalue->kind != EXPR_DEREFERENCE || lvalue->left->kind != EXPR_NAME);
 }
 
-static Comparison arrange(ExprKind kind, const Expr *left, const Expr *right, Position position) {
-  if (left->kind != EXPR_CONSTANT)
-    return (Comparison){kind, left, right, position};
-  ExprKind mirrored = kind >= EXPR_EQUAL ? kind : EXPR_LESS + ((kind - EXPR_LESS) ^ 1);
-  return (Comparison){mirrored, right, left, position, true};
-}
-
 void check_comparison(ExprKind kind, const Expr *left, const Expr *right, Position position) {
   if (!right) {
     check_null_test(&(Comparison){kind, left, NULL, position});
@@ -225,7 +255,7 @@ void check_comparison(ExprKind kind, const Expr *left, const Expr *right, Positi
   else if (!is_vector(left->type) && !is_complex(left->type))
     check_pointers(&comparison);
   if (left->kind == right->kind && is_scalar(left->type) && !is_complex(left->type) &&
-      !has_subscript(left) && are_same_expression(left, right) &&
+      !left->type->qualifiers && !has_subscript(left) && are_same_expression(left, right) &&
       is_written_out(WARN_TAUTOLOGICAL_COMPARE, &comparison) && !may_be_in_macro(right->position))
     warning_at(WARN_TAUTOLOGICAL_COMPARE, position, "self-comparison always evaluates to %s",
                spell_truth(result_for(kind, 0)));

@@ -1,12 +1,11 @@
 // Implicit conversions that may change a value, and casts that lose a promise.
 #include "cc1/front/warnings/checks.h"
 
-enum { DEEPEST_LOOK = 12 };
-
 typedef struct {
   const Expr *value;
   Type *type;
-  Position position;
+  Position position; // Of the operator that it is an operand of, if it is.
+  bool is_stored;
   Extent extent; // Of the integer or bit-field that receives the value.
 } Conversion;
 
@@ -22,7 +21,9 @@ static const char *quote_target(const Conversion *conversion) {
 }
 
 static Position blame(const Conversion *conversion) {
-  return conversion->position ? conversion->position : span_of(conversion->value);
+  return conversion->position    ? conversion->position
+         : conversion->is_stored ? start_of(conversion->value)
+                                 : span_of(conversion->value);
 }
 
 static void report_change(Warning warning, const char *kind, const Conversion *conversion) {
@@ -52,38 +53,6 @@ static void check_integer_constant(const Conversion *conversion) {
                   value->type->is_unsigned ? "signed " : "", conversion);
 }
 
-typedef enum { KEEPS_VALUE, MAY_CHANGE_SIGN, MAY_LOSE_BITS } Risk;
-
-// Arithmetic on values that fit is let pass, or `c = c + 1` could not be written.
-static Risk find_risk(const Expr *value, Extent target, int depth) {
-  if (!is_integer(value->type) || depth++ > DEEPEST_LOOK || is_truth_value(value))
-    return KEEPS_VALUE;
-  if (value->kind == EXPR_CONSTANT)
-    return extent_holds(target, value)                                        ? KEEPS_VALUE
-           : extent_holds((Extent){target.width, !target.is_unsigned}, value) ? MAY_CHANGE_SIGN
-                                                                              : MAY_LOSE_BITS;
-  if (value->kind == EXPR_SHARED || value->kind == EXPR_NEGATE || value->kind == EXPR_COMPLEMENT ||
-      value->kind == EXPR_SHIFT_LEFT || value->kind == EXPR_SHIFT_RIGHT ||
-      (value->kind == EXPR_CONVERT && value->is_implicit))
-    return find_risk(value->left, target, depth);
-  bool is_choice = value->kind == EXPR_CONDITIONAL;
-  if (is_choice || (value->kind >= EXPR_MULTIPLY && value->kind <= EXPR_BIT_OR)) {
-    Risk one = find_risk(is_choice ? value->third : value->left, target, depth);
-    Risk other = find_risk(value->right, target, depth);
-    bool is_bounded =
-        value->kind == EXPR_BIT_AND || (value->kind == EXPR_REMAINDER && value->type->is_unsigned);
-    bool is_masked = is_bounded && ((!other && is_never_negative(value->right)) ||
-                                    (!one && is_never_negative(value->left)));
-    return is_masked ? KEEPS_VALUE : MAX(one, other);
-  }
-  Extent source = extent_of(value);
-  if (source.width > target.width)
-    return MAY_LOSE_BITS;
-  bool may_flip =
-      source.is_unsigned ? !target.is_unsigned && source.width == target.width : target.is_unsigned;
-  return may_flip ? MAY_CHANGE_SIGN : KEEPS_VALUE;
-}
-
 static void report_risk(Warning warning, const Conversion *conversion) {
   warning_at(warning, blame(conversion), "conversion from %s to %s may change value",
              quote_source(conversion), quote_target(conversion));
@@ -91,7 +60,7 @@ static void report_risk(Warning warning, const Conversion *conversion) {
 
 static void check_integers(const Conversion *conversion) {
   const Type *from = conversion->value->type;
-  Risk risk = find_risk(conversion->value, conversion->extent, 0);
+  Risk risk = find_risk(conversion->value, conversion->extent);
   if (risk == MAY_LOSE_BITS && from->width > conversion->extent.width)
     report_risk(WARN_CONVERSION, conversion);
   else if (risk && from->is_unsigned != conversion->extent.is_unsigned && from->kind != TYPE_ENUM &&
@@ -130,29 +99,44 @@ static void check_floating(const Conversion *conversion) {
   unsigned digits = to->size == 4 ? 24 : to->size == 8 ? 53 : 64;
   bool may_change = value->kind == EXPR_CONSTANT ? !survives_round_trip(value, conversion->type)
                     : is_floating(from)          ? is_integer(to) || from->size > to->size
-                                                 : extent_of(value).width > digits;
+                                                 : find_risk(value, (Extent){digits + 1, false});
   if (may_change)
     report_risk(warning, conversion);
 }
 
-void check_conversion(const Expr *value, Type *type, const Member *bit_field, Position position) {
+static void check_value(const Conversion *conversion) {
+  if (is_floating(conversion->type) || is_floating(conversion->value->type))
+    check_floating(conversion);
+  else if (conversion->value->kind == EXPR_CONSTANT)
+    check_integer_constant(conversion);
+  else if (may_warn(WARN_CONVERSION) || may_warn(WARN_SIGN_CONVERSION))
+    check_integers(conversion);
+}
+
+void check_conversion(const Expr *value, Type *type, const Destination *destination) {
   if (!is_real(value->type) || !is_real(type) || is_boolean(type) || context.is_unevaluated)
     return;
-  Conversion conversion = {value, type, position, extent_of_type(type)};
-  if (bit_field)
-    conversion.extent.width = bit_field->bit_width;
-  if (type->kind == TYPE_ENUM && !position) {
-    const Type *from = written_type(value);
-    if (from->kind == TYPE_ENUM && from->tag != type->tag)
-      warning_at(WARN_ENUM_CONVERSION, value->position, "implicit conversion from %s to %s",
-                 quote_type(from->unqualified), quote_type(type));
-  }
-  if (is_floating(type) || is_floating(value->type))
-    check_floating(&conversion);
-  else if (value->kind == EXPR_CONSTANT)
-    check_integer_constant(&conversion);
-  else if (may_warn(WARN_CONVERSION) || may_warn(WARN_SIGN_CONVERSION))
-    check_integers(&conversion);
+  Conversion conversion = {value, type, 0, destination->purpose <= FOR_INITIALIZER,
+                           extent_of_type(type)};
+  if (destination->bit_field)
+    conversion.extent.width = destination->bit_field->bit_width;
+  const Type *from = type->kind == TYPE_ENUM ? written_type(value) : NULL;
+  if (from && from->kind == TYPE_ENUM && from->tag != type->tag)
+    warning_at(WARN_ENUM_CONVERSION, value->position, "implicit conversion from %s to %s",
+               quote_type(from->unqualified), quote_type(type));
+  check_value(&conversion);
+}
+
+void check_operand_conversions(ExprKind kind, const Expr *left, const Expr *right,
+                               Position position) {
+  if (!(may_warn(WARN_SIGN_CONVERSION) || may_warn(WARN_CONVERSION)) || !is_real(left->type) ||
+      !is_real(right->type) || kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT ||
+      context.is_unevaluated)
+    return;
+  const Expr *operands[] = {to_value((Expr *)left), to_value((Expr *)right)};
+  Type *common = common_arithmetic_type(operands[0]->type, operands[1]->type);
+  for (size_t i = 0; i < COUNT_OF(operands) && (is_floating(common) || common->is_unsigned); i++)
+    check_value(&(Conversion){operands[i], common, position, false, extent_of_type(common)});
 }
 
 // ---- Casts ----

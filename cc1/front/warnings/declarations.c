@@ -98,39 +98,3 @@ void check_function_type(const Declarator *declarator, const Type *result) {
     warning_at(WARN_IGNORED_QUALIFIERS, declarator->start,
                "type qualifiers ignored on function return type");
 }
-
-// C17 6.8.5p3
-void check_for_declarations(const Stmt *first, Position loop) {
-  for (const Stmt *stmt = first; stmt; stmt = stmt->next) {
-    const Declaration *declaration = stmt->kind == STMT_DECLARATION ? stmt->declaration : NULL;
-    if (declaration && (declaration->is_static || declaration->kind != DECLARED_VARIABLE))
-      error_at(loop, "declaration of %s '%s' in 'for' loop initial declaration",
-               declaration->is_static ? "static variable" : "non-variable",
-               spell_name(declaration->name));
-  }
-}
-
-// ---- Inline definitions ----
-
-typedef struct {
-  const Declaration *function, *used;
-  Position position;
-} PrivateUse;
-
-static Vector(PrivateUse) private_uses;
-
-void note_use_in_inline(const Declaration *used, Position position) {
-  const Declaration *function = context.function->body->declaration;
-  if (function->is_inline && function->linkage == LINKAGE_EXTERNAL && !context.is_unevaluated)
-    vector_push(&private_uses, (PrivateUse){function, used, position});
-}
-
-// Only the end of the file shows whether a later declaration makes the definition an external one.
-void check_inline_definitions(void) {
-  vector_each (use, &private_uses)
-    if (use->function->is_inline && !use->function->has_external_definition)
-      pedantic_at(WARN_ALWAYS, use->position,
-                  "'%s' is static but %s in inline function '%s' which is not static",
-                  spell_name(use->used->name), use->used->linkage ? "used" : "declared",
-                  spell_name(use->function->name));
-}

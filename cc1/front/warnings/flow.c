@@ -4,44 +4,16 @@
 // It needs no optimiser, so the warnings are the same at every level. Wherever one pass cannot
 // tell, code counts as unreachable and a variable as set, which loses a warning and never invents
 // one.
+#include "cc1/front/warnings/flow.h"
+
 #include "cc1/front/builtins.h"
 #include "cc1/front/warnings/checks.h"
 #include "cc1/origin.h"
 
 enum { DEEPEST_WALK = 4096 };
 
-typedef struct {
-  const Expr *expr;
-  const Declaration *variable;
-  bool is_certain;  // Every call of the function comes here.
-  bool is_in_cycle; // A later store may come first.
-} EarlyRead;
-
-// The loop or switch that `break` leaves.
-typedef struct {
-  bool is_left, is_continued;
-  bool is_entered; // Of a switch.
-} Target;
-
-typedef struct {
-  const FunctionBody *body;
-  bool is_reachable;
-  bool may_have_left; // Some path has returned or jumped away.
-  bool has_label;
-  bool has_given_up;
-  bool wants_subscripts;
-  uint32_t branch_depth, loop_depth, depth;
-  uint32_t unset_count;
-  Target *broken, *continued, *switched;
-  Vector(EarlyRead) early_reads;
-} Flow;
-
 static void walk_statement(Flow *flow, const Stmt *stmt);
 static void walk_value(Flow *flow, const Expr *expr);
-
-static bool is_certain(const Flow *flow) {
-  return !flow->branch_depth && !flow->may_have_left;
-}
 
 static void leave(Flow *flow) {
   flow->may_have_left |= flow->is_reachable;
@@ -53,7 +25,6 @@ static void leave(Flow *flow) {
 typedef enum { NEVER_HOLDS, ALWAYS_HOLDS, MAY_HOLD } Truth;
 
 static Truth truth_of(const Expr *condition, int depth) {
-  enum { DEEPEST_LOOK = 8 };
   if (is_constant(condition))
     return is_nonzero_constant(condition) ? ALWAYS_HOLDS : NEVER_HOLDS;
   if (depth++ > DEEPEST_LOOK)
@@ -105,13 +76,6 @@ static void check_bounds(const Flow *flow, const Expr *element) {
     note_at(array->declaration->position, "while referencing '%s'", spell_expression(array));
 }
 
-static void mark_set(Flow *flow, Declaration *variable) {
-  flow->unset_count -= variable->is_unset;
-  variable->is_unset = false;
-}
-
-typedef enum { FOR_READING, FOR_WRITING, FOR_ADDRESS } Use;
-
 // Walks the pointers and subscripts that lead to an object.
 static void walk_path(Flow *flow, const Expr *lvalue, bool is_accessed) {
   while (lvalue->kind >= EXPR_MEMBER && lvalue->kind <= EXPR_ELEMENT)
@@ -128,29 +92,9 @@ static void walk_path(Flow *flow, const Expr *lvalue, bool is_accessed) {
 
 static void walk_object(Flow *flow, const Expr *lvalue, Use use) {
   if (lvalue->kind != EXPR_NAME)
-    walk_path(flow, lvalue, use != FOR_ADDRESS);
-  Declaration *variable = variable_holding(lvalue);
-  if (!variable || !variable->is_unset)
-    return;
-  if (use != FOR_READING) {
-    mark_set(flow, variable);
-  } else if (flow->is_reachable && is_scalar(lvalue->type) && !variable->was_read_unset) {
-    variable->was_read_unset = true;
-    vector_push_in(
-        &tree_arena, &flow->early_reads,
-        (EarlyRead){lvalue, variable, is_certain(flow), flow->loop_depth || flow->has_label});
-  }
-}
-
-static void report_early_reads(const Flow *flow) {
-  vector_each (read, &flow->early_reads) {
-    if (read->is_in_cycle && (!read->variable->is_unset || read->variable->reads == 1))
-      continue;
-    if (warning_at(read->is_certain ? WARN_UNINITIALIZED : WARN_MAYBE_UNINITIALIZED,
-                   span_of(read->expr), "'%s' %s used uninitialized", spell_expression(read->expr),
-                   read->is_certain ? "is" : "may be"))
-      note_at(read->variable->position, "'%s' was declared here", spell_name(read->variable->name));
-  }
+    walk_path(flow, lvalue, use < FOR_ADDRESS);
+  if (flow->followed)
+    note_use(flow, lvalue, use);
 }
 
 // ---- Expressions ----
@@ -169,13 +113,21 @@ static bool never_returns(const Expr *call) {
   return callee ? has_attribute(callee, ATTRIBUTE_NORETURN) : call->callee->type->base->is_noreturn;
 }
 
+static void walk_argument(Flow *flow, const Expr *call, uint32_t index) {
+  const Expr *pointer = strip_conversions(call->arguments[index]);
+  if (flow->followed && pointer->kind == EXPR_ADDRESS && lends_argument(call, index))
+    walk_object(flow, pointer->left, FOR_LENDING);
+  else
+    walk_value(flow, call->arguments[index]);
+}
+
 static void walk_call(Flow *flow, const Expr *call) {
   const Declaration *callee = call->kind == EXPR_CALL ? named_function(call->callee) : NULL;
   if (call->kind == EXPR_CALL && !callee)
     walk_value(flow, call->callee);
   if (call->kind == EXPR_CALL || call->builtin->action != BUILTIN_CONSTANT_P)
     for (uint32_t index = 0; index < call->argument_count; index++)
-      walk_value(flow, call->arguments[index]);
+      walk_argument(flow, call, index);
   if (callee == flow->body->declaration && flow->is_reachable && is_certain(flow) &&
       !callee->is_inline && !has_attribute(callee, ATTRIBUTE_NORETURN)) {
     if (warning_at(WARN_INFINITE_RECURSION, callee->position, "infinite recursion detected"))
@@ -203,8 +155,11 @@ static void walk_choice(Flow *flow, const Expr *condition, const Expr *yes, cons
   walk_value(flow, condition);
   bool is_entered = flow->is_reachable;
   Truth truth = truth_of(condition, 0);
+  Cells before = flow->set;
   bool ends = walk_arm(flow, yes, NULL, is_entered && truth != NEVER_HOLDS, truth);
+  SWAP(flow->set, before);
   flow->is_reachable = walk_arm(flow, no, NULL, is_entered && truth != ALWAYS_HOLDS, truth) || ends;
+  flow->set |= before;
 }
 
 static void walk_operation(Flow *flow, const Expr *expr) {
@@ -257,11 +212,15 @@ static void walk_operation(Flow *flow, const Expr *expr) {
 }
 
 static void walk_value(Flow *flow, const Expr *expr) {
-  if (!expr->has_effects && !flow->unset_count && !flow->wants_subscripts)
+  if (!expr->has_effects && !(flow->followed & ~flow->set) && !flow->wants_subscripts)
     return;
   flow->has_given_up |= ++flow->depth > DEEPEST_WALK;
+  const Expr *outer = flow->user;
+  if (expr->kind >= EXPR_NEGATE)
+    flow->user = expr->kind == EXPR_STATEMENTS ? NULL : expr;
   if (!flow->has_given_up)
     walk_operation(flow, expr);
+  flow->user = outer;
   flow->depth--;
 }
 
@@ -326,29 +285,33 @@ static void walk_declaration(Flow *flow, const Stmt *stmt) {
     walk_value(flow, stmt->expression);
   if (variable->kind != DECLARED_VARIABLE || variable->is_static)
     return;
-  if (variable->initializer) {
+  if (variable->initializer)
     walk_initializer(flow, variable->initializer);
-  } else if (!variable->details && !(variable->type->qualifiers & QUALIFIER_VOLATILE) &&
-             may_warn(WARN_UNINITIALIZED)) {
-    variable->is_unset = true;
-    flow->unset_count++;
-  }
+  else if (may_warn(WARN_UNINITIALIZED))
+    follow_variable(flow, variable);
 }
 
 static void walk_if(Flow *flow, const Stmt *stmt) {
   bool ends = false;
+  Cells set_by_arms = 0;
   uint32_t outer_depth = flow->branch_depth;
   for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
     walk_value(flow, stmt->expression);
     bool is_entered = flow->is_reachable;
     Truth truth = truth_of(stmt->expression, 0);
-    ends |= walk_arm(flow, NULL, stmt->body, is_entered && truth != NEVER_HOLDS, truth);
+    Cells before = flow->set;
+    if (walk_arm(flow, NULL, stmt->body, is_entered && truth != NEVER_HOLDS, truth)) {
+      ends = true;
+      set_by_arms |= flow->set;
+    }
+    flow->set = before;
     flow->is_reachable = is_entered && truth != ALWAYS_HOLDS;
     flow->branch_depth += truth == MAY_HOLD;
   }
   if (stmt)
     walk_statement(flow, stmt);
   flow->branch_depth = outer_depth;
+  flow->set = set_by_arms | (flow->is_reachable || !ends ? flow->set : 0);
   flow->is_reachable |= ends;
 }
 
@@ -356,7 +319,8 @@ static void walk_loop(Flow *flow, const Stmt *loop) {
   Target target = {0}, *outer_broken = flow->broken, *outer_continued = flow->continued;
   Truth truth = loop->expression ? truth_of(loop->expression, 0) : ALWAYS_HOLDS;
   bool tests_first = loop->kind != STMT_DO;
-  flow->loop_depth += truth != NEVER_HOLDS;
+  Cells outer_fresh = flow->fresh;
+  flow->fresh = truth == NEVER_HOLDS ? outer_fresh : 0;
   if (tests_first && loop->expression)
     walk_value(flow, loop->expression);
   bool is_entered = flow->is_reachable;
@@ -366,8 +330,9 @@ static void walk_loop(Flow *flow, const Stmt *loop) {
   flow->broken = outer_broken;
   flow->continued = outer_continued;
   const Expr *last = tests_first ? (loop->kind == STMT_FOR ? loop->step : NULL) : loop->expression;
+  flow->set = flow->ever_set;
   bool is_tested = walk_arm(flow, last, NULL, flow->is_reachable || target.is_continued, MAY_HOLD);
-  flow->loop_depth -= truth != NEVER_HOLDS;
+  flow->fresh = outer_fresh;
   flow->is_reachable =
       target.is_left || (truth != ALWAYS_HOLDS && (is_tested || (tests_first && is_entered)));
 }
@@ -375,12 +340,13 @@ static void walk_loop(Flow *flow, const Stmt *loop) {
 static void walk_switch(Flow *flow, const Stmt *stmt) {
   walk_value(flow, stmt->expression);
   bool is_on_constant = is_constant(stmt->expression);
-  Target target = {.is_entered = flow->is_reachable && !is_on_constant};
+  Target target = {.is_entered = flow->is_reachable && !is_on_constant, .set = flow->set};
   Target *outer_broken = flow->broken, *outer_switched = flow->switched;
   flow->broken = flow->switched = &target;
   walk_arm(flow, NULL, stmt->body, false, MAY_HOLD);
   flow->broken = outer_broken;
   flow->switched = outer_switched;
+  flow->set = flow->ever_set;
   bool may_match_none = !stmt->cases->fallback && extent_of(stmt->expression).width > 2;
   flow->is_reachable |= target.is_left || (target.is_entered && may_match_none);
 }
@@ -426,10 +392,12 @@ static void walk_statement(Flow *flow, const Stmt *stmt) {
     walk_switch(flow, stmt);
     break;
   case STMT_CASE ... STMT_DEFAULT:
+    flow->set = flow->switched->set | (flow->is_reachable ? flow->set : 0);
     flow->is_reachable |= flow->switched->is_entered;
     break;
   case STMT_LABEL:
     flow->is_reachable |= stmt->label->is_reached;
+    flow->set = flow->ever_set;
     flow->has_label = true;
     break;
   case STMT_GOTO ... STMT_RETURN:

@@ -114,19 +114,12 @@ void check_truth_value(const Expr *expr, Position position) {
 }
 
 void check_complement(const Expr *operand, Position position) {
-  if (is_truth_value(operand) && operand->kind != EXPR_CONSTANT &&
+  if (is_truth_value(operand) && !has_known_truth(operand) &&
       warning_at(WARN_BOOL_OPERATION, position, "'~' on a boolean expression"))
     note_at(with_fix(position, "!"), "did you mean to use logical not?");
 }
 
 // ---- The operators ----
-
-static void check_operand_conversions(const Expr *left, const Expr *right, const Expr *result) {
-  if (!is_floating(result->type) && !result->type->is_unsigned)
-    return;
-  check_conversion(left, result->type, NULL, result->position);
-  check_conversion(right, result->type, NULL, result->position);
-}
 
 void check_binary(ExprKind kind, const Expr *left, const Expr *right, const Expr *result) {
   Position position = result->position;
@@ -151,9 +144,8 @@ void check_binary(ExprKind kind, const Expr *left, const Expr *right, const Expr
   else if (kind == EXPR_SHIFT_LEFT && is_integer_constant(left) && is_negative_constant(left) &&
            !context.is_unevaluated && !language.wraps && language.dialect.standard >= STANDARD_C99)
     warning_at(WARN_SHIFT_NEGATIVE_VALUE, position, "left shift of negative value");
-  else if ((may_warn(WARN_SIGN_CONVERSION) || may_warn(WARN_CONVERSION)) &&
-           (kind <= EXPR_SUBTRACT || kind >= EXPR_BIT_AND))
-    check_operand_conversions(left, right, result);
+  else
+    check_operand_conversions(kind, left, right, position);
 }
 
 void check_arms(const Expr *if_true, const Expr *if_false, const Expr *result) {
@@ -193,13 +185,9 @@ void check_constant_arithmetic(ExprKind kind, const Expr *left, const Expr *righ
   const Type *type = result->type;
   if (!is_integer(type) || type->is_unsigned || type->width > 64 || context.is_unevaluated)
     return;
-  Int128 a = (Int128)left->constant.bits, b = (Int128)right->constant.bits;
-  Int128 computed = (Int128)result->constant.bits;
   if (kind == EXPR_SHIFT_LEFT)
     check_constant_shift(left, right, result->position);
-  else if ((kind == EXPR_ADD && a + b != computed) ||
-           (kind == EXPR_SUBTRACT && a - b != computed) ||
-           (kind == EXPR_MULTIPLY && a * b != computed))
+  else if (result->has_overflowed && !left->has_overflowed && !right->has_overflowed)
     warning_at(WARN_OVERFLOW, result->position,
                "integer overflow in expression of type %s results in '%s'", quote_type(type),
                spell_integer(result));

@@ -2,7 +2,7 @@
 #include "cc1/front/warnings/checks.h"
 
 // Every operator asks about its operands, so a bound on the depth keeps the cost linear.
-enum { DEEPEST_LOOK = 6 };
+enum { DEEPEST_SEARCH = 6 };
 
 static bool is_store(const Expr *expr) {
   return expr->kind >= EXPR_ASSIGN && expr->kind <= EXPR_POST_UPDATE;
@@ -22,7 +22,7 @@ static bool has_unordered_operands(const Expr *expr) {
 static bool mentions(const Expr *expr, const Declaration *variable, int depth) {
   if (expr->kind == EXPR_NAME)
     return expr->declaration == variable;
-  if (depth > DEEPEST_LOOK)
+  if (depth > DEEPEST_SEARCH)
     return false;
   if (has_unordered_operands(expr) && mentions(expr->right, variable, depth + 1))
     return true;
@@ -32,7 +32,7 @@ static bool mentions(const Expr *expr, const Declaration *variable, int depth) {
 
 // A store in `expr` to a variable that `other` mentions.
 static const Expr *find_clash(const Expr *expr, const Expr *other, int depth) {
-  if (!expr->has_effects || depth > DEEPEST_LOOK)
+  if (!expr->has_effects || depth > DEEPEST_SEARCH)
     return NULL;
   if (is_store(expr) && expr->left->kind == EXPR_NAME &&
       mentions(other, expr->left->declaration, 0))

@@ -3,9 +3,6 @@
 #include "cc1/front/warnings/checks.h"
 #include "cc1/origin.h"
 
-// A chain of operators may be of any length, so each question gives up below this depth.
-enum { DEEPEST_LOOK = 12 };
-
 static bool has_one_operand(const Expr *expr) {
   return expr->kind >= EXPR_DEREFERENCE && expr->kind < EXPR_MULTIPLY && expr->kind != EXPR_ELEMENT;
 }
@@ -62,6 +59,16 @@ Position span_of(const Expr *expr) {
   return with_range(expr->position, span.first, close_brackets(span));
 }
 
+Position start_of(const Expr *expr) {
+  Span span = {expr->position, expr->position};
+  widen_span(&span, expr, 0);
+  if (!span.first || span.last - span.first > KIB)
+    return expr->position;
+  while (*text_at(span.first - 1) == '(')
+    span.first--;
+  return with_range(span.first, span.first, close_brackets(span));
+}
+
 // ---- Spelling ----
 
 const Expr *strip_conversions(const Expr *expr) {
@@ -107,87 +114,6 @@ bool is_truth_value(const Expr *expr) {
   ExprKind kind = expr->kind == EXPR_CONSTANT ? expr->written : expr->kind;
   return is_comparison(kind) || kind == EXPR_AND || kind == EXPR_OR || kind == EXPR_NOT ||
          is_boolean(expr->type);
-}
-
-Extent extent_of(const Expr *integer) {
-  if (is_bit_field(integer))
-    return (Extent){integer->member->bit_width, integer->type->is_unsigned};
-  Extent outer = extent_of_type(integer->type);
-  if (integer->kind != EXPR_CONVERT || !is_integer(integer->left->type))
-    return outer;
-  Extent inner = extent_of(integer->left);
-  return inner.width < outer.width && (inner.is_unsigned || !outer.is_unsigned) ? inner : outer;
-}
-
-bool extent_holds(Extent extent, const Expr *constant) {
-  Uint128 bits = constant->constant.bits;
-  if (is_negative_constant(constant))
-    return !extent.is_unsigned && !(~bits >> (extent.width - 1));
-  return extent.width - !extent.is_unsigned >= 128 ||
-         !(bits >> (extent.width - !extent.is_unsigned));
-}
-
-static bool has_clear_sign(const Expr *expr, int depth);
-
-static bool have_clear_signs(const Expr *a, const Expr *b, int depth) {
-  return has_clear_sign(a, depth) && has_clear_sign(b, depth);
-}
-
-// GCC sees an absolute value in `a < 0 ? -a : a`, and a maximum in `a > b ? a : b`.
-static bool is_clear_choice(const Expr *choice, int depth) {
-  const Expr *test = choice->left, *yes = choice->right, *no = choice->third;
-  if (is_constant(test))
-    return has_clear_sign(is_nonzero_constant(test) ? yes : no, depth);
-  if (test->kind < EXPR_LESS || test->kind > EXPR_GREATER_EQUAL)
-    return have_clear_signs(yes, no, depth);
-  if ((yes->kind == EXPR_NEGATE && are_same_expression(yes->left, no)) ||
-      (no->kind == EXPR_NEGATE && are_same_expression(no->left, yes)))
-    return true;
-  bool left_is_larger = test->kind == EXPR_GREATER || test->kind == EXPR_GREATER_EQUAL;
-  bool is_maximum = are_same_expression(yes, left_is_larger ? test->left : test->right) &&
-                    are_same_expression(no, left_is_larger ? test->right : test->left);
-  return is_maximum ? has_clear_sign(yes, depth) || has_clear_sign(no, depth)
-                    : have_clear_signs(yes, no, depth);
-}
-
-static bool has_clear_sign(const Expr *expr, int depth) {
-  if (!is_integer(expr->type))
-    return false;
-  if (depth++ > DEEPEST_LOOK || extent_of(expr).is_unsigned || is_truth_value(expr))
-    return true;
-  switch (expr->kind) {
-  case EXPR_CONSTANT:
-    return !is_negative_constant(expr);
-  case EXPR_CONVERT:
-    return is_integer(expr->left->type) && !expr->left->type->is_unsigned &&
-           expr->left->type->width <= expr->type->width && has_clear_sign(expr->left, depth);
-  case EXPR_BIT_AND:
-    return has_clear_sign(expr->right, depth) || has_clear_sign(expr->left, depth);
-  case EXPR_ADD:
-  case EXPR_MULTIPLY ... EXPR_DIVIDE:
-  case EXPR_BIT_XOR ... EXPR_BIT_OR:
-    return have_clear_signs(expr->right, expr->left, depth);
-  case EXPR_REMAINDER:
-  case EXPR_SHIFT_RIGHT:
-  case EXPR_SHARED:
-    return has_clear_sign(expr->left, depth);
-  case EXPR_CONDITIONAL:
-    return is_clear_choice(expr, depth);
-  case EXPR_COMMA:
-  case EXPR_ASSIGN:
-  case EXPR_LET:
-    return has_clear_sign(expr->right, depth);
-  case EXPR_NAME: {
-    const Expr *value = fold_fully((Expr *)expr, FOLD_INITIALIZER);
-    return value->kind == EXPR_CONSTANT && !is_negative_constant(value);
-  }
-  default:
-    return expr->kind == EXPR_BUILTIN || (expr->written == EXPR_CALL && expr->kind != EXPR_CALL);
-  }
-}
-
-bool is_never_negative(const Expr *expr) {
-  return has_clear_sign(expr, 0);
 }
 
 static bool are_alike(const Expr *a, const Expr *b, int depth) {
