@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <time.h>
 
 enum {
   HUGE_PAGE = 2 * MIB,
@@ -31,6 +33,32 @@ static char *map_huge(size_t size) {
   madvise(start, size, MADV_HUGEPAGE); // Only advice: small pages work too.
   return start;
 }
+
+// ---- When huge pages do not pay ----
+
+// Nanoseconds. Small pages cost about as much, and a huge one usually a tenth of it.
+enum { SLOW_HUGE_PAGE = 1000 * 1000, SLOW_PAGES_BORNE = 2 };
+
+static _Atomic int slow_pages_left;
+
+void pages_watch_cost(void) {
+  slow_pages_left = SLOW_PAGES_BORNE;
+}
+
+static int64_t time_spent(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
+}
+
+static void supply_pages(char *start, size_t size) {
+  int64_t before = time_spent();
+  madvise(start, size, MADV_POPULATE_WRITE);
+  if (time_spent() - before > SLOW_HUGE_PAGE && --slow_pages_left == 0)
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+}
+
+// ---- Regions ----
 
 typedef struct {
   char *next;
@@ -58,6 +86,9 @@ void *pages_allocate(size_t size) {
   region->next += size;
   region->left -= size;
   pthread_mutex_unlock(&lock);
+  size_t before_fresh_page = -(uintptr_t)memory % HUGE_PAGE;
+  if (slow_pages_left > 0 && before_fresh_page < size)
+    supply_pages(memory + before_fresh_page, 1);
   return memory;
 }
 
@@ -67,8 +98,10 @@ void pages_prepare(size_t size, const _Atomic bool *is_too_late) {
   pthread_mutex_unlock(&lock);
   size_t offset = -(uintptr_t)region.next % HUGE_PAGE;
   for (; offset < MIN(size, region.left) && !*is_too_late; offset += HUGE_PAGE)
-    madvise(region.next + offset, HUGE_PAGE, MADV_POPULATE_WRITE);
+    supply_pages(region.next + offset, HUGE_PAGE);
 }
+
+// ---- Blocks ----
 
 // Freed blocks by the logarithm of their size, chained through their first word.
 static _Thread_local void *free_blocks[MAPPED_BLOCK_LOG2];

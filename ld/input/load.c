@@ -232,6 +232,7 @@ static void look_back(Loader *loader) {
 
 void load_inputs(Link *link) {
   Loader loader = {link, .sources.link = link};
+  pages_watch_cost();
   remove_old_output(link);
   name_table_reserve(&link->symbols.names, KIB);
   mark_symbols_from_options(link);
