@@ -275,8 +275,10 @@ Expr *make_unary(ExprKind kind, Expr *operand, Position position) {
     return new_error(position);
   }
   value = promote(value);
-  if (kind == EXPR_ADD)
-    return to_rvalue(value);
+  if (kind == EXPR_ADD) // As a cast, which makes a number of a truth value.
+    return is_integer(type)
+               ? fold(new_unary(EXPR_CONVERT, value->type->unqualified, value, position))
+               : to_rvalue(value);
   if (kind == EXPR_COMPLEMENT && is_complex(type))
     report_extension(position, "ISO C does not support '~' for complex conjugation");
   Expr *result = fold(new_unary(kind, value->type->unqualified, value, position));

@@ -50,7 +50,9 @@ static bool is_written_out(Warning warning, const Comparison *comparison) {
 // ---- Integers ----
 
 static Type *operand_type(const Expr *operand) {
-  return is_bit_field(operand) ? to_value((Expr *)operand)->type : operand->type;
+  bool is_store = operand->kind >= EXPR_ASSIGN && operand->kind <= EXPR_POST_UPDATE;
+  return is_bit_field(is_store ? operand->left : operand) ? to_value((Expr *)operand)->type
+                                                          : operand->type;
 }
 
 // Whether every value from `least` to `most` compares alike with the constant.
@@ -111,10 +113,18 @@ static void check_signs(const Comparison *comparison, const Type *common) {
              quote_type(left->type->unqualified), quote_type(right->type->unqualified));
 }
 
+// GCC's folder rewrites these before it asks about their range.
+static bool is_rewritten(const Expr *operand) {
+  if (operand->kind == EXPR_ASSIGN)
+    return operand->right->kind == EXPR_CONSTANT;
+  return operand->kind >= EXPR_BIT_AND && operand->kind <= EXPR_BIT_OR &&
+         (is_truth_value(operand->left) || is_truth_value(operand->right));
+}
+
 static void check_limits(const Comparison *comparison, const Type *common) {
   const Expr *left = comparison->left;
   bool result;
-  if (strip_conversions(left)->type->kind == TYPE_ENUM ||
+  if (strip_conversions(left)->type->kind == TYPE_ENUM || is_rewritten(left) ||
       (common->is_unsigned && !extent_of(left).is_unsigned && !tests_equality(comparison)) ||
       !is_decided_by_range(comparison, common, &result))
     return;
@@ -168,7 +178,8 @@ static void check_integers(const Comparison *comparison) {
     return;
   const Type *common = common_arithmetic_type(operand_type(left), operand_type(right));
   check_signs(comparison, common);
-  if (right->kind == EXPR_CONSTANT && left->kind != EXPR_CONSTANT)
+  if (right->kind == EXPR_CONSTANT && left->kind != EXPR_CONSTANT &&
+      (is_boolean(right->type) || !is_truth_value(right)))
     check_against_constant(comparison, common);
 }
 

@@ -57,6 +57,8 @@ static bool has_clear_sign(const Expr *expr, int depth) {
   case EXPR_CONVERT:
     return is_integer(expr->left->type) && !expr->left->type->is_unsigned &&
            expr->left->type->width <= expr->type->width && has_clear_sign(expr->left, depth);
+  case EXPR_COMPLEMENT:
+    return expr->left->kind == EXPR_COMPLEMENT && has_clear_sign(expr->left->left, depth);
   case EXPR_SUBTRACT:
     return are_same_expression(expr->left, expr->right);
   case EXPR_BIT_AND:
