@@ -126,6 +126,9 @@ Attribute *join_attributes(Attribute *front, Attribute *back);
 
 AttributeSet attribute_set(const Attribute *list);
 
+// 0 after an error.
+uint64_t integer_argument(const Attribute *attribute, uint32_t index);
+
 // The largest alignment that the list asks for, or 0.
 uint32_t requested_alignment(const Attribute *list);
 

@@ -180,7 +180,13 @@ static Expr *parse_primary(void) {
 
 // ---- Postfix operators ----
 
-ExprList parse_arguments(void) {
+typedef struct {
+  Expr **items;
+  uint32_t count;
+} ExprList;
+
+// "(" [assignment-expression {"," assignment-expression}] ")"
+static ExprList parse_arguments(void) {
   static Vector(Expr *) pending;
   uint32_t base = pending.count;
   ExprList list = {0};

@@ -1,11 +1,10 @@
-// The front end's door: it parses the source, and hands over each definition as soon as it is
-// whole.
+// The front end's door: it parses the source, and hands over each definition once it is whole.
 #pragma once
 
 #include "cc1/front/tree.h"
 
-// What receives the definitions. Their trees last only until the call returns. Nothing is handed
-// over after an error.
+// What receives the definitions. Their trees last until the call returns, unless it keeps
+// `tree_arena`. Nothing is handed over after an error.
 typedef struct {
   void (*function)(const FunctionBody *body);
   void (*variable)(Declaration *variable);

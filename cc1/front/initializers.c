@@ -1,236 +1,9 @@
-// C17 6.7.9: initialisers.
-//
-// Constants go straight into an image of the object's bytes, so a huge table costs no nodes. Only
-// addresses, and the computed values of an automatic object, are kept as separate parts.
+// C17 6.7.9: reads an initialiser, and finds the piece of the object that each value is for.
+#include "cc1/front/filler.h"
 #include "cc1/front/layout.h"
-#include "cc1/front/machine.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
 #include "cc1/front/warnings/checks.h"
-#include "common/base/names.h"
-
-// An object, or a piece of one, that can be given a value.
-typedef struct {
-  Type *type;
-  uint64_t offset;
-  const Member *bit_field;
-} Target;
-
-// An aggregate being filled, and which of its elements or members comes next.
-typedef struct {
-  Type *type;
-  uint64_t offset, index;
-} Level;
-
-// [first ... last] repeats a value at `count` places, of which the parser stands at the last.
-typedef struct {
-  uint64_t count, stride;
-} Repetition;
-
-typedef struct {
-  Initializer *result;
-  Arena *arena;
-  Type *type;
-  bool is_static;
-  bool has_overlap;     // Something was written below the highest bit written before.
-  uint64_t end_bit;     // The end of the highest part written.
-  uint64_t bits_given;  // By parts, while there is no overlap.
-  uint64_t open_length; // Of the array with no stated length, if there is one.
-  Vector(Level) levels;
-  Vector(Repetition) repetitions;
-  NameTable unions; // Those given a member by name; `chosen` holds which.
-  IndexVector chosen;
-  uint32_t value_count; // With `is_last_zero`, this tells the idiom {0}.
-  bool is_last_zero, lacks_braces;
-  bool has_designator; // Of an item that is being read.
-  uint64_t latest_bit; // One more than where the latest designated value went.
-} Filler;
-
-enum {
-  // The optimiser does best with separate stores, so a small automatic object gets no image.
-  MOST_PARTS_BEFORE_IMAGE = 32,
-  LARGEST_IMAGE = INT32_MAX,
-};
-
-// ---- Writing ----
-
-static uint64_t first_bit(Target target) {
-  return target.offset * 8 + (target.bit_field ? target.bit_field->bit_offset : 0);
-}
-
-static uint64_t bit_count(Target target) {
-  return target.bit_field ? target.bit_field->bit_width : target.type->size * 8;
-}
-
-static uint64_t byte_count(Target target) {
-  return target.bit_field ? (first_bit(target) % 8 + bit_count(target) + 7) / 8 : target.type->size;
-}
-
-static char *image_at(Filler *filler, uint64_t offset, uint64_t size) {
-  __auto_type image = &filler->result->image;
-  if (UNLIKELY(offset + size > image->count)) {
-    if (offset + size > LARGEST_IMAGE)
-      fatal_at(token.position, "initialized data is larger than the limit of 2 GiB");
-    // Memory from an arena is already zero.
-    vector_reserve_in(filler->arena, image, offset + size);
-    image->count = offset + size;
-  }
-  return image->items + offset;
-}
-
-static void add_part(Filler *filler, Target target, Expr *value) {
-  Part part = {target.offset, byte_count(target), target.bit_field, value};
-  vector_push_in(filler->arena, &filler->result->parts, part);
-  filler->bits_given += bit_count(target);
-}
-
-// Notes that the target is written, and returns whether it may have been written before.
-static bool claim(Filler *filler, Target target) {
-  bool overlaps = first_bit(target) < filler->end_bit;
-  filler->has_overlap |= overlaps;
-  filler->end_bit = MAX(filler->end_bit, first_bit(target) + bit_count(target));
-  return overlaps;
-}
-
-static void write_constant(Filler *filler, Target target, const Expr *value) {
-  if (value->kind == EXPR_COMPLEX) {
-    Type *part = target.type->base;
-    write_constant(filler, (Target){part, target.offset, NULL}, value->left);
-    write_constant(filler, (Target){part, target.offset + part->size, NULL}, value->right);
-    return;
-  }
-  char *bytes = image_at(filler, target.offset, byte_count(target));
-  if (!target.bit_field) {
-    encode_constant(scalar_ir_type(target.type), value->constant, bytes);
-    return;
-  }
-  for (unsigned bit = 0; bit < target.bit_field->bit_width; bit++) {
-    unsigned place = target.bit_field->bit_offset + bit, mask = 1 << place % 8;
-    bytes[place / 8] =
-        (char)((bytes[place / 8] & ~mask) | (value->constant.bits >> bit & 1) * mask);
-  }
-}
-
-// Whether a constant can go in the image. If so, it has cancelled any address that was there.
-static bool prefers_image(Filler *filler, Target target, bool overlaps) {
-  uint32_t parts = filler->result->parts.count;
-  if (!filler->is_static)
-    return parts >= MOST_PARTS_BEFORE_IMAGE && !overlaps && target.offset < LARGEST_IMAGE / 2;
-  if (overlaps && parts)
-    add_part(filler, target, NULL);
-  return true;
-}
-
-static void clear(Filler *filler, Target target) {
-  if (first_bit(target) >= filler->end_bit || target.bit_field)
-    return;
-  uint64_t written = filler->result->image.count;
-  claim(filler, target);
-  if (!prefers_image(filler, target, true))
-    add_part(filler, target, NULL);
-  else if (target.offset < written)
-    memset(image_at(filler, target.offset, 0), 0, MIN(target.type->size, written - target.offset));
-}
-
-static void write_bytes(Filler *filler, Target target, Text bytes) {
-  size_t length = MIN(bytes.length, target.type->size);
-  if (length)
-    memcpy(image_at(filler, target.offset, length), bytes.bytes, length);
-}
-
-static void store_once(Filler *filler, Target target, Expr *value);
-
-// GNU C lets a static object take its value from a compound literal or a constant variable.
-static bool copy_initializer(Filler *filler, Target target, const Expr *value) {
-  while (value->kind == EXPR_CONVERT || value->kind == EXPR_REINTERPRET)
-    value = value->left;
-  bool is_known = value->kind == EXPR_COMPOUND_LITERAL ||
-                  (value->kind == EXPR_NAME && value->type->qualifiers & QUALIFIER_CONST);
-  const Initializer *source = is_known ? value->declaration->initializer : NULL;
-  if (!source)
-    return false;
-  write_bytes(filler, target, (Text){source->image.items, source->image.count});
-  vector_each (part, &source->parts) {
-    Type *type = part->value && !is_array(part->value->type)
-                     ? part->value->type
-                     : array_of(BASIC_TYPE(CHAR), part->size);
-    store_once(filler, (Target){type, target.offset + part->offset, part->bit_field}, part->value);
-  }
-  return true;
-}
-
-static Expr *keep_address(const Expr *address) {
-  Expr *kept = keep_expr(address);
-  kept->target = keep_expr(address->target);
-  kept->origin = address->origin ? keep_expr(address->origin) : NULL;
-  return kept;
-}
-
-static void store_static(Filler *filler, Target target, Expr *given) {
-  Expr *value = fold_fully(given, FOLD_INITIALIZER);
-  if (!is_scalar(target.type))
-    clear(filler, target);
-  bool overlaps = claim(filler, target);
-  check_overflow(given, given->position);
-  if (is_pedantic() && (strip_conversions(given)->kind == EXPR_COMMA ||
-                        (!is_scalar(target.type) && value->kind == EXPR_COMPOUND_LITERAL)))
-    report_extension(given->position, "initializer element is not constant");
-  if (is_constant(value) && prefers_image(filler, target, overlaps))
-    write_constant(filler, target, value);
-  else if (value->kind == EXPR_STRING)
-    write_bytes(filler, target, value->text);
-  else if (value->kind == EXPR_LINK_CONSTANT && !target.bit_field)
-    add_part(filler, target, keep_address(value));
-  else if (is_scalar(target.type) || !copy_initializer(filler, target, value))
-    error_at(given->position, "initializer element is not constant");
-}
-
-// A null value clears the target.
-static void store_once(Filler *filler, Target target, Expr *value) {
-  if (!value) {
-    clear(filler, target);
-  } else if (filler->is_static) {
-    store_static(filler, target, value);
-  } else {
-    bool overlaps = claim(filler, target);
-    if (is_constant(value) && prefers_image(filler, target, overlaps))
-      write_constant(filler, target, value);
-    else
-      add_part(filler, target, value);
-  }
-}
-
-static void store_repeatedly(Filler *filler, Target target, Expr **value, Expr *again,
-                             uint32_t depth) {
-  if (depth == filler->repetitions.count) {
-    store_once(filler, target, *value);
-    *value = again;
-    return;
-  }
-  Repetition repetition = filler->repetitions.items[depth];
-  target.offset -= (repetition.count - 1) * repetition.stride;
-  for (uint64_t turn = 0; turn < repetition.count; turn++, target.offset += repetition.stride)
-    store_repeatedly(filler, target, value, again, depth + 1);
-}
-
-static void store(Filler *filler, Target target, Expr *value) {
-  if (value && is_error(value->type))
-    return;
-  Expr *again = value;
-  if (filler->repetitions.count && value && filler->is_static) {
-    Expr *folded = fold_fully(value, FOLD_INITIALIZER);
-    value = again = folded;
-    if (is_scalar(folded->type) && !is_constant(folded) && folded->kind != EXPR_LINK_CONSTANT) {
-      store_once(filler, target, value); // Reports it, once.
-      return;
-    }
-  } else if (filler->repetitions.count && value && value->has_effects) {
-    again = new_reference(new_hidden_variable(value->type->unqualified, value->position, false),
-                          value->position);
-    value = make_assignment(again, value, value->position);
-  }
-  store_repeatedly(filler, target, &value, again, 0);
-}
 
 // ---- Walking the object ----
 
@@ -240,10 +13,6 @@ static bool has_elements(const Type *type) {
 
 static bool is_aggregate(const Type *type) {
   return has_elements(type) || is_record(type);
-}
-
-static bool is_open(const Type *type) {
-  return is_array(type) && !type->is_complete;
 }
 
 // Moves past members that only pad, and returns false if nothing is left.
@@ -268,7 +37,7 @@ static void choose_member(Filler *filler, const Level *level, bool is_named) {
   if (number == filler->chosen.count)
     vector_push_in(&tree_arena, &filler->chosen, 0);
   if (filler->chosen.items[number] != level->index)
-    store(filler, (Target){level->type, level->offset, NULL}, NULL);
+    store_in(filler, (Target){level->type, level->offset, NULL}, NULL);
   filler->chosen.items[number] = level->index;
 }
 
@@ -434,7 +203,7 @@ static void store_string(Filler *filler, Target target, Expr *string) {
     pedantic_at(WARN_ALWAYS, string->position, "initializer-string for array of %s is too long",
                 quote_type(element->unqualified));
   }
-  store(filler, target, string);
+  store_in(filler, target, string);
 }
 
 static void store_value(Filler *filler, Target target, Expr *value) {
@@ -442,11 +211,11 @@ static void store_value(Filler *filler, Target target, Expr *value) {
     store_string(filler, target, value);
   } else if (!is_array(target.type)) {
     Destination destination = {FOR_INITIALIZER, value->position, .bit_field = target.bit_field};
-    store(filler, target, convert_for(to_value(value), target.type->unqualified, &destination));
+    store_in(filler, target, convert_for(to_value(value), target.type->unqualified, &destination));
   } else if (value->kind == EXPR_COMPOUND_LITERAL && filler->is_static &&
              are_compatible_unqualified(target.type, value->type)) {
     filler->open_length = value->type->length;
-    store(filler, (Target){value->type, target.offset, NULL}, value);
+    store_in(filler, (Target){value->type, target.offset, NULL}, value);
   } else if (!is_error(value->type)) {
     error_at(value->position, "invalid initializer");
   }
@@ -498,13 +267,10 @@ static void parse_run_of_integers(Filler *filler) {
   uint32_t value;
   while (has_next(level) && peek_small_integer(&value) && peek()->kind == TOKEN_COMMA) {
     Target target = next_target(filler);
-    if (first_bit(target) < filler->end_bit || !prefers_image(filler, target, false) ||
-        (uint64_t)value >> (element->width - (may_warn(WARN_PEDANTIC) || element->width == 64)))
+    if ((uint64_t)value >> (element->width - (may_warn(WARN_PEDANTIC) || element->width == 64)) ||
+        !store_plain_integer(filler, target, value))
       return;
     filler->value_count++;
-    uint64_t wide = value;
-    memcpy(image_at(filler, target.offset, element->size), &wide, element->size);
-    claim(filler, target);
     level->index++;
     advance();
     advance();
@@ -555,7 +321,7 @@ static bool parse_item(Filler *filler, uint32_t braced_depth, bool is_first) {
 // Braces around a scalar, or around what has no type because of an earlier mistake.
 static void parse_scalar_items(Filler *filler, Target target) {
   if (token.kind == TOKEN_RIGHT_BRACE && is_scalar(target.type))
-    store(filler, target, convert(new_integer(BASIC_TYPE(INT), 0, token.position), target.type));
+    store_in(filler, target, convert(new_integer(BASIC_TYPE(INT), 0, token.position), target.type));
   for (bool is_first = true; token.kind != TOKEN_RIGHT_BRACE; is_first = false) {
     if (is_error(target.type) && (token.kind == TOKEN_DOT || token.kind == TOKEN_LEFT_BRACKET))
       abandon_item();
@@ -583,7 +349,7 @@ static void check_missing_member(const Filler *filler, Level level, uint32_t val
 }
 
 static void parse_aggregate_items(Filler *filler, Target target) {
-  store(filler, target, NULL);
+  store_in(filler, target, NULL);
   descend(filler, target);
   uint32_t depth = filler->levels.count, values_before = filler->value_count;
   bool has_designator = false;
@@ -621,57 +387,6 @@ static void parse_braced(Filler *filler, Target target) {
 }
 
 // ---- The whole ----
-
-static Filler start_filling(const Declaration *variable) {
-  Arena *arena = variable->is_static ? &permanent_arena : &tree_arena;
-  return (Filler){ARENA_NEW(arena, Initializer), arena, variable->type, variable->is_static};
-}
-
-// Keeps the addresses that nothing later has overwritten, walking back from the last.
-static void drop_overwritten(Initializer *initializer) {
-  uint8_t *is_covered = arena_allocate(&tree_arena, initializer->size / 8 + 1);
-  Part *parts = initializer->parts.items, *end = parts + initializer->parts.count, *kept = end;
-  for (const Part *part = end; part-- > parts;) {
-    bool survives = part->value;
-    for (uint64_t byte = part->offset; byte < part->offset + part->size; byte++) {
-      survives &= !(is_covered[byte / 8] >> byte % 8 & 1);
-      is_covered[byte / 8] |= 1 << byte % 8;
-    }
-    if (survives)
-      *--kept = *part;
-  }
-  initializer->parts.items = kept;
-  initializer->parts.count = end - kept;
-}
-
-static void check_constexpr(const Declaration *variable) {
-  vector_each (part, &variable->initializer->parts)
-    if (part->value && is_scalar(part->value->type) &&
-        !is_constant(fold_fully(part->value, FOLD_STRICTLY)))
-      error_at(part->value->position, "initializer element is not constant");
-}
-
-static void finish_filling(Filler *filler, Declaration *variable) {
-  Initializer *result = variable->initializer = filler->result;
-  Type *type = variable->type;
-  result->size = type->size;
-  if (is_open(type)) {
-    variable->type = array_of(type->base, filler->open_length);
-    result->size = variable->type->size;
-  } else if (filler->open_length && is_record(type)) {
-    const Type *flexible = type->tag->members[type->tag->count - 1].type;
-    result->size += is_open(flexible) ? filler->open_length * flexible->base->size : 0;
-  }
-  result->size = MAX(result->size, (filler->end_bit + 7) / 8);
-  result->needs_zeroing =
-      filler->has_overlap || filler->bits_given < result->size * 8 || type->has_variable_size;
-  if (filler->is_static && filler->has_overlap && result->parts.count)
-    drop_overwritten(result);
-  if (variable->is_constexpr)
-    check_constexpr(variable);
-  if (filler->chosen.count)
-    name_table_free(&filler->unions);
-}
 
 void parse_initializer(Declaration *variable) {
   if (variable->type->has_variable_size &&

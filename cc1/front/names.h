@@ -39,7 +39,7 @@ const char *spell_name(const Name *name);
 // The name in scope, among those that `accepts`, that `name` is most probably a slip for, or null.
 const char *suggest_name(const Name *name, bool accepts(const Name *));
 
-// ---- Scopes ----
+// ---- scopes.c ----
 
 extern uint32_t scope_depth;
 

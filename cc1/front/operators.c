@@ -175,7 +175,8 @@ static Expr *compare_pointers(Operation *operation) {
 
 // ---- Vectors ----
 
-Type *mask_type(const Type *vector) {
+// The vector of signed integers that a comparison of two such vectors yields.
+static Type *mask_type(const Type *vector) {
   Type *mask = vector_of(integer_of_size(vector->base->size, false), vector->length);
   mask->is_opaque = true;
   return mask;

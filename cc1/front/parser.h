@@ -99,7 +99,7 @@ static inline void append_stmt(StmtList *list, Stmt *stmt) {
   list->last = stmt;
 }
 
-// ---- specifiers.c and tags.c ----
+// ---- specifiers.c, tags.c, records.c and enumerations.c ----
 
 typedef enum {
   STORAGE_NONE,
@@ -151,6 +151,14 @@ Type *qualify_checked(Type *type, unsigned qualifiers, Position position);
 
 // From the keyword `struct`, `union` or `enum`.
 Type *parse_tagged_type(Specifiers *specifiers);
+
+// Both start after the `{`.
+void define_record(Type *record, Attribute *attributes, Specifiers *specifiers);
+void define_enum(Type *type, Attribute *attributes);
+
+// Null if no colon is next, or it is a bit-field's.
+Type *parse_underlying_type(void);
+void set_underlying_type(Type *type, Type *underlying);
 
 // For the type of a member or an element.
 void check_flexible_nesting(const Type *type, Position position);
@@ -254,14 +262,23 @@ void parse_needed_since(uint32_t first);
 Stmt *parse_block_in_this_scope(void);
 Expr *parse_statement_expression(Position position);
 
-Label *use_label(Name *name, Position position);
-void record_jump(Label *label, Position position);
-void check_labels(void);
-
 Stmt *parse_asm_statement(void);
 
 // asm ("text"), as a label or at file scope.
 Text parse_simple_asm(void);
+
+// ---- labels.c ----
+
+// Null if no label is next.
+Stmt *parse_label(void);
+void parse_local_labels(void);
+
+Label *use_label(Name *name, Position position);
+void record_jump(Label *label, Position position);
+void check_labels(void);
+
+// At the end of a switch. It also reports the cases that overlap.
+void sort_cases(Cases *cases);
 
 // ---- initializers.c ----
 
@@ -275,14 +292,6 @@ Expr *parse_expression(void);
 Expr *parse_assignment(void);
 Expr *parse_conditional(void);
 Expr *parse_unevaluated(Expr *parse(void));
-
-typedef struct {
-  Expr **items;
-  uint32_t count;
-} ExprList;
-
-// "(" [assignment-expression {"," assignment-expression}] ")"
-ExprList parse_arguments(void);
 
 // Of the operand of `keyword`, which is `expr` or, if that is null, a type name. Returns false if
 // it has the error type.

@@ -28,6 +28,20 @@ Expr *to_condition(Expr *expr);
 // Never an lvalue, nor taken for a bit-field.
 Expr *to_rvalue(Expr *value);
 
+bool is_null_pointer_constant(const Expr *value);
+
+// The lvalue or decayed array that it rests on, without the conversions that the user did not
+// write.
+const Expr *strip_implicit(const Expr *expr);
+
+Expr *refuse_void(const Expr *value);
+
+// An undeclared function is taken to return int, which holds only half of an address. Returns true
+// after reporting that the value is such a call.
+bool refuse_implicit_pointer(const Expr *value);
+
+// ---- assignments.c and casts.c ----
+
 typedef struct {
   enum { FOR_ASSIGNMENT, FOR_INITIALIZER, FOR_ARGUMENT, FOR_RETURN } purpose;
   Position position;
@@ -43,12 +57,6 @@ Expr *convert_for(Expr *value, Type *type, const Destination *destination);
 // C17 6.5.4
 Expr *make_cast(Type *type, Expr *operand, Position position);
 
-bool is_null_pointer_constant(const Expr *value);
-
-// The lvalue or decayed array that it rests on, without the conversions that the user did not
-// write.
-const Expr *strip_implicit(const Expr *expr);
-
 // ---- operators.c ----
 
 // For EXPR_MULTIPLY to EXPR_COMMA.
@@ -62,9 +70,6 @@ const char *spell_operator(ExprKind kind);
 
 // The size in bytes, which for a variable-length array is no constant.
 Expr *make_size_of(const Type *type, Position position);
-
-// The vector of signed integers that a comparison of two such vectors yields.
-Type *mask_type(const Type *vector);
 
 // ---- lvalues.c ----
 

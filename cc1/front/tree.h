@@ -76,6 +76,10 @@ static inline bool has_attribute(const Declaration *declaration, AttributeAction
   return declaration->attributes >> action & 1;
 }
 
+static inline bool is_main(const Declaration *function) {
+  return function->linkage == LINKAGE_EXTERNAL && text_equal(function->name->text, TEXT("main"));
+}
+
 // A variable whose scope cannot be left without some work, or entered by a jump.
 typedef struct Guard {
   struct Guard *outer;

@@ -55,11 +55,6 @@ static void receive_parameters(const FunctionBody *body, const CallArgument *arg
 
 // ---- Returning ----
 
-static bool is_main(const Declaration *function) {
-  return function->linkage == LINKAGE_EXTERNAL && text_equal(function->name->text, TEXT("main")) &&
-         function->type->base->kind == TYPE_INT;
-}
-
 void lower_return(Expr *value) {
   Type *type = lowered.body->type->base->unqualified;
   Position position = value ? position_of_result(value) : builder.position;
@@ -74,7 +69,7 @@ void lower_return(Expr *value) {
     Operand operand = lower(value);
     builder.position = position;
     split_into_pieces(operand, type, &lowered.result, pieces);
-  } else if (is_main(lowered.body->declaration)) {
+  } else if (is_main(lowered.body->declaration) && type->kind == TYPE_INT) {
     pieces[0] = number(IR_I32, 0);
   } else if (!lowered.result.is_in_memory) {
     for (unsigned index = 0; index < lowered.result.count; index++)

@@ -87,7 +87,7 @@ static inline bool stays_in_memory(const Type *type) {
   return !is_scalar(type) && !is_void(type) && !ir_type_of(type);
 }
 
-// ---- globals.c ----
+// ---- globals.c and static_data.c ----
 
 Global *global_for(Declaration *declaration);
 Global *global_for_string(const Expr *string);
@@ -117,7 +117,13 @@ Place place_within(Place whole, uint64_t offset, Type *type);
 // Where the operand is, after storing it in a temporary if it is not in memory.
 Place place_of_operand(Operand operand, Type *type);
 
+// Also lowers what is known of the alignment.
+void move_by(Place *place, int64_t offset);
+
 Value address_of(const Place *place);
+
+// ---- accesses.c ----
+
 Operand load(const Place *place);
 
 // Returns what the place then holds, which differs from the operand for a bit-field.
@@ -133,10 +139,11 @@ Operand reinterpret(Operand operand, Type *from, Type *to);
 Value load_bytes(const Place *place, unsigned size, IrType type);
 void store_bytes(const Place *place, unsigned size, Value value);
 
-// ---- objects.c ----
+// ---- objects.c and padding.c ----
 
 void initialize(Declaration *variable);
 void fill_variable(Declaration *variable, uint8_t byte);
+void fill_with_zeros(Place whole, uint64_t offset, uint64_t size);
 
 // Like an assignment, to an object that the expression cannot see. The store is at `position`.
 void lower_into(const Place *place, Expr *value, Position position);
@@ -152,10 +159,13 @@ static inline Value lower_scalar(Expr *expr) {
 }
 
 void lower_effects(Expr *expr);
+void bind_shared(Expr *shared, Operand operand);
+
+// ---- conditions.c ----
 
 // The first test is at the builder's position, and each later one at the && or || before it.
 void lower_branch(Expr *condition, BlockId if_true, BlockId if_false, Expectation expectation);
-void bind_shared(Expr *shared, Operand operand);
+Operand lower_conditional(Expr *expr, bool wants_value);
 
 // ---- arithmetic.c, complex.c and vectors.c ----
 

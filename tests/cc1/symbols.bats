@@ -103,3 +103,29 @@ static inline int outer(void) { return inner(); }
   grep -qx $'\tmovq\t%rdi, -8(%rbp)' a.s
   grep -qx $'\tmovq\t%rsi, -16(%rbp)' a.s
 }
+
+@test "a static inline function is compiled if anything that is compiled needs it" {
+  compile <<'END'
+static inline int unused(void) { static int only_in_unused; return only_in_unused; }
+static inline int also_unused(void) { return unused(); }
+static inline int indirectly(void) { return 1; }
+static inline int called(void) { return indirectly(); }
+static inline int in_table(void) { return 2; }
+static inline int kept(void) { return 3; }
+static inline int aliased(void) { return 4; }
+static inline int kept(void) __attribute__((used));
+int alias(void) __attribute__((alias("aliased")));
+int (*table[])(void) = {in_table};
+int main(void) { return called(); }
+END
+  "$BIN/as" a.s -o a.o
+  [ "$(nm -j a.o | xargs)" = 'alias aliased called in_table indirectly kept main table' ]
+}
+
+@test "names that differ only in their last character are apart, at any length" {
+  local length
+  for length in 15 16 17 30 31 32 33 64; do
+    printf 'int n%0*da, n%0*db;\n' $((length - 1)) 0 $((length - 1)) 0
+  done | compile
+  [ "$(grep -c globl a.s)" = 16 ]
+}

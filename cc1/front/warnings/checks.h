@@ -118,7 +118,7 @@ void check_returned(const Expr *value);
 // `guard` is the `if`, `else`, `while` or `for` before `body`, which has just been parsed.
 void check_indentation(Position guard, Position body);
 
-// ---- flow.c, with unset.c ----
+// ---- flow.c, and the files that flow.h lists ----
 
 void check_flow(const FunctionBody *body, bool has_suspect_subscript);
 

@@ -1,11 +1,6 @@
 // Declarations that hide another, repeat another, or say less than they could.
 #include "cc1/front/warnings/checks.h"
 
-static bool is_main(const Declaration *declaration) {
-  return declaration->kind == DECLARED_FUNCTION &&
-         text_equal(declaration->name->text, TEXT("main"));
-}
-
 static void check_shadowing(const Declaration *newer) {
   const Declaration *hidden = newer->name ? newer->name->declaration : NULL;
   if (!hidden || !hidden->position || newer->linkage || declared_in_this_scope(newer->name) ||

@@ -22,9 +22,7 @@ static void leave(Flow *flow) {
 
 // ---- Conditions ----
 
-typedef enum { NEVER_HOLDS, ALWAYS_HOLDS, MAY_HOLD } Truth;
-
-static Truth truth_of(const Expr *condition, int depth) {
+static Truth truth_within(const Expr *condition, int depth) {
   if (is_constant(condition))
     return is_nonzero_constant(condition) ? ALWAYS_HOLDS : NEVER_HOLDS;
   if (depth++ > DEEPEST_LOOK)
@@ -33,23 +31,28 @@ static Truth truth_of(const Expr *condition, int depth) {
   case EXPR_ADDRESS:
     return condition->left->kind == EXPR_STRING ? ALWAYS_HOLDS : MAY_HOLD;
   case EXPR_CONVERT:
-    return truth_of(condition->left, depth);
+    return truth_within(condition->left, depth);
   case EXPR_COMMA:
-    return truth_of(condition->right, depth);
+    return truth_within(condition->right, depth);
   case EXPR_NOT: {
-    Truth inner = truth_of(condition->left, depth);
+    Truth inner = truth_within(condition->left, depth);
     return inner == MAY_HOLD ? inner : inner == NEVER_HOLDS ? ALWAYS_HOLDS : NEVER_HOLDS;
   }
   case EXPR_AND ... EXPR_OR: {
     Truth deciding = condition->kind == EXPR_OR ? ALWAYS_HOLDS : NEVER_HOLDS;
-    Truth left = truth_of(condition->left, depth), right = truth_of(condition->right, depth);
+    Truth left = truth_within(condition->left, depth),
+          right = truth_within(condition->right, depth);
     return left == deciding || right == deciding ? deciding : left == right ? left : MAY_HOLD;
   }
   case EXPR_BUILTIN: // __builtin_expect, or __builtin_constant_p.
-    return condition->argument_count == 2 ? truth_of(condition->arguments[0], depth) : MAY_HOLD;
+    return condition->argument_count == 2 ? truth_within(condition->arguments[0], depth) : MAY_HOLD;
   default:
     return MAY_HOLD;
   }
+}
+
+Truth truth_of(const Expr *condition) {
+  return truth_within(condition, 0);
 }
 
 // ---- Objects ----
@@ -154,7 +157,7 @@ static bool walk_arm(Flow *flow, const Expr *expr, const Stmt *stmt, bool is_tak
 static void walk_choice(Flow *flow, const Expr *condition, const Expr *yes, const Expr *no) {
   walk_value(flow, condition);
   bool is_entered = flow->is_reachable;
-  Truth truth = truth_of(condition, 0);
+  Truth truth = truth_of(condition);
   Cells before = flow->set;
   bool ends = walk_arm(flow, yes, NULL, is_entered && truth != NEVER_HOLDS, truth);
   SWAP(flow->set, before);
@@ -224,48 +227,6 @@ static void walk_value(Flow *flow, const Expr *expr) {
   flow->depth--;
 }
 
-// ---- Falling through ----
-
-static bool is_label(const Stmt *stmt) {
-  return stmt->kind >= STMT_CASE && stmt->kind <= STMT_LABEL;
-}
-
-// Where to blame a statement for running on into a case; 0 to let it pass.
-static Position position_of_last_step(const Stmt *stmt) {
-  while (stmt && (stmt->kind == STMT_BLOCK || stmt->kind == STMT_DO)) {
-    const Stmt *last = NULL;
-    for (const Stmt *item = stmt->body; item; item = item->next)
-      last = item->kind == STMT_EMPTY ? last : item;
-    stmt = last;
-  }
-  if (!stmt || stmt->kind != STMT_IF)
-    return stmt && stmt->kind == STMT_EXPRESSION && stmt->expression->has_effects
-               ? span_of(stmt->expression)
-               : 0;
-  if (stmt->otherwise)
-    return position_of_last_step(stmt->body);
-  return truth_of(stmt->expression, 0) == MAY_HOLD ? stmt->expression_start : 0;
-}
-
-static bool does_nothing_more(const Stmt *stmt) {
-  while (stmt && (is_label(stmt) || stmt->kind == STMT_EMPTY || stmt->kind == STMT_BLOCK))
-    stmt = stmt->kind == STMT_BLOCK && stmt->body ? stmt->body : stmt->next;
-  return !stmt || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE ||
-         stmt->kind == STMT_GOTO || (stmt->kind == STMT_RETURN && !stmt->expression);
-}
-
-static void check_fall_through(const Stmt *before, const Stmt *label) {
-  Position blamed = position_of_last_step(before);
-  if (!blamed || does_nothing_more(label) || !would_warn(WARN_IMPLICIT_FALLTHROUGH, blamed) ||
-      !would_warn(WARN_IMPLICIT_FALLTHROUGH, label->position))
-    return;
-  unsigned level = warning_level(WARN_IMPLICIT_FALLTHROUGH);
-  if (level < 5 && may_follow_comment(label->position, level == 1 ? "" : "fall"))
-    return;
-  if (warning_at(WARN_IMPLICIT_FALLTHROUGH, blamed, "this statement may fall through"))
-    note_at(label->position, "here");
-}
-
 // ---- Statements ----
 
 static void walk_block(Flow *flow, const Stmt *block) {
@@ -298,7 +259,7 @@ static void walk_if(Flow *flow, const Stmt *stmt) {
   for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
     walk_value(flow, stmt->expression);
     bool is_entered = flow->is_reachable;
-    Truth truth = truth_of(stmt->expression, 0);
+    Truth truth = truth_of(stmt->expression);
     Cells before = flow->set;
     if (walk_arm(flow, NULL, stmt->body, is_entered && truth != NEVER_HOLDS, truth)) {
       ends = true;
@@ -317,7 +278,7 @@ static void walk_if(Flow *flow, const Stmt *stmt) {
 
 static void walk_loop(Flow *flow, const Stmt *loop) {
   Target target = {0}, *outer_broken = flow->broken, *outer_continued = flow->continued;
-  Truth truth = loop->expression ? truth_of(loop->expression, 0) : ALWAYS_HOLDS;
+  Truth truth = loop->expression ? truth_of(loop->expression) : ALWAYS_HOLDS;
   bool tests_first = loop->kind != STMT_DO;
   Cells outer_fresh = flow->fresh;
   flow->fresh = truth == NEVER_HOLDS ? outer_fresh : 0;
@@ -415,8 +376,7 @@ static void walk_statement(Flow *flow, const Stmt *stmt) {
 
 static void check_end(const FunctionBody *body) {
   const Declaration *function = body->declaration;
-  bool returns_zero =
-      text_equal(function->name->text, TEXT("main")) && language.dialect.standard >= STANDARD_C99;
+  bool returns_zero = is_main(function) && language.dialect.standard >= STANDARD_C99;
   if (has_attribute(function, ATTRIBUTE_NAKED))
     return;
   if (has_attribute(function, ATTRIBUTE_NORETURN))

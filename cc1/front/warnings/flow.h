@@ -1,5 +1,4 @@
-// What the walk along a function's paths (flow.c) shares with the search for variables that nothing
-// has set (unset.c).
+// What the walk along a function's paths (flow.c) shares with the checks that it drives.
 #pragma once
 
 #include "cc1/front/tree.h"
@@ -46,6 +45,17 @@ typedef struct {
 static inline bool is_certain(const Flow *flow) {
   return !flow->branch_depth && !flow->may_have_left;
 }
+
+typedef enum { NEVER_HOLDS, ALWAYS_HOLDS, MAY_HOLD } Truth;
+
+Truth truth_of(const Expr *condition);
+
+// ---- fall_through.c ----
+
+// The end of `before` is reached, and the case `label` comes next.
+void check_fall_through(const Stmt *before, const Stmt *label);
+
+// ---- unset.c ----
 
 // FOR_LENDING is to pass a pointer to const.
 typedef enum { FOR_READING, FOR_WRITING, FOR_ADDRESS, FOR_LENDING } Use;

@@ -83,7 +83,7 @@ static Vector(const Declaration *) promised; // Declared inline before any defin
 void note_function_specifiers(const Declaration *function, const Specifiers *specifiers) {
   if (function->linkage != LINKAGE_EXTERNAL)
     return;
-  if (language.knows_library && text_equal(function->name->text, TEXT("main")))
+  if (language.knows_library && is_main(function))
     pedantic_at(WARN_ALWAYS, function->position,
                 specifiers->is_inline ? "cannot inline function 'main'"
                                       : "'main' declared '_Noreturn'");
