@@ -20,4 +20,5 @@ run objdump -d library.so
 run ar x "$library"
 run cpp /usr/share/duktape/duktape.c -o duktape.i
 run cc1 -O0 duktape.i -o duktape.s
+run cc1 -O0 -g duktape.i -o duktape.s
 run cc1 -O2 duktape.i -o duktape.s

@@ -91,7 +91,7 @@ int main(void) {
 END
   "$BIN/cc" -O2 -g a.c -o program
   debug program >session <<END
-$(for line in {4..11}; do echo "dprintf $line,\"%d at %d\\n\", counter, sink"; done)
+$(printf 'dprintf %d,"%%d at %%d\\n", counter, sink\n' {4..11})
 run
 END
   grep -E '^[0-9] at' session | sort -u | xargs >shown
