@@ -7,7 +7,7 @@
 #
 # BIN names the folder of tools under test. ONLY is a pattern that the commands must match, and
 # LARGEST a limit on the files' size, in KiB. CACHE names a folder that keeps GNU's checksums from
-# one run to the next; empty it when the system's packages or the locale change.
+# one run to the next, for as long as the files and the locale stay the same.
 set -euo pipefail
 
 export BIN=${BIN:-$PWD/build/bin}
@@ -49,7 +49,7 @@ outcome() {
 gnu_outcome() {
   [[ ${CACHE:-} ]] || { outcome '' "$@" && return; }
   local entry
-  entry=$CACHE/$(md5sum <<<"$*")
+  entry=$CACHE/$({ echo "${LC_ALL:-} ${LC_COLLATE:-} ${LANG:-} $*" && stat -c '%s %Z' -- "$@" 2>&1; } | md5sum)
   entry=${entry%% *}
   [[ -e $entry ]] || { outcome '' "$@" >"$entry.part" && mv "$entry.part" "$entry"; }
   echo "$(<"$entry")"

@@ -9,7 +9,6 @@ typedef struct {
   Arena *arena;
   DwarfInfo info;
   Text old_ranges, range_lists;
-  bool has_thread_data;
   const DwarfInfoUnit *unit;
 } Reader;
 
@@ -142,12 +141,13 @@ static DwarfDefinition *add_function(Reader *reader, const DwarfEntry *entry) {
 }
 
 // For binutils, an external variable with no plain address is at 0, even if it is only declared.
-// That is also the value of a program's first thread-local symbol, which may so be taken for one.
+// A program's first thread-local symbol and a group's signature are at 0 too, and may be taken for
+// one.
 static void add_variable(Reader *reader, const DwarfEntry *entry) {
   Text block = dwarf_has(entry, FIELD_LOCATION) ? entry->values[FIELD_LOCATION].block : TEXT("");
   bool has_address = block.length && block.bytes[0] == DW_OP_addr;
   uint64_t address = has_address && block.length == 9 ? load64(block.bytes + 1) : 0;
-  if (has_address || (reader->has_thread_data && dwarf_has(entry, FIELD_EXTERNAL)))
+  if (has_address || dwarf_has(entry, FIELD_EXTERNAL))
     vector_push_in(reader->arena, &reader->found->variables.ranges,
                    (DwarfRange){address, address + 1, new_definition(reader, entry)});
 }
@@ -203,7 +203,6 @@ DwarfDefinitions *dwarf_read_definitions(const ElfFile *file, Arena *arena) {
   if (!reader.info.units.count)
     return reader.found;
   reader.found->unit_count = reader.info.units.count;
-  reader.has_thread_data = elf_find_segment(file, PT_TLS);
   reader.old_ranges = dwarf_section(file, ".debug_ranges", arena);
   reader.range_lists = dwarf_section(file, ".debug_rnglists", arena);
   vector_each (unit, &reader.info.units) {

@@ -22,6 +22,8 @@ struct SourceMap {
 };
 
 static uint64_t key_of(const SourceMap *map, const Section *section, uint64_t address) {
+  if (!(section->flags & SECTION_ALLOCATED))
+    return address;
   return dwarf_address(&map->object->elf, section->index, address - section->address);
 }
 
@@ -165,7 +167,7 @@ SourcePosition source_position(SourceMap *map, const Section *section, uint64_t 
 SourcePosition source_of_symbol(SourceMap *map, const Symbol *symbol) {
   read_on_first_use(map);
   SourcePosition position;
-  return (symbol->section->flags & SECTION_ALLOCATED) && find_declared(map, symbol, &position)
+  return find_declared(map, symbol, &position)
              ? position
              : source_position(map, symbol->section, symbol->value);
 }

@@ -30,10 +30,13 @@ load ../binutils
   same nm -l many.o
 }
 
-@test "-l, like GNU's, takes the first thread-local symbol for a variable that is only declared" {
+@test "-l, like GNU's, takes a thread-local symbol or a group at 0 for a variable that is only declared" {
   echo 'extern int count; static __thread int thread_count; int f(void) { return count + thread_count++; }' >a.c
   gcc -g -fPIC -shared a.c -o a.so
   same nm -l a.so
+  echo 'extern int all; struct Small { Small() { all++; } } small;' >b.cc
+  g++ -g -c b.cc
+  same nm -l b.o
 }
 
 @test "-l on a program from gcc -flto" {
