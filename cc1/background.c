@@ -19,9 +19,14 @@ enum {
 };
 
 typedef struct {
+  IrFunction *function;
+  size_t text_before; // How much of its batch's text.
+} Entry;
+
+typedef struct {
   Arena arena;
-  Buffer preamble;
-  Vector(IrFunction *) functions;
+  Buffer text; // What goes between the functions.
+  Vector(Entry) functions;
   uint32_t instruction_count;
 } Batch;
 
@@ -35,15 +40,21 @@ static void wait_on(sem_t *semaphore) {
   }
 }
 
+static void generate_batch(const Batch *batch, Output *output) {
+  size_t done = 0;
+  vector_each (entry, &batch->functions) {
+    put_bytes(&output->buffer, batch->text.bytes + done, entry->text_before - done);
+    done = entry->text_before;
+    generate_function(entry->function, &output->buffer);
+    output_flush_if_large(output);
+  }
+  put_text(&output->buffer, text_after(buffer_text(&batch->text), done));
+}
+
 static void *generate_batches(void *output) {
   for (unsigned next = 0;; next = (next + 1) % BATCH_COUNT) {
     wait_on(&full);
-    Batch *batch = &batches[next];
-    put_text(&((Output *)output)->buffer, buffer_text(&batch->preamble));
-    vector_each (function, &batch->functions) {
-      generate_function(*function, &((Output *)output)->buffer);
-      output_flush_if_large(output);
-    }
+    generate_batch(&batches[next], output);
     sem_post(&free_again);
   }
   return NULL;
@@ -54,7 +65,7 @@ static void hand_over(void) {
   wait_on(&free_again);
   filling = (filling + 1) % BATCH_COUNT;
   batches[filling].functions.count = batches[filling].instruction_count = 0;
-  batches[filling].preamble.length = 0;
+  batches[filling].text.length = 0;
 }
 
 void wait_for_background(void) {
@@ -72,7 +83,7 @@ Arena *next_function_arena(void) {
 }
 
 Buffer *text_before_next_function(Output *output) {
-  return is_busy ? &batches[filling].preamble : &output->buffer;
+  return is_busy ? &batches[filling].text : &output->buffer;
 }
 
 // Messages must keep their order, and -fverbose-asm quotes text that may still be arriving.
@@ -115,7 +126,7 @@ static bool has_helper(Output *output) {
 
 void generate_in_turn(IrFunction *function, Output *output) {
   if (is_quiet(function) && has_helper(output) && take_snapshots(function)) {
-    vector_push(&batches[filling].functions, function);
+    vector_push(&batches[filling].functions, (Entry){function, batches[filling].text.length});
     batches[filling].instruction_count += function->instructions.count;
     is_busy = true;
     return;

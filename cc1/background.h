@@ -10,7 +10,7 @@ Arena *next_function_arena(void);
 // Writes the function after all earlier ones: now, or soon.
 void generate_in_turn(IrFunction *function, Output *output);
 
-// Where to put lines that must come before the next function, and may come before earlier ones.
+// Where to put lines that go after the functions so far, without waiting for those.
 Buffer *text_before_next_function(Output *output);
 
 // Call this before writing anything else.

@@ -19,6 +19,8 @@ expect_same_code() {
   expect_same_code -O2 /usr/share/duktape/duktape.c
   taskset -c 0 "$BIN/cc" -g -O2 -c /usr/share/duktape/duktape.c -o one_thread.o
   cmp g.o one_thread.o
+  "$BIN/cc" -g -E /usr/share/duktape/duktape.c -o duktape.i
+  cmp <(BATON_THREADS=1 "$BIN/cc1" -g duktape.i) <(BATON_THREADS=2 "$BIN/cc1" -g duktape.i)
 }
 
 @test "-g changes no instruction of the test programs" {
