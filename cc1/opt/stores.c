@@ -45,13 +45,15 @@ static bool dies_unread(const Aliases *aliases, Value value, Search *search) {
   return true;
 }
 
-// Storing back what was just loaded.
+// Storing back what was just loaded. A store in between counts whatever its type: allocated memory
+// takes the type of the last store, so this one may be there to bring the old value back.
 static bool changes_nothing(const Aliases *aliases, const Instruction *store, MemoryRange range) {
   const IrFunction *function = aliases->function;
   const Instruction *load = instruction_at(function, store->operands[1]), *between = store;
   if (store->opcode != IR_STORE || load->opcode != IR_LOAD || load->block != store->block ||
       !is_plain_access(load) || !range_covers(range_of_access(function, load), range))
     return false;
+  range.tag = (AliasTag){0};
   for (int steps = 0; (between = instruction_at(function, between->previous)) != load;
        steps += between->opcode != IR_BIND)
     if (steps == STEPS_PER_STORE || may_write(aliases, between, range))

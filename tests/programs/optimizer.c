@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <setjmp.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define APART __attribute__((noipa))
@@ -180,7 +181,43 @@ APART static int in_ranges(int x) {
   return (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9);
 }
 
+// Allocated memory takes the type of each store, so pointers to different types may meet there.
+APART static void borrow_as_float(int *number, float *real) {
+  int saved = *number;
+  *real = 1;
+  *number = saved;
+}
+
+APART static void store_both(int *numbers, float *reals, int count) {
+  for (int i = 0; i < count; i++) {
+    numbers[i] = 1;
+    reals[i] = 2;
+  }
+}
+
+APART static int read_ahead_of_stores(const int *numbers, float *reals, int count) {
+  int total = 0;
+  for (int i = 0; i < count; i++) {
+    reals[i] = 2;
+    total += numbers[i];
+  }
+  return total;
+}
+
+static void memory_that_changes_type(void) {
+  int *numbers = malloc(41 * sizeof *numbers);
+  *numbers = 7;
+  borrow_as_float(numbers, (float *)numbers);
+  CHECK(*numbers == 7);
+  store_both(numbers, (float *)numbers + 1, 40);
+  for (int i = 0; i < 40; i++)
+    CHECK(numbers[i] == 1);
+  CHECK(read_ahead_of_stores(numbers + 1, (float *)numbers, 39) == 39);
+  free(numbers);
+}
+
 int main(void) {
+  memory_that_changes_type();
   division_by_constants();
   check_add_bytes();
   check_copy_forward();

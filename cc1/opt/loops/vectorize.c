@@ -145,13 +145,18 @@ static bool check_instruction(Vectorizer *vectorizer, Value value) {
 }
 
 // Two accesses move in step, so they can clash only if they start less than a vector apart.
-static bool needs_check(const Vectorizer *vectorizer, Value a, Value b) {
-  MemoryRange first = range_of_access(vectorizer->function, scalar(vectorizer, a));
-  MemoryRange second = range_of_access(vectorizer->function, scalar(vectorizer, b));
-  if (scalar(vectorizer, a)->opcode == IR_LOAD && scalar(vectorizer, b)->opcode == IR_LOAD)
+static bool needs_check(const Vectorizer *vectorizer, Value later, Value earlier) {
+  MemoryRange first = range_of_access(vectorizer->function, scalar(vectorizer, earlier));
+  MemoryRange second = range_of_access(vectorizer->function, scalar(vectorizer, later));
+  bool stores_first = scalar(vectorizer, earlier)->opcode == IR_STORE;
+  if (!stores_first && scalar(vectorizer, later)->opcode == IR_LOAD)
     return false;
   if (first.base == second.base)
     return first.offset != second.offset;
+  // The earlier access of the next turns moves ahead of the later one of this turn. Types only say
+  // that a load does not read a store of another type: a store may replace a value of any type.
+  if (stores_first)
+    first.tag = (AliasTag){0};
   return may_overlap(vectorizer->aliases, first, second);
 }
 
