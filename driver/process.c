@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,6 +36,8 @@ pid_t start_process(char **words, Streams streams) {
     for (int standard = 0; standard < 3; standard++)
       if (descriptors[standard] != INHERITED)
         dup2(descriptors[standard], standard);
+    // Without cc, nothing would stop a stage from taking a cut-off input for a whole one.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     execvp(words[0], words);
     error = errno;
     _exit(CANNOT_EXECUTE);

@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 // Room for a stage to run ahead of the next.
@@ -77,15 +78,23 @@ static bool start_step(Run *run) {
   return process > 0;
 }
 
+// A step that dies breaks its writer's pipe, and the writer's silent end may be seen first. So one
+// that turns out to have ended by itself is still judged.
+static void stop_step(const Step *step, pid_t process) {
+  int status;
+  kill(process, SIGTERM);
+  wait_for_process(process, &status);
+  if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGTERM)
+    judge_step(step, status);
+  if (step->output)
+    remove_stale_output(step->output);
+}
+
 // Ends the steps that still run, before they can take a cut-off input for a whole one.
 static void finish(Run *run) {
   for (unsigned step = run->started; step-- > run->ended;) {
-    if (run->processes[step] > 0) {
-      kill(run->processes[step], SIGTERM);
-      wait_for_process(run->processes[step], NULL);
-      if (run->job->steps[step].output)
-        remove_stale_output(run->job->steps[step].output);
-    }
+    if (run->processes[step] > 0)
+      stop_step(&run->job->steps[step], run->processes[step]);
     close_if_open(&run->outputs[step]);
   }
   close_if_open(&run->next_input);
@@ -153,6 +162,8 @@ static void show_commands(const Job *jobs, size_t count) {
 }
 
 void run_jobs(const Job *jobs, size_t count) {
+  if (!count)
+    return;
   if (request.is_dry_run) {
     show_commands(jobs, count);
     return;
