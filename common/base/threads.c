@@ -1,8 +1,12 @@
-// Running the turns of a loop on several cores.
+// Running the turns of a loop on several cores, and giving each thread a deep stack.
 #include "common/base/threads.h"
+
+#include "common/base/message.h"
+#include "common/base/output.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -64,10 +68,34 @@ void parallel_for(size_t count, bool worth_threads, LoopBody *body, void *contex
   pthread_attr_destroy(&attributes);
 }
 
+// ---- The main thread's stack ----
+
+static uintptr_t stack_top;
+
+static void explain_overflow(int signal_number, siginfo_t *fault, void *context) {
+  (void)context;
+  if (fault->si_code > 0 && stack_top - (uintptr_t)fault->si_addr < STACK_SIZE)
+    fatal("fatal error: the input is nested too deeply for the stack's hard limit (ulimit -Hs)");
+  remove_temporary_files();
+  signal(signal_number, SIG_DFL);
+  raise(signal_number);
+}
+
+// The handler needs a stack of its own.
+static void catch_overflow(void) {
+  static char spare_stack[64 * KIB];
+  stack_top = (uintptr_t)__builtin_frame_address(0);
+  sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+  struct sigaction action = {.sa_sigaction = explain_overflow, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  sigaction(SIGSEGV, &action, NULL);
+}
+
 void allow_deep_recursion(void) {
   struct rlimit limit;
   if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_SIZE) {
     limit.rlim_cur = MIN(limit.rlim_max, (rlim_t)STACK_SIZE);
     setrlimit(RLIMIT_STACK, &limit);
+    if (limit.rlim_cur < STACK_SIZE)
+      catch_overflow();
   }
 }
