@@ -3,6 +3,7 @@
 
 #include "as/options.h"
 #include "as/scan.h"
+#include "common/base/look_alikes.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
 #include "common/base/stream.h"
@@ -21,22 +22,11 @@ static void put_position(Buffer *message, SourceLine where) {
     put_format(message, "%u:", where.line);
 }
 
-// Characters that editors and web pages put in place of plain ones, and that look the same.
 static void put_look_alike(Buffer *message) {
-  static const struct {
-    const char *bytes, *name;
-  } look_alikes[] = {{"\xc2\xa0", "a no-break space"},
-                     {"\xe2\x80\x9c", "curly quotation marks"},
-                     {"\xe2\x80\x9d", "curly quotation marks"},
-                     {"\xe2\x80\x98", "curly quotation marks"},
-                     {"\xe2\x80\x99", "curly quotation marks"}};
   Text line = text_between(statement_start, strchrnul(statement_start, '\n'));
-  for (size_t i = 0; i < COUNT_OF(look_alikes); i++) {
-    if (memmem(line.bytes, line.length, look_alikes[i].bytes, strlen(look_alikes[i].bytes))) {
-      put_format(message, " (this line has %s)", look_alikes[i].name);
-      return;
-    }
-  }
+  const char *cause = find_look_alike(line);
+  if (cause)
+    put_format(message, " (this line has %s)", cause);
 }
 
 static void put_invocations(Buffer *message) {

@@ -1,26 +1,15 @@
 // Errors and warnings about the file being read.
 #include "cpp/messages.h"
 
+#include "common/base/look_alikes.h"
 #include "cpp/lexer.h"
 #include "cpp/printer.h"
 #include "cpp/source.h"
 #include "cpp/trace.h"
 
-// Text pasted from a web page or a word processor looks right, so the message must say what it
-// holds.
 static const char *with_cause(const char *message) {
-  static const struct {
-    const char *bytes, *name;
-  } lookalikes[] = {
-      {"\u00a0", "a no-break space"},
-      {"\u201c", "a curly quotation mark"},
-      {"\u2018", "a curly quotation mark"},
-  };
-  size_t length = strcspn(source.line_start, "\n");
-  for (size_t i = 0; i < COUNT_OF(lookalikes); i++)
-    if (memmem(source.line_start, length, lookalikes[i].bytes, strlen(lookalikes[i].bytes)))
-      return format_string("%s (the line holds %s)", message, lookalikes[i].name);
-  return message;
+  const char *cause = find_look_alike((Text){source.line_start, strcspn(source.line_start, "\n")});
+  return cause ? format_string("%s (the line holds %s)", message, cause) : message;
 }
 
 // The chain of includes is known only for the current file.

@@ -2,10 +2,12 @@
 #include "common/base/options.h"
 
 #include "common/base/input.h"
+#include "common/base/look_alikes.h"
 #include "common/base/message.h"
 #include "common/base/vector.h"
 
 #include <ctype.h>
+#include <unistd.h>
 
 enum { MOST_RESPONSE_FILES = 2000 };
 
@@ -32,6 +34,13 @@ static char *take_word(char **cursor) {
   return word;
 }
 
+// Such a character neither quotes nor separates, which would show only as a file that is missing.
+static void warn_of_look_alike(const char *path, const char *word) {
+  const char *cause = find_look_alike(text_of(word));
+  if (cause && access(word, F_OK) != 0)
+    report("warning: %s: '%s' holds %s", path, word, cause);
+}
+
 static void expand_word(Expansion *expansion, char *word) {
   Text contents;
   if (word[0] != '@' || !read_file(word + 1, &contents)) {
@@ -44,10 +53,15 @@ static void expand_word(Expansion *expansion, char *word) {
   if (problem)
     fatal("error: %s: %s", word + 1, problem);
   for (char *cursor = (char *)contents.bytes; *cursor;) {
-    if (isspace((unsigned char)*cursor))
+    if (isspace((unsigned char)*cursor)) {
       cursor++;
-    else
-      expand_word(expansion, take_word(&cursor));
+      continue;
+    }
+    bool is_quoted = *cursor == '"' || *cursor == '\'';
+    char *inner = take_word(&cursor);
+    if (!is_quoted)
+      warn_of_look_alike(word + 1, inner);
+    expand_word(expansion, inner);
   }
 }
 

@@ -78,6 +78,50 @@ trickle() {
   no_temporary_files
 }
 
+@test "a stage that dies is named even if its writer ends first" {
+  seq -f 'int filler%.0f;' 200000 >long.c
+  printf '#!/bin/sh\ntrap "" TERM\nexec <&-\nsleep 0.3\nkill -KILL $$\n' >dies
+  chmod +x dies
+  mkdir own
+  cp "$BIN/cc" own
+  ln -s "$BIN"/{cpp,as} ../dies own
+  mv own/dies own/cc1
+  run -1 own/cc -c long.c
+  [[ $output == *'Killed signal terminated program cc1'* ]]
+}
+
+@test "the stages end with cc" {
+  mkfifo gate
+  echo '#include "gate"' >a.c
+  mkfifo messages
+  "$BIN/cc" -c a.c 2>messages &
+  exec {messages}<messages {gate}>gate
+  kill -KILL $!
+  timeout 20 cat <&"$messages" # It ends once no stage is left.
+  exec {gate}>&-
+  [ ! -e a.o ]
+}
+
+@test "a hard limit on the stack is named when the input needs more" {
+  { printf 'int x = ' && yes '(' | head -n 16000 && echo 1 && yes ')' | head -n 16000 && echo ';'; } >deep.c
+  ulimit -s 512
+  run -1 cc -c deep.c
+  [[ $output == *'nested too deeply'*'ulimit'* ]]
+  cc hello.c
+}
+
+@test "a look-alike character in an @file is named" {
+  printf -- '-c\xc2\xa0hello.c' >space
+  run -1 cc @space
+  [[ $output == *'no-break space'* ]]
+  printf -- '-c \xe2\x80\x9chello.c\xe2\x80\x9d' >quotes
+  run -1 cc @quotes
+  [[ $output == *'curly quotation mark'* ]]
+  cp hello.c $'\xe2\x80\x9chello.c\xe2\x80\x9d'
+  run -0 cc -xc @quotes
+  [ -z "$output" ]
+}
+
 @test "sources compile side by side, and their messages keep their order" {
   mkfifo gate
   printf '#include "gate"\n#warning first\n' >a.c

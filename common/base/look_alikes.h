@@ -1,0 +1,8 @@
+// Characters that word processors and web pages put in place of plain ones.
+#pragma once
+
+#include "common/base/text.h"
+
+// Such text looks right, so a message must say what it holds: "a no-break space", say. Null if it
+// holds none.
+const char *find_look_alike(Text text);
