@@ -97,10 +97,10 @@ static void paint_reference(const Painter *painter, const char *text) {
   paint(painter, (Text){text, prefix}, STYLE_NUMBER);
   paint(painter, text_after(address, prefix), STYLE_NUMBER);
   const char *name = strchr(text, '<'), *close = text + strlen(text) - 1;
-  if (!name++)
+  if (!name)
     return;
-  paint(painter, text_between(text + address.length, name - 1), STYLE_PLAIN);
-  paint(painter, TEXT("<"), STYLE_PLAIN);
+  paint(painter, text_between(text + address.length, name), STYLE_PLAIN);
+  paint(painter, (Text){name++, 1}, STYLE_PLAIN);
   const char *digits = close;
   while (isxdigit((uint8_t)digits[-1]))
     digits--;

@@ -205,7 +205,7 @@ DwarfValue dwarf_value(DwarfUnit *unit, uint64_t form_number) {
     return (DwarfValue){.string = dwarf_string(&string)};
   }
   default:
-    *cursor = (DwarfCursor){.has_failed = true};
+    *cursor = dwarf_failed_cursor();
     return (DwarfValue){0};
   }
 }

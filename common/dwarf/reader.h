@@ -24,15 +24,20 @@ typedef struct {
   bool has_failed;
 } DwarfCursor;
 
+static inline DwarfCursor dwarf_failed_cursor(void) {
+  const char *nothing = "";
+  return (DwarfCursor){nothing, nothing, .has_failed = true};
+}
+
 static inline DwarfCursor dwarf_cursor(Text section, uint64_t offset) {
   if (offset >= section.length)
-    return (DwarfCursor){.has_failed = true};
+    return dwarf_failed_cursor();
   return (DwarfCursor){section.bytes + offset, section.bytes + section.length, false};
 }
 
 static inline Text dwarf_take(DwarfCursor *cursor, uint64_t size) {
   if (UNLIKELY(size > (uint64_t)(cursor->end - cursor->next))) {
-    *cursor = (DwarfCursor){.has_failed = true};
+    *cursor = dwarf_failed_cursor();
     return TEXT("");
   }
   cursor->next += size;

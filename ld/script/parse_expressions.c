@@ -210,7 +210,7 @@ static Statement *parse_plain_assignment(Scanner *scanner, Statements *list) {
     return NULL;
   const Operator *compound = next_operator(&ahead);
   if (compound &&
-      (compound->kind >= EXPRESSION_LESS || ahead.cursor[strlen(compound->text)] != '='))
+      (compound->kind >= EXPRESSION_LESS || !is_at(&ahead, format_string("%s=", compound->text))))
     return NULL;
   if (compound)
     expect(&ahead, compound->text);
