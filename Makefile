@@ -269,8 +269,8 @@ sanitize-threads:
 	@BIN=$(abspath $(SANITIZED))/threads/bin tests/sanitize.sh tests/threads.sh
 
 fuzz:
-	+@$(call prepare,$(SANITIZE_PACKAGES),$(ADDRESS_BUILD) all fuzzers)
-	@tests/fuzz/parsers.sh $(SANITIZED) $(FUZZ_SECONDS) $(FUZZ)
+	+@$(call prepare,$(SANITIZE_PACKAGES),$(ADDRESS_BUILD) all fuzzers) && $(MAKE) all
+	@BIN=$(abspath $(BIN)) tests/fuzz/parsers.sh $(SANITIZED) $(FUZZ_SECONDS) $(FUZZ)
 
 FUZZERS := $(addprefix $(BUILD)/fuzzers/,cpp cc1 as ld nm objdump)
 fuzzers: $(FUZZERS)
@@ -278,7 +278,7 @@ fuzzers: $(FUZZERS)
 $(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/target.o $$(call objects_in,$$*) \
 		$(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LIBRARIES) \
-		-Wl,--wrap=main,--wrap=_exit,--wrap=__sanitizer_cov_8bit_counters_init \
+		-Wl,-T,tests/fuzz/state.ld,--wrap=main,--wrap=_exit,--wrap=mmap,--wrap=mremap,--wrap=munmap \
 		$$($(CC) -print-file-name=libclang_rt.fuzzer_no_main-x86_64.a) -lstdc++
 
 # ---- Lint ----

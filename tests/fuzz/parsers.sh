@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes our parsers with libFuzzer, starting from the inputs of our own tests.
 # Usage: parsers.sh BUILD SECONDS [TARGET...], where BUILD holds the fuzzers that `make fuzz` links.
+# BIN names the folder of the ordinary tools.
 set -euo pipefail
 
 tests=$(realpath "$(dirname "$0")/..")
@@ -15,7 +16,7 @@ declare -A targets=(
   [symbols]='objects nm -a -S -C input'
   [link]='objects ld -shared --eh-frame-hdr --gc-sections -o output input'
   [archive]='archives nm -s input'
-  [lines]='debug objdump -d -l input'
+  [lines]='debug objdump -d -l --inlines input'
   [linker-script]='linker-scripts ld -T input -o output ../seeds/small.o'
   [version-script]='version-scripts ld -shared --version-script input -o output ../seeds/small.o'
   [as]='assembly as -o output input'
@@ -65,16 +66,43 @@ SOURCE
   gcc -shared -nostdlib -Wl,-z,noseparate-code debug/5.o -o debug/5.so
   gcc -fPIC -S -O2 -g preprocessed/small.c -o assembly/small.s
   gcc -fPIC -S -masm=intel preprocessed/small.c -o assembly/intel.s
+  gcc -fPIC -O2 -fcommon -fcf-protection -ffunction-sections -c -xc++ - -o objects/groups.o <<'SOURCE'
+template <class T> __attribute__((noinline)) T pick(T a) { static T last; try { throw a; } catch (T b) { last += b; } return last; }
+static thread_local int own;
+const char *name(double x) { return pick(x) + pick(own++) > 1.5 ? "large" : "very large"; }
+SOURCE
+  gcc -shared -nostdlib -Wl,-z,noseparate-code,-z,norelro,--hash-style=both,--default-symver \
+    objects/groups.o -lstdc++ -o objects/versions.so
+  for source in assembly/*; do # Some are meant to fail.
+    as "$source" -o "objects/${source##*/}.o" 2>/dev/null || :
+  done
+  find objects -size +16k -delete
+  "$BIN/ld" -shared --verbose | sed '1,/^===/d; /^===/,$d' >linker-scripts/default
   cp objects/small.o a-member-with-a-long-name.o
   ar rcs archives/plain.a objects/small.o a-member-with-a-long-name.o
   ar rcsT archives/thin.a objects/small.o
   cp objects/small.o .
 }
 
-# A forked child cannot tell libFuzzer what it compared with, so the tool's own words are given.
+# libFuzzer cannot guess a word that is looked up by its hash, so the tool's own words are given.
 write_dictionary() {
   grep -rhoE --include='*.c' --include='*.def' '"[A-Za-z_.#@%/][A-Za-z0-9_.#@%/-]{1,30}"' "$tests/../$1" "$tests/../common/c" |
     grep -v '\.h"$' | sort -u >dictionary
+}
+
+# Runs the ordinary tool on each input that the fuzzer cut short.
+check_slow_inputs() {
+  local slow status
+  for slow in slow-*; do
+    [[ -e $slow ]] || return 0
+    mv "$slow" input
+    status=0
+    (ulimit -t 10 && exec "$BIN/$1" "${@:2}") </dev/null &>/dev/null || status=$?
+    if ((status > 3)); then
+      echo "ERROR: $BIN/$1 ended with status $status, or ran for 10 seconds" >>log
+      return 1
+    fi
+  done
 }
 
 # The corpus and any failing input stay in BUILD/fuzz/TARGET.
@@ -85,19 +113,22 @@ fuzz() {
   cd "$build/fuzz/$1"
   write_dictionary "$tool"
   # shellcheck disable=SC2086 # The arguments are several words.
-  if "$build/fuzzers/$tool" -max_total_time="$seconds" -entropic=0 -dict=dictionary corpus "$seeds/$kind" \
-    -- "$tool" $arguments >log 2>&1; then
+  if "$build/fuzzers/$tool" -max_total_time="$seconds" "${fuzzer_options[@]}" corpus "$seeds/$kind" \
+    -- "$tool" $arguments </dev/null >log 2>&1 && check_slow_inputs "$tool" $arguments; then
     echo "ok     $1: $(tail -n 1 log)"
   else
     echo "FAILED $1: in $PWD, run $build/bin/$tool $arguments"
-    tail -n 60 messages
+    tail -n 60 log
     return 1
   fi
 }
 
-# Memory that ASan holds back would make each fork slower.
-export ASAN_OPTIONS=detect_leaks=0:exitcode=99:quarantine_size_mb=1
-export UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1:exitcode=99
+fuzzer_options=(-entropic=0 -dict=dictionary -close_fd_mask=3 -print_funcs=0 -timeout=60 -rss_limit_mb=6000 -handle_xfsz=0)
+export ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1 LC_ALL=C
+# An input may ask for an output of gigabytes, which then fails as on a full disk. ASan must know
+# from the start how deep the stack may grow.
+trap '' XFSZ
+ulimit -S -f 16384 -s 262144
 [[ -e $seeds/small.o ]] || make_seeds
 status=0
 for target; do
