@@ -15,7 +15,7 @@ function start_stop(line) {
 # Addresses differ between the builds. What they point at, where gdb names it, does not.
 function add_variable(name, value) {
   gsub(/0x[0-9a-f][0-9a-f]+( <[^>]*>)?( "([^"\\]|\\.)*"(\.\.\.)?| '.*)?/, "pointer", value)
-  gsub(/, <incomplete sequence [^>]*>/, "", value)
+  gsub(/,? <incomplete sequence [^>]*>/, "", value)
   if ((stop, name) in values) # An outer one of the same name.
     return
   values[stop, name] = value
