@@ -33,7 +33,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 all:
 
 space := $(subst ,, )
-files_in = $(sort $(shell find $(wildcard $1) /dev/null -name '$2'))
+folders_below = $(foreach folder,$1,$(folder) $(call folders_below,$(wildcard $(folder)*/)))
+files_in = $(sort $(wildcard $(addsuffix $2,$(call folders_below,$(wildcard $(1:=/))))))
 objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(GENERATOR_SOURCES),$(call files_in,$1,*.c)))
 
 # ---- What must be installed ----
@@ -128,15 +129,14 @@ $(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: \
 $(BUILD)/musl/libshared.a: $(call for_musl,$(SHARED_OBJECTS))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/musl/%.o: %.c | $$(GENERATED) $$(@D)/
+$(BUILD)/musl/%.o: %.c | $(BUILD)/libraries-found $$(@D)/
 	@$(call compile, for musl) $(MUSL_FLAGS)
 
 # ---- Generated tables ----
 
 # FOLDER/generate_NAME.c is a program run at build time on the *.table files beside it. What it
-# prints is NAME.inc, for any source to include. A large one has more sources in FOLDER/generator/.
+# prints is NAME.inc, which FOLDER/NAME.c includes. A large one has more sources in FOLDER/generator/.
 generated_by = $(patsubst generate_%.c,$(BUILD)/generated/%.inc,$(notdir $1))
-GENERATED := $(call generated_by,$(GENERATORS))
 BASE_OBJECTS := $(call objects_in,common/base)
 
 define generator_rules
@@ -145,10 +145,9 @@ $(BUILD)/generators/$(1:.c=): $(BASE_OBJECTS) \
 	@$$(link)
 $(call generated_by,$1): $(BUILD)/generators/$(1:.c=) $(sort $(wildcard $(dir $1)*.table))
 	@echo "  generate $$@"; mkdir -p $$(@D) && $$^ >$$@
+$(addsuffix /$(subst generate_,,$(1:.c=.o)),$(BUILD)/objects $(BUILD)/musl): $(call generated_by,$1)
 endef
 $(foreach generator,$(GENERATORS),$(eval $(call generator_rules,$(generator))))
-
-$(filter-out $(BASE_OBJECTS),$(call objects_in,$(FOLDERS) tests/unit)): | $(GENERATED)
 
 # ---- Installing ----
 
