@@ -2,7 +2,7 @@
 #include "ar/edit.h"
 
 #include "ar/options.h"
-#include "common/base/input.h"
+#include "common/base/paths.h"
 #include "common/inspect/listing.h"
 
 #include <errno.h>

@@ -2,6 +2,7 @@
 #include "ar/library.h"
 
 #include "ar/options.h"
+#include "common/base/paths.h"
 #include "common/base/threads.h"
 #include "common/inspect/files.h"
 

@@ -7,6 +7,7 @@
 #include "ar/save.h"
 #include "ar/show.h"
 #include "common/base/input.h"
+#include "common/base/paths.h"
 #include "common/inspect/listing.h"
 
 #include <errno.h>

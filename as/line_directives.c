@@ -5,8 +5,8 @@
 #include "as/lines.h"
 #include "as/options.h"
 #include "as/scan.h"
-#include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

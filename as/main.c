@@ -14,6 +14,7 @@
 #include "as/x86/syntax.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 #include "common/base/stream.h"
 #include "common/make_rules.h"
 

@@ -8,7 +8,11 @@
 typedef enum { PIC_NONE, PIC_EXECUTABLE, PIC_LIBRARY } PicMode;
 typedef enum { MODEL_SMALL, MODEL_KERNEL, MODEL_LARGE } CodeModel;
 typedef enum { GUARD_NONE, GUARD_EXPLICIT, GUARD_BUFFERS, GUARD_STRONG, GUARD_ALL } StackGuard;
-enum { PROTECT_BRANCHES = 1, PROTECT_RETURNS = 2 };
+enum {
+  PROTECT_BRANCHES = 1,
+  PROTECT_RETURNS = 2,
+  PROTECT_BOTH = PROTECT_BRANCHES | PROTECT_RETURNS
+};
 
 // Every field is an int, so that one table can set them all.
 typedef struct {

@@ -4,94 +4,21 @@
 // any run of tokens. The alignment that needs the fewest such calls is taken to be the true one.
 #include "cc1/origin.h"
 
+#include "cc1/words.h"
 #include "common/base/names.h"
-#include "common/c/characters.h"
-#include "common/c/literals.h"
-#include "common/c/punctuators.h"
 
 enum {
   LONGEST_ALIGNED_LINE = 64 * KIB,
   MOST_ALIGNED_PAIRS = 1 << 20,
-  MOST_LINES_OF_CALL = 100,
+
   MOST_LINES_BETWEEN_PIECES = 8,
   DEEPEST_MACRO_SEARCH = 4,
   MOST_BODIES_SEARCHED = 200,
   NO_MATCH = 1 << 28,
 };
 
-typedef struct {
-  Text text;
-  uint32_t line, column;
-} Word;
-
-typedef Vector(Word) Words;
-
-// ---- Cutting text into tokens ----
-
-static bool is_in_name(char character) {
-  return character_is(character, CHARACTER_LETTER | CHARACTER_DIGIT | CHARACTER_EXTENDED);
-}
-
-static const char *end_of_word(const char *at) {
-  if (*at == '"' || *at == '\'') {
-    const char *close = find_closing_quote(at, strchrnul(at, '\n'));
-    return close + (*close == *at);
-  }
-  if (!is_in_name(*at))
-    return at + scan_punctuator(at, 0).length;
-  for (bool is_number = is_digit(*at); is_in_name(*at) || (is_number && *at == '.');)
-    at++;
-  return at;
-}
-
 uint32_t token_length_at(Position position) {
   return end_of_word(text_at(position)) - text_at(position);
-}
-
-static bool is_name(const Word *word) {
-  return is_in_name(*word->text.bytes) && !is_digit(*word->text.bytes);
-}
-
-static bool is_sign(const Word *word, char sign) {
-  return *word->text.bytes == sign;
-}
-
-// Reads to the end of the line. With `follows_calls`, it goes on while a parenthesis is open.
-static void read_words(Words *words, const char *line_start, const char *at, uint32_t line,
-                       bool follows_calls) {
-  const char *comment_end = at;
-  uint32_t depth = 0;
-  for (uint32_t last_line = line + MOST_LINES_OF_CALL; *at;) {
-    if (*at == '\n') {
-      bool is_spliced = at > line_start && (at[-1] == '\\' || (at[-1] == '\r' && at[-2] == '\\'));
-      if (line == last_line || !(is_spliced || at < comment_end || (follows_calls && depth)))
-        return;
-      line++;
-      line_start = ++at;
-    } else if (at < comment_end || is_blank(*at) || *at == '\r' || *at == '\\') {
-      at++;
-    } else if (at[0] == '/' && at[1] == '/') {
-      at = strchrnul(at, '\n');
-    } else if (at[0] == '/' && at[1] == '*') {
-      const char *close = strstr(at + 2, "*/");
-      comment_end = close ? close + 2 : at + strlen(at);
-    } else {
-      Text text = text_between(at, end_of_word(at));
-      depth += (*at == '(') - (*at == ')' && depth);
-      vector_push(words, (Word){text, line, at - line_start + 1});
-      at += text.length;
-    }
-  }
-}
-
-// A line may start inside a comment.
-static const char *start_of_code(Text line) {
-  const char *close = memmem(line.bytes, line.length, "*/", 2);
-  if (!close)
-    return line.bytes;
-  size_t before = close - line.bytes;
-  return memmem(line.bytes, before, "/*", 2) || memmem(line.bytes, before, "//", 2) ? line.bytes
-                                                                                    : close + 2;
 }
 
 // ---- The two sides ----
@@ -142,18 +69,6 @@ static uint32_t *cost_row(const Alignment *alignment, uint32_t written_index) {
   return alignment->costs.items + written_index * (alignment->expanded.count + 1);
 }
 
-// The index after the arguments that follow a name, or 0 if none do.
-static uint32_t end_of_call(const Words *words, uint32_t name) {
-  if (name + 1 == words->count || !is_sign(&words->items[name + 1], '('))
-    return 0;
-  for (uint32_t index = name + 1, depth = 0; index < words->count; index++) {
-    depth += is_sign(&words->items[index], '(') - is_sign(&words->items[index], ')');
-    if (!depth)
-      return index + 1;
-  }
-  return words->count;
-}
-
 static bool are_same(const Alignment *alignment, uint32_t written, uint32_t expanded) {
   return expanded < alignment->expanded.count &&
          text_equal(alignment->written.items[written].text,
@@ -163,7 +78,9 @@ static bool are_same(const Alignment *alignment, uint32_t written, uint32_t expa
 // A call costs more than one plain macro and less than two. Few macros expand to their own name.
 static uint32_t cost_of_macro(const Alignment *alignment, uint32_t first, uint32_t end,
                               uint32_t column) {
-  return (end > first + 1 ? 3 : 2) + (are_same(alignment, first, column) ? 1000 : 0);
+  enum { PLAIN_COST = 2, CALL_COST = 3, OWN_NAME_COST = 1000 };
+  return (end > first + 1 ? CALL_COST : PLAIN_COST) +
+         (are_same(alignment, first, column) ? OWN_NAME_COST : 0);
 }
 
 // A macro from `first` up to `end` may stand for any number of expanded words.

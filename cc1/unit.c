@@ -7,19 +7,19 @@
 #include "cc1/ir/copy.h"
 #include "cc1/opt/passes.h"
 #include "cc1/opt/whole_file.h"
+#include "cc1/options.h"
 #include "cc1/timing.h"
 #include "cc1/x86/print/print.h"
 #include "common/base/message.h"
 
 static const char *output_name;
 static Output output;
-static FeatureSet features;
 
 void start_unit(const char *output_path) {
   check_pass_names();
   if (code_options.code_model == MODEL_KERNEL && code_options.pic)
     fatal("error: code model kernel does not support PIC mode; add -fno-pie");
-  features = chosen_features(&code_options.target);
+
   code_options.has_unwind_tables |= code_options.has_exceptions;
   output_name = output_path;
 }
@@ -43,7 +43,7 @@ static Buffer *assembly(void) {
 
 IrFunction *start_function(Global *global, const Signature *signature) {
   IrFunction *function = new_ir_function(next_function_arena(), global, signature);
-  function->features = features;
+  function->features = command_line_features();
   return function;
 }
 

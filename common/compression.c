@@ -68,6 +68,9 @@ void compress_section_quickly(Buffer *to, Text contents, uint64_t alignment, Com
 
 // ---- Reading ----
 
+// A ".zdebug" section starts with "ZLIB" and its true size, in 8 bytes with the highest first.
+enum { OLD_HEADER_SIZE = 12 };
+
 static const char damaged[] = "compressed data is damaged";
 
 const char *read_stored_section(const ElfFile *file, const ElfSection *section,
@@ -83,9 +86,9 @@ const char *read_stored_section(const ElfFile *file, const ElfSection *section,
       return "unknown compression format";
     *stored = (StoredSection){text_after(bytes, sizeof header), header.ch_type, header.ch_size,
                               header.ch_addralign};
-  } else if (string_starts_with(elf_section_name(file, section), ".zdebug") && bytes.length >= 12 &&
-             text_starts_with(bytes, TEXT("ZLIB"))) {
-    *stored = (StoredSection){text_after(bytes, 12), COMPRESSION_ZLIB,
+  } else if (string_starts_with(elf_section_name(file, section), ".zdebug") &&
+             bytes.length >= OLD_HEADER_SIZE && text_starts_with(bytes, TEXT("ZLIB"))) {
+    *stored = (StoredSection){text_after(bytes, OLD_HEADER_SIZE), COMPRESSION_ZLIB,
                               __builtin_bswap64(load64(bytes.bytes + 4)), section->sh_addralign};
   }
   unsigned best_ratio = stored->format == COMPRESSION_ZLIB ? BEST_ZLIB_RATIO : BEST_ZSTD_RATIO;

@@ -1,20 +1,16 @@
 // Finding glibc's and GCC's folders, start files and libraries.
 #include "common/system.h"
 
+#include "common/base/paths.h"
 #include "common/base/text.h"
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #define SUPPORT_PARENT "/usr/lib/gcc/" TARGET_TRIPLE
 #define USUAL_SUPPORT_FOLDER SUPPORT_PARENT "/12"
-
-bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 // Without GCC 12's files, whose dialect is ours, the newest version's serve.
 static const char *find_support_folder(const char *sysroot) {

@@ -15,8 +15,6 @@ void list_library_folders(const char *sysroot, StringVector *folders);
 // The path of the first file called `name` in `folders`, or null.
 const char *find_in_folders(const StringVector *folders, const char *name);
 
-bool is_folder(const char *path);
-
 // Appends the items of a list that colons divide. An empty item means the current folder.
 void split_path_list(const char *list, StringVector *folders);
 

@@ -1,7 +1,7 @@
 // The macros whose values are worked out at each use.
 #include "cpp/computed.h"
 
-#include "common/base/input.h"
+#include "common/base/paths.h"
 #include "cpp/embed.h"
 #include "cpp/expand.h"
 #include "cpp/includes.h"

@@ -4,6 +4,7 @@
 #include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 #include "cpp/options.h"
 
 #include <stdlib.h>

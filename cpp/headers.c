@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "common/c/flags.h"
 #include "cpp/file_text.h"
 #include "cpp/options.h"

@@ -1,7 +1,7 @@
 // cpp: the C preprocessor.
-#include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 #include "cpp/computed.h"
 #include "cpp/dependencies.h"
 #include "cpp/directives.h"

@@ -4,6 +4,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "driver/process.h"
 #include "driver/programs.h"
 #include "driver/summary.h"
@@ -88,7 +89,7 @@ static void compare_results(Buffer *out, Stage stage, Text ours, Text theirs) {
     compare_objects(out, ours, theirs);
   } else if (stage == STAGE_CC1) {
     put_table(out, "instructions", list_functions(ours), list_functions(theirs));
-    put_row(out, "lines in all", cell(count_newlines(ours)), cell(count_newlines(theirs)));
+    put_row(out, "lines in all", cell(count_lines(ours)), cell(count_lines(theirs)));
   } else {
     put_table(out, "section sizes", list_sections(ours), list_sections(theirs));
     put_table(out, "symbol sizes", list_symbols(ours, true), list_symbols(theirs, true));

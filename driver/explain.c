@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "driver/process.h"
 #include "driver/programs.h"
 #include "driver/summary.h"
@@ -34,7 +35,7 @@ static void put_items(Buffer *out, const char *heading, ItemList items, const ch
 
 static void explain_preprocessed(Buffer *out, Text text) {
   ItemList headers = list_headers(text), direct = {0};
-  size_t lines = count_newlines(text);
+  size_t lines = count_lines(text);
   put_format(out, "%zu line%s, from %u header%s\n", lines, plural(lines), headers.count,
              plural(headers.count));
   vector_each (header, &headers)
@@ -45,7 +46,7 @@ static void explain_preprocessed(Buffer *out, Text text) {
 
 static void explain_assembly(Buffer *out, Text text) {
   ItemList functions = list_functions(text);
-  size_t lines = count_newlines(text);
+  size_t lines = count_lines(text);
   put_format(out, "%zu line%s, %u function%s\n", lines, plural(lines), functions.count,
              plural(functions.count));
   put_items(out, "functions", functions, "instruction");

@@ -1,9 +1,9 @@
 // Turning a request into commands: which stages each input needs, and what their files are called.
 #include "driver/plan.h"
 
-#include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 #include "common/c/flags.h"
 #include "driver/link.h"
 #include "driver/programs.h"
@@ -236,31 +236,4 @@ void write_stand_in(const Job *job) {
     put_format(&output.buffer, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
   output_close(&output);
   free(path);
-}
-
-// ---- Commands ----
-
-char **command_words(const StringVector *program, const Step *step) {
-  StringVector words = {0};
-  push_all(&words, program);
-  push_all(&words, &step->options);
-  if (step->stage != STAGE_LD)
-    vector_push(&words, step->input ?: "-");
-  vector_push(&words, "-o");
-  vector_push(&words, step->output ?: "-");
-  vector_push(&words, NULL);
-  return (char **)words.items;
-}
-
-void put_command(Buffer *buffer, char **words) {
-  static const char harmless[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
-  for (char **word = words; *word; word++) {
-    put_string(buffer, word > words ? " " : "");
-    bool needs_quotes = !**word || (*word)[strspn(*word, harmless)];
-    put_string(buffer, needs_quotes ? "'" : "");
-    for (const char *cursor = *word; *cursor; cursor++)
-      put_text(buffer, *cursor == '\'' ? TEXT("'\\''") : (Text){cursor, 1});
-    put_string(buffer, needs_quotes ? "'" : "");
-  }
 }

@@ -33,11 +33,5 @@ Plan make_plan(void);
 // An empty file that is removed at exit.
 const char *make_temporary_file(const char *suffix);
 
-// A step's whole command, up to a null.
-char **command_words(const StringVector *program, const Step *step);
-
-// Appends the words so that a shell would read them back.
-void put_command(Buffer *buffer, char **words);
-
 // Writes the file that takes a precompiled header's place.
 void write_stand_in(const Job *job);

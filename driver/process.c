@@ -14,7 +14,32 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CANNOT_EXECUTE = 127, INTERNAL_ERROR_STATUS = 4 };
+enum { CANNOT_EXECUTE = 127 };
+
+char **command_words(const StringVector *program, const Step *step) {
+  StringVector words = {0};
+  push_all(&words, program);
+  push_all(&words, &step->options);
+  if (step->stage != STAGE_LD)
+    vector_push(&words, step->input ?: "-");
+  vector_push(&words, "-o");
+  vector_push(&words, step->output ?: "-");
+  vector_push(&words, NULL);
+  return (char **)words.items;
+}
+
+void put_command(Buffer *buffer, char **words) {
+  static const char harmless[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+  for (char **word = words; *word; word++) {
+    put_string(buffer, word > words ? " " : "");
+    bool needs_quotes = !**word || (*word)[strspn(*word, harmless)];
+    put_string(buffer, needs_quotes ? "'" : "");
+    for (const char *cursor = *word; *cursor; cursor++)
+      put_text(buffer, *cursor == '\'' ? TEXT("'\\''") : (Text){cursor, 1});
+    put_string(buffer, needs_quotes ? "'" : "");
+  }
+}
 
 void prepare_for_processes(void) {
   signal(SIGCHLD, SIG_DFL); // Were it ignored, the stages' statuses would be lost.

@@ -11,6 +11,12 @@ typedef struct {
   int input, output, errors; // Descriptors, or INHERITED.
 } Streams;
 
+// A step's whole command, up to a null.
+char **command_words(const StringVector *program, const Step *step);
+
+// Appends the words so that a shell would read them back.
+void put_command(Buffer *buffer, char **words);
+
 // Called first: undoes what cc may have inherited that would upset the running of stages.
 void prepare_for_processes(void);
 

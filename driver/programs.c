@@ -1,8 +1,8 @@
 // Finding the program for each stage, and the folders that cc searches.
 #include "driver/programs.h"
 
-#include "common/base/input.h"
 #include "common/base/message.h"
+#include "common/base/paths.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -38,7 +38,7 @@ enum {
   OPTIMIZE,
   DEBUG,
   COMPRESS,
-  WARNING,
+  WARNING, // How many leading dashes to drop.
   FLAG,
   KEEP,
   USE_PROGRAM,

@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "common/c/characters.h"
 #include "libelf-lite/reader.h"
 
@@ -18,7 +19,7 @@ bool take_line(Text *text, Text *line) {
   return newline || line->length;
 }
 
-size_t count_newlines(Text text) {
+size_t count_lines(Text text) {
   size_t count = 0;
   for (Text line; take_line(&text, &line);)
     count++;

@@ -14,7 +14,7 @@ typedef Vector(Item) ItemList;
 // Empty if the path is not that of an ordinary file, which alone can be read back.
 Text read_result(const char *path);
 
-size_t count_newlines(Text text);
+size_t count_lines(Text text);
 
 // Takes the first line, without its newline, off `text`. Returns false when none is left.
 bool take_line(Text *text, Text *line);

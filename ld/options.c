@@ -3,6 +3,7 @@
 
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 #include "common/system.h"
 #include "ld/option_table.h"
 #include "ld/reports/reports.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/input.h"
+#include "common/base/paths.h"
 #include "common/base/vector.h"
 #include "common/compression.h"
 

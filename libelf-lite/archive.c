@@ -2,7 +2,7 @@
 // padded to an even length. Special members come first: "/", the index, and "//", the long names.
 #include "libelf-lite/archive.h"
 
-#include "common/base/input.h"
+#include "common/base/paths.h"
 
 #include <emmintrin.h>
 

@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "common/inspect/demangle.h"
 #include "common/inspect/listing.h"
 #include "objdump/names.h"

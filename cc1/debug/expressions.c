@@ -1,6 +1,6 @@
 // Says where a variable is, as a program for DWARF's stack machine.
 #include "cc1/debug/annotator.h"
-#include "cc1/x86/finish.h"
+#include "cc1/x86/frame.h"
 #include "common/dwarf/constants.h"
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include "cc1/debug/program.h"
 #include "cc1/options.h"
 #include "cc1/x86/print/printer.h"
-#include "common/base/input.h"
+#include "common/base/paths.h"
 
 #include <limits.h>
 #include <unistd.h>

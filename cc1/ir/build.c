@@ -77,7 +77,7 @@ Value build_flagged(Builder *builder, Opcode opcode, unsigned flags, Value left,
   int64_t integer;
   if (is_integer_value(function, right, &integer) && is_identity(opcode, integer))
     return left;
-  bool is_test = opcode >= IR_SADD_OVERFLOWS && opcode <= IR_UMUL_OVERFLOWS;
+  bool is_test = is_overflow_test_opcode(opcode);
   IrType type = is_test ? IR_I32 : opcode == IR_PAIR ? IR_I128 : type_of(builder, left);
   return add_or_fold(builder,
                      &(Instruction){opcode, type, .flags = flags, .operands = {left, right}});
@@ -104,7 +104,7 @@ Value build_compare(Builder *builder, Condition condition, Value left, Value rig
     condition = swap_condition(condition);
   }
   Condition outcomes = condition & ~IF_UNSIGNED;
-  if (outcomes == IF_EQUAL || outcomes == IF_NOT_EQUAL)
+  if (is_equality_condition(outcomes))
     condition = outcomes;
   IrType type = type_of(builder, left);
   return add_or_fold(builder,
@@ -144,7 +144,7 @@ Value build_insert(Builder *builder, Value vector, Value scalar, unsigned lane) 
 
 Value build_shuffle(Builder *builder, Value first, Value second, const uint8_t *lanes) {
   IrType type = type_of(builder, first);
-  uint8_t bytes[64] = {0};
+  uint8_t bytes[LARGEST_VECTOR] = {0};
   for (unsigned lane = 0; lane < ir_lanes(type); lane++)
     bytes[lane * ir_size(ir_element(type))] = lanes[lane] % (2 * ir_lanes(type));
   Value mask = bytes_value(builder->function, ir_as_integer(type), bytes);
@@ -323,13 +323,13 @@ static int compare_cases(const void *a, const void *b) {
 // A range of unsigned values may wrap around in the signed order, and then it becomes two.
 static SwitchCases *sorted_cases(IrType type, const CaseTarget *targets, uint32_t count) {
   SwitchCases *cases = allocate(sizeof *cases + (count + 1) * sizeof(SwitchCase));
-  int64_t greatest = INT64_MAX >> (64 - ir_bits(type));
+
   for (const CaseTarget *target = targets; target < targets + count; target++) {
     SwitchCase *added = &cases->items[cases->count++];
     *added = (SwitchCase){target->least, target->greatest, target->target};
     if (target->least > target->greatest) {
-      added->greatest = greatest;
-      cases->items[cases->count++] = (SwitchCase){~greatest, target->greatest, target->target};
+      added->greatest = ir_greatest(type);
+      cases->items[cases->count++] = (SwitchCase){ir_least(type), target->greatest, target->target};
     }
   }
   qsort(cases->items, cases->count, sizeof(SwitchCase), compare_cases);

@@ -52,6 +52,10 @@ Value build_select(Builder *builder, Value condition, Value if_true, Value if_fa
 // Also for IR_SPLAT and IR_IS_CONSTANT. A conversion to the operand's own type is the operand.
 Value build_conversion(Builder *builder, Opcode opcode, IrType type, Value operand);
 
+static inline Value build_bitcast(Builder *builder, IrType type, Value operand) {
+  return build_conversion(builder, IR_BITCAST, type, operand);
+}
+
 // Truncates or extends an integer, as needed.
 Value build_resize(Builder *builder, IrType type, Value operand, bool is_signed);
 

@@ -49,9 +49,8 @@ static Value copied_binding(Copier *copier, Value value) {
 
 static void map_operands(Copier *copier, Value copy) {
   for (uint32_t i = 0; i < count_operands(instruction_at(copier->to, copy)); i++) {
-    Value operand =
-        copied_value(copier, operands_of(copier->to, instruction_at(copier->to, copy))[i]);
-    operands_of(copier->to, instruction_at(copier->to, copy))[i] = operand;
+    Value operand = copied_value(copier, *operand_at(copier->to, copy, i));
+    *operand_at(copier->to, copy, i) = operand;
   }
 }
 

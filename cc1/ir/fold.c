@@ -2,117 +2,9 @@
 #include "cc1/ir/fold.h"
 
 #include "cc1/code_options.h"
+#include "cc1/ir/float_formats.h"
 
 #include <math.h>
-
-// ---- Floating-point formats ----
-
-typedef struct {
-  uint8_t exponent_bits, fraction_bits;
-  bool has_integer_bit; // x87 stores the leading 1 that the others imply.
-} FloatFormat;
-
-static const FloatFormat float_formats[] = {[IR_F16] = {5, 10, false},
-                                            [IR_F32] = {8, 23, false},
-                                            [IR_F64] = {11, 52, false},
-                                            [IR_F80] = {15, 63, true},
-                                            [IR_F128] = {15, 112, false}};
-
-enum { QUAD_FRACTION_BITS = 112, QUAD_BIAS = 16383, QUAD_TOP_EXPONENT = 0x7fff };
-
-#define QUAD_SIGN ((Uint128)1 << 127)
-#define QUAD_QUIET_BIT ((Uint128)1 << (QUAD_FRACTION_BITS - 1))
-
-static Uint128 low_bits(unsigned count) {
-  return count < 128 ? ((Uint128)1 << count) - 1 : ~(Uint128)0;
-}
-
-static unsigned leading_zeros(Uint128 bits) {
-  uint64_t high = bits >> 64, low = (uint64_t)bits;
-  return high ? __builtin_clzll(high) : low ? 64 + __builtin_clzll(low) : 128;
-}
-
-static bool is_nan(Constant constant) {
-  return (constant.bits & ~QUAD_SIGN) > (Uint128)QUAD_TOP_EXPONENT << QUAD_FRACTION_BITS;
-}
-
-// Rounds to the nearest, and to even on a tie.
-static Uint128 shift_right_rounding(Uint128 bits, unsigned count) {
-  if (count == 0 || count > 127)
-    return count ? 0 : bits;
-  Uint128 kept = bits >> count, lost = bits & low_bits(count), half = (Uint128)1 << (count - 1);
-  return kept + (lost > half || (lost == half && kept & 1));
-}
-
-// The exponent and fraction of the magnitude in a narrower format, with no integer bit.
-static Uint128 narrow_magnitude(FloatFormat format, Uint128 quad) {
-  int top = (1 << format.exponent_bits) - 1,
-      quad_exponent = (int)(quad >> QUAD_FRACTION_BITS & QUAD_TOP_EXPONENT);
-  unsigned dropped = QUAD_FRACTION_BITS - format.fraction_bits;
-  Uint128 fraction = quad & low_bits(QUAD_FRACTION_BITS);
-  Uint128 infinity = (Uint128)top << format.fraction_bits;
-  if (quad_exponent == QUAD_TOP_EXPONENT)
-    return infinity | (fraction ? MAX(fraction >> dropped, 1) : 0);
-  if (quad_exponent)
-    fraction |= (Uint128)1 << QUAD_FRACTION_BITS;
-  int exponent = MAX(quad_exponent, 1) - QUAD_BIAS + top / 2;
-  if (exponent < 1)
-    return shift_right_rounding(fraction, dropped + 1 - exponent);
-  // The leading 1, and any carry out of the rounding, add into the exponent.
-  Uint128 rounded =
-      ((Uint128)(exponent - 1) << format.fraction_bits) + shift_right_rounding(fraction, dropped);
-  return MIN(rounded, infinity);
-}
-
-static Uint128 widen_magnitude(FloatFormat format, int exponent, Uint128 fraction) {
-  int top = (1 << format.exponent_bits) - 1, rebias = QUAD_BIAS - top / 2;
-  fraction <<= QUAD_FRACTION_BITS - format.fraction_bits;
-  if (exponent == top)
-    return (Uint128)QUAD_TOP_EXPONENT << QUAD_FRACTION_BITS | fraction;
-  if (exponent == 0 && (!fraction || !rebias))
-    return fraction;
-  if (exponent == 0) { // Subnormal here, but not in the wider range.
-    int shift = (int)leading_zeros(fraction) - (127 - QUAD_FRACTION_BITS);
-    fraction = fraction << shift & low_bits(QUAD_FRACTION_BITS);
-    exponent = 1 - shift;
-  }
-  return (Uint128)(exponent + rebias) << QUAD_FRACTION_BITS | fraction;
-}
-
-static Uint128 float_to_bits(IrType type, Constant constant) {
-  FloatFormat format = float_formats[type];
-  Uint128 bits = narrow_magnitude(format, constant.bits);
-  if (format.has_integer_bit) {
-    Uint128 exponent = bits >> format.fraction_bits;
-    bits = (exponent << 1 | (exponent != 0)) << format.fraction_bits |
-           (bits & low_bits(format.fraction_bits));
-  }
-  return bits | constant.bits >>
-                    127 << (format.exponent_bits + format.has_integer_bit + format.fraction_bits);
-}
-
-static Constant float_from_bits(IrType type, Uint128 bits) {
-  FloatFormat format = float_formats[type];
-  Uint128 upper = bits >> (format.fraction_bits + format.has_integer_bit);
-  Uint128 magnitude = widen_magnitude(format, (int)(upper & low_bits(format.exponent_bits)),
-                                      bits & low_bits(format.fraction_bits));
-  return (Constant){.bits = upper >> format.exponent_bits << 127 | magnitude};
-}
-
-Constant real_constant(IrType type, _Float128 real) {
-  return float_from_bits(type, float_to_bits(type, (Constant){.real = real}));
-}
-
-void encode_constant(IrType type, Constant constant, void *bytes) {
-  Uint128 bits = ir_is_float(type) ? float_to_bits(type, constant) : constant.bits;
-  memcpy(bytes, &bits, ir_size(type));
-}
-
-Constant decode_constant(IrType type, const void *bytes) {
-  Uint128 bits = 0;
-  memcpy(&bits, bytes, ir_size(type));
-  return ir_is_float(type) ? float_from_bits(type, bits) : integer_constant(type, bits);
-}
 
 // ---- Arithmetic ----
 
@@ -247,7 +139,7 @@ bool fold_binary(Opcode opcode, IrType type, Constant left, Constant right, Cons
     return fold_float_binary(opcode, type, left, right, result);
   if (opcode_table[opcode].traits & TRAIT_MAY_TRAP && !right.bits)
     return false;
-  if (opcode >= IR_SADD_OVERFLOWS && opcode <= IR_UMUL_OVERFLOWS)
+  if (is_overflow_test_opcode(opcode))
     result->bits = overflows(opcode, type, left, right);
   else if (opcode == IR_PAIR)
     result->bits = right.bits << 64 | (uint64_t)left.bits;
@@ -271,10 +163,12 @@ bool fold_comparison(Condition condition, IrType type, Constant left, Constant r
 
 // ---- Conversions ----
 
+// The number is rounded twice: to a quad, and then to the type. If the first would drop any bits,
+// one kept bit is set in their place, so that the second does not see a false tie.
 static Constant float_from_magnitude(IrType type, Uint128 magnitude, bool is_negative) {
-  // Past 113 bits, a sticky last bit keeps the second rounding from seeing a false tie.
-  Uint128 lost = low_bits(128 - 113);
-  if (type != IR_F128 && magnitude >> 113 && magnitude & lost)
+  enum { QUAD_PRECISION = QUAD_FRACTION_BITS + 1 };
+  Uint128 lost = low_bits(128 - QUAD_PRECISION);
+  if (type != IR_F128 && magnitude >> QUAD_PRECISION && magnitude & lost)
     magnitude = (magnitude & ~lost) | (lost + 1);
   return real_constant(type, is_negative ? -(_Float128)magnitude : (_Float128)magnitude);
 }
@@ -370,7 +264,8 @@ static bool fold_lane(const Instruction *instruction, const Instruction *operand
   }
 }
 
-// A program may test the exception flags that these raise, or set the way that they round.
+// A program may set the way that these round, or test the exception flags that they raise when they
+// give an infinity or a NaN.
 static bool must_run(const Instruction *instruction, Constant result) {
   Opcode opcode = instruction->opcode;
   bool computes = (opcode >= IR_FADD && opcode <= IR_FDIVIDE) || opcode == IR_FSQUARE_ROOT;
@@ -396,7 +291,7 @@ Value fold_instruction(IrFunction *function, const Instruction *instruction) {
   if (instruction->opcode == IR_IS_CONSTANT)
     return integer_value(function, type, 1);
 
-  uint8_t bytes[64];
+  uint8_t bytes[LARGEST_VECTOR];
   for (unsigned lane = 0; lane < ir_lanes(type); lane++) {
     Constant result;
     if (!fold_lane(instruction, operands, lane, &result) || must_run(instruction, result))

@@ -5,9 +5,12 @@
 // Wu and Larus (1994).
 #include "cc1/ir/loops.h"
 
+// How likely a way out of a block is, where an ordinary one has 1.
 #define COLD_WEIGHT 0.0005f
 #define UNEXPECTED_WEIGHT 0.01f
 #define LOOP_EXIT_WEIGHT 0.08f
+#define CALLING_WEIGHT 0.55f
+#define NOT_NULL_ODDS 2.3f
 #define MOST_TURNS 50.0f
 #define LEAST_FREQUENCY 1e-9f
 
@@ -39,10 +42,10 @@ static void classify_block(Estimate *estimate, BlockId block) {
 // The odds that a condition holds: equality is rare, a null pointer rarer, and so is a negative.
 static float odds_of_condition(const IrFunction *function, Value condition) {
   const Instruction *test = instruction_at(function, condition);
-  if (test->opcode >= IR_SADD_OVERFLOWS && test->opcode <= IR_UMUL_OVERFLOWS)
+  if (is_overflow_test_opcode(test->opcode))
     return UNEXPECTED_WEIGHT;
   if (test->opcode != IR_COMPARE)
-    return test->type == IR_POINTER ? 2.3f : 1;
+    return test->type == IR_POINTER ? NOT_NULL_ODDS : 1;
   int64_t right;
   bool is_constant = is_integer_value(function, test->operands[1], &right);
   bool is_flag =
@@ -72,7 +75,7 @@ static float weight_of_target(const Estimate *estimate, BlockId from, BlockId to
     return LOOP_EXIT_WEIGHT;
   // What only this branch leads to is less likely if it makes a call.
   bool is_optional = predecessor_count(function, to) == 1 && successor_count(function, from) == 2;
-  return is_optional && estimate->has_call[to] ? 0.55f : 1;
+  return is_optional && estimate->has_call[to] ? CALLING_WEIGHT : 1;
 }
 
 // A block that only jumps stands for its target.

@@ -7,8 +7,6 @@
 
 #include <pthread.h>
 
-typedef Vector(Global *) GlobalVector;
-
 typedef struct {
   NameTable keys;
   GlobalVector globals;

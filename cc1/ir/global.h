@@ -3,9 +3,11 @@
 
 #include "cc1/source.h"
 #include "common/base/text.h"
+#include "common/base/vector.h"
 
 typedef struct Global Global;
 typedef struct IrFunction IrFunction;
+typedef Vector(Global *) GlobalVector;
 
 typedef enum __attribute__((packed)) {
   GLOBAL_OBJECT,

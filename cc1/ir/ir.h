@@ -32,6 +32,40 @@ typedef enum {
   TRAIT_TERMINATES = 64,
 } OpcodeTrait;
 
+// The families that passes ask about. Each is a run of rows in opcodes.def.
+static inline bool is_bitwise_opcode(Opcode opcode) {
+  return opcode >= IR_AND && opcode <= IR_XOR;
+}
+
+// Rotations are not shifts.
+static inline bool is_shift_opcode(Opcode opcode) {
+  return opcode >= IR_SHIFT_LEFT && opcode <= IR_SSHIFT_RIGHT;
+}
+
+// The minimum or maximum of integers.
+static inline bool is_extreme_opcode(Opcode opcode) {
+  return opcode >= IR_SMINIMUM && opcode <= IR_UMAXIMUM;
+}
+
+static inline bool is_overflow_test_opcode(Opcode opcode) {
+  return opcode >= IR_SADD_OVERFLOWS && opcode <= IR_UMUL_OVERFLOWS;
+}
+
+// A comparison or a test for overflow.
+static inline bool is_test_opcode(Opcode opcode) {
+  return opcode >= IR_COMPARE && opcode <= IR_UMUL_OVERFLOWS;
+}
+
+// A load, store, copy or fill.
+static inline bool is_access_opcode(Opcode opcode) {
+  return opcode >= IR_LOAD && opcode <= IR_FILL_BYTES;
+}
+
+// A store, copy or fill.
+static inline bool is_write_opcode(Opcode opcode) {
+  return opcode >= IR_STORE && opcode <= IR_FILL_BYTES;
+}
+
 enum { OPERAND_LIST = 255 };
 
 typedef struct {
@@ -59,6 +93,10 @@ typedef enum __attribute__((packed)) {
   IF_ABOVE_OR_EQUAL = IF_UNSIGNED | IF_GREATER_OR_EQUAL,
   IF_ORDERED = IF_LESS | IF_EQUAL | IF_GREATER,
 } Condition;
+
+static inline bool is_equality_condition(Condition condition) {
+  return condition == IF_EQUAL || condition == IF_NOT_EQUAL;
+}
 
 static inline Condition negate_condition(Condition condition, IrType compared) {
   return condition ^ (ir_is_float(ir_element(compared)) ? IF_ORDERED | IF_UNORDERED : IF_ORDERED);
@@ -103,7 +141,8 @@ typedef enum __attribute__((packed)) {
 // The first two are the bits of __builtin_object_size's second argument.
 typedef enum { SIZE_OF_MEMBER = 1, SIZE_AT_LEAST = 2, SIZE_AT_RUN_TIME = 4 } SizeQuestion;
 
-// Two accesses cannot overlap if they have different classes, or different fields, neither 0.
+// A load cannot read what a store wrote if they have different classes, or different fields,
+// neither 0. Two stores may still be to the same bytes: see opt/alias.c.
 typedef struct {
   uint16_t class; // The accessed type; 0 for characters, unions and whole records.
   uint16_t field; // The innermost member that the access names, counting every record's apart.
@@ -244,11 +283,16 @@ struct IrFunction {
 
   // What was ever added, so that most functions skip the passes for rare things.
   bool has_opcode[IR_OPCODE_COUNT];
-  uint16_t scalar_types; // A bit for each, and bit 15 for any vector.
+  uint16_t used_types; // See type_bit.
   bool calls_returns_twice;
   bool calls_always_inline;
   Summary summary; // Of a function that has been optimised.
 };
+
+// A bit for each scalar type, and one that all vectors share.
+static inline unsigned type_bit(IrType type) {
+  return 1u << MIN(type, IR_ELEMENT_MASK);
+}
 
 enum { ENTRY_BLOCK = 1 }; // It has no predecessors.
 
@@ -290,6 +334,10 @@ static inline Value *operands_of(const IrFunction *function, const Instruction *
   return instruction->operand_count == OPERAND_LIST
              ? function->operand_pool.items + instruction->list.start
              : (Value *)instruction->operands;
+}
+
+static inline Value *operand_at(const IrFunction *function, Value user, uint32_t index) {
+  return operands_of(function, instruction_at(function, user)) + index;
 }
 
 static inline Instruction *terminator_of(const IrFunction *function, BlockId block) {
@@ -409,6 +457,9 @@ void unplace_block(IrFunction *function, BlockId block);
 void add_edge(IrFunction *function, BlockId from, BlockId to);
 
 // ---- Floating values ----
+//
+// These belong to no block, so they need no scheduling and are available everywhere. The name has
+// nothing to do with floating point.
 
 Value integer_value(IrFunction *function, IrType type, int64_t integer); // Also IR_I128.
 Value bytes_value(IrFunction *function, IrType type, const void *bytes); // Of any type.

@@ -1,4 +1,8 @@
 // Finds natural loops and how they nest.
+//
+// An edge to a block that dominates its source is a back edge, and that block is a loop's header.
+// Headers are taken in postorder, so inner loops come first. A cycle with two ways in has no such
+// header, and is not seen as a loop.
 #include "cc1/ir/loops.h"
 
 // Deeper loops count as part of the one around them, which keeps the lists of blocks linear.
@@ -32,6 +36,7 @@ static void claim_blocks(const IrFunction *function, LoopForest *forest, Loop *l
   }
 }
 
+// Also drops the loops that are too deep, each of which is left pointing at the deepest that stays.
 static void set_depths(LoopForest *forest) {
   uint32_t kept = 0;
   for (uint32_t i = forest->loops.count; i--;) {

@@ -33,10 +33,5 @@ static inline bool loop_contains(const LoopForest *forest, const Loop *loop, Blo
   return inner == loop;
 }
 
-static inline uint32_t loop_depth(const LoopForest *forest, BlockId block) {
-  const Loop *loop = loop_of(forest, block);
-  return loop ? loop->depth : 0;
-}
-
 // Sets the `frequency` of every block, from guesses at which way each branch goes.
 void estimate_frequencies(IrFunction *function, const LoopForest *forest);

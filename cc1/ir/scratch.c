@@ -3,8 +3,10 @@
 
 _Thread_local Arena scratch_arena;
 
+enum { FEW_KEYS = 12 }; // Insertion sorts these faster.
+
 static void merge_sort(uint64_t *keys, uint64_t *spare, size_t count) {
-  if (count <= 12) {
+  if (count <= FEW_KEYS) {
     for (size_t i = 1; i < count; i++)
       for (size_t j = i; j && keys[j - 1] > keys[j]; j--)
         SWAP(keys[j - 1], keys[j]);

@@ -1,8 +1,13 @@
-// Making SSA form, after Cytron and others (1991): phis go on the dominance frontiers of the
-// assignments, and one walk down the dominator tree then renames every read.
+// Making SSA form, after Cytron and others (1991).
+//
+// In SSA form each value has one definition. Where two assignments of a variable meet, a phi picks
+// the one from the way that was taken. Phis go on the dominance frontiers of the assignments, and
+// one walk down the dominator tree then renames every read to the nearest assignment above it.
 #include "cc1/ir/ssa.h"
 
 #include "cc1/ir/dominators.h"
+
+enum { ROOM_TO_GROW = 64 };
 
 uint32_t add_variable(Variables *variables, Variable variable) {
   scratch_push(&variables->variables, variable);
@@ -11,7 +16,7 @@ uint32_t add_variable(Variables *variables, Variable variable) {
 
 void add_member(Variables *variables, Value value, uint32_t variable) {
   if (value >= variables->memberships.count)
-    scratch_resize(&variables->memberships, value + 64);
+    scratch_resize(&variables->memberships, value + ROOM_TO_GROW);
   variables->memberships.items[value] = variable + 1;
 }
 
@@ -20,9 +25,10 @@ typedef struct {
   BlockId top; // Dominates every read and assignment.
   bool is_read_across_blocks;
   bool is_top_assigned_first;
-  Value current;
+  Value current; // While renaming: what it holds at this point of the walk.
 } Tracking;
 
+// An assignment in `block` hides the variable's earlier value until the walk leaves that subtree.
 typedef struct {
   uint32_t variable;
   Value hidden;
@@ -77,10 +83,8 @@ static void find_accesses(Renamer *renamer) {
     }
     each_successor (next, function, *block)
       each_phi (phi, function, *next)
-        note_access(renamer,
-                    operands_of(function,
-                                instruction_at(function, phi))[edge_index(renamer, *block, *next)],
-                    *block, false);
+        note_access(renamer, *operand_at(function, phi, edge_index(renamer, *block, *next)), *block,
+                    false);
   }
 }
 
@@ -99,6 +103,7 @@ static IndexVector *find_frontiers(const Renamer *renamer) {
   return frontiers;
 }
 
+// A phi is itself an assignment, so it may call for more. None goes where the variable is not read.
 static void place_phis(Renamer *renamer) {
   IrFunction *function = renamer->function;
   const IndexVector *frontiers = NULL;
@@ -141,7 +146,7 @@ static Value renamed(Renamer *renamer, Value value) {
 
 static void rename_operand(Renamer *renamer, Value user, uint32_t index, Value named) {
   Value value = renamed(renamer, named);
-  operands_of(renamer->function, instruction_at(renamer->function, user))[index] = value;
+  *operand_at(renamer->function, user, index) = value;
 }
 
 static void assign(Renamer *renamer, uint32_t variable, Value value, Value place) {
@@ -157,21 +162,25 @@ static void assign(Renamer *renamer, uint32_t variable, Value value, Value place
   }
 }
 
+// With no phis made for a binding's sake, the variable's value is certain only within its block.
+static void rename_binding(Renamer *renamer, Instruction *bind) {
+  IrFunction *function = renamer->function;
+  uint32_t membership = membership_of(&renamer->variables, resolve(function, bind->bound.value));
+  if (!membership)
+    return;
+  Value current = renamer->tracking[membership - 1].current;
+  bind->bound.value = instruction_at(function, current)->block == bind->block ? current : 0;
+}
+
 static void rename_instruction(Renamer *renamer, Value value) {
   IrFunction *function = renamer->function;
   Opcode opcode = opcode_of(function, value);
-  for (uint32_t i = 0; opcode != IR_PHI && i < count_operands(instruction_at(function, value)); i++)
-    rename_operand(renamer, value, i, operands_of(function, instruction_at(function, value))[i]);
+  if (opcode != IR_PHI) // Its operands are read at the ends of the predecessors.
+    for (uint32_t i = 0; i < count_operands(instruction_at(function, value)); i++)
+      rename_operand(renamer, value, i, *operand_at(function, value, i));
   Instruction *instruction = instruction_at(function, value);
-  if (opcode == IR_BIND && value < renamer->first_new_phi) {
-    // With no phis made for its sake, the variable's value is certain only within its block.
-    uint32_t membership =
-        membership_of(&renamer->variables, resolve(function, instruction->bound.value));
-    Value current = membership ? renamer->tracking[membership - 1].current : 0;
-    if (membership)
-      instruction->bound.value =
-          instruction_at(function, current)->block == instruction->block ? current : 0;
-  }
+  if (opcode == IR_BIND && value < renamer->first_new_phi)
+    rename_binding(renamer, instruction);
   Value result = opcode == IR_COPY ? instruction->operands[0] : value;
   if (membership_of(&renamer->variables, value))
     assign(renamer, membership_of(&renamer->variables, value) - 1, result, value);
@@ -192,9 +201,7 @@ static void rename_block(Renamer *renamer, BlockId block) {
     uint32_t index = has_phis(function, *next) ? edge_index(renamer, block, *next) : 0;
     each_phi (phi, function, *next)
       rename_operand(renamer, phi, index,
-                     phi >= renamer->first_new_phi
-                         ? phi
-                         : operands_of(function, instruction_at(function, phi))[index]);
+                     phi >= renamer->first_new_phi ? phi : *operand_at(function, phi, index));
   }
 }
 
@@ -209,54 +216,4 @@ void make_ssa(IrFunction *function, const Variables *variables) {
   place_phis(&renamer);
   for (uint32_t i = 0; i < renamer.dominators.order.count; i++)
     rename_block(&renamer, renamer.dominators.preorder[i]);
-}
-
-// ---- Duplicating ----
-
-uint32_t duplication_cost(const IrFunction *function, BlockId block) {
-  uint32_t cost = 0;
-  each_instruction (value, function, block) {
-    const Instruction *instruction = instruction_at(function, value);
-    if ((instruction->opcode == IR_ASM && !instruction->assembly->intrinsic) ||
-        instruction->opcode == IR_RESULT || instruction->opcode == IR_INDIRECT_JUMP ||
-        (instruction->opcode == IR_CALL && instruction->flags & FLAG_RETURNS_TWICE))
-      return UINT32_MAX;
-    cost += instruction_size(instruction);
-  }
-  return block_at(function, block)->label || block == ENTRY_BLOCK ? UINT32_MAX : cost;
-}
-
-Value duplicate_instruction(IrFunction *function, Variables *variables, Value value,
-                            BlockId block) {
-  Instruction original = *instruction_at(function, value);
-  Value copy = add_instruction(function, &original);
-  if (original.operand_count == OPERAND_LIST)
-    set_operand_list(function, copy, operands_of(function, &original),
-                     original.opcode == IR_PHI ? 0 : original.list.count);
-  link_instruction(function, copy, block, 0);
-  if (original.type && !membership_of(variables, value))
-    add_member(variables, value, add_variable(variables, (Variable){.type = original.type}));
-  if (original.type)
-    add_member(variables, copy, membership_of(variables, value) - 1);
-  return copy;
-}
-
-BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block,
-                        const IndexVector *predecessors, BlockId only_successor) {
-  BlockId copy = new_ir_block(function);
-  place_block_after(function, copy, predecessors->items[0]);
-  each_instruction (value, function, block) {
-    Value twin = duplicate_instruction(function, variables, value, copy);
-    if (opcode_of(function, value) == IR_PHI)
-      vector_each (from, predecessors)
-        append_operand(function, twin, *phi_operand(function, value, *from));
-  }
-  each_successor (next, function, block)
-    if (!only_successor || *next == only_successor)
-      add_edge_like(function, copy, *next, block);
-  if (only_successor)
-    keep_only_successor(function, copy, only_successor);
-  vector_each (from, predecessors)
-    redirect_edge(function, *from, block, copy);
-  return copy;
 }

@@ -25,14 +25,3 @@ static inline uint32_t membership_of(const Variables *variables, Value value) {
 
 // Adds the phis, makes each operand name the one value that reaches it, and removes every IR_COPY.
 void make_ssa(IrFunction *function, const Variables *variables);
-
-// Gives some predecessors of a block their own copy of it. If `only_successor` is not 0, the copy
-// just jumps there. Each value and its copy become members of one variable, for make_ssa.
-BlockId duplicate_block(IrFunction *function, Variables *variables, BlockId block,
-                        const IndexVector *predecessors, BlockId only_successor);
-
-// The same for one instruction, which is added at the end of `block`. A phi gets no operands.
-Value duplicate_instruction(IrFunction *function, Variables *variables, Value value, BlockId block);
-
-// The size of a copy of the block, or UINT32_MAX if it must not be copied.
-uint32_t duplication_cost(const IrFunction *function, BlockId block);

@@ -4,6 +4,9 @@
 #include "common/base/core.h"
 
 // A vector's type is its element's, with the vector's size in the bits above: see ir_vector_of.
+//
+// Code relies on the order. `type <= IR_I64` means that a general register holds it, and among the
+// integers or among the floats, a later type holds every value of an earlier one.
 typedef enum __attribute__((packed)) {
   IR_VOID,
   IR_I8,
@@ -24,6 +27,9 @@ typedef enum __attribute__((packed)) {
 
 #define IR_POINTER IR_I64
 
+// In bytes.
+enum { LARGEST_VECTOR = 64, X87_STORED_SIZE = 10 };
+
 static inline bool ir_is_vector(IrType type) {
   return type > IR_ELEMENT_MASK;
 }
@@ -42,7 +48,7 @@ static inline bool ir_is_float(IrType type) {
   return type >= IR_F16 && type <= IR_F128;
 }
 
-// In bytes. An IR_F80 takes 16, of which a store writes 10.
+// In bytes. An IR_F80 takes 16, of which a store writes X87_STORED_SIZE.
 static inline unsigned ir_size(IrType type) {
   static const uint8_t sizes[] = {0, 1, 2, 4, 8, 16, 2, 4, 8, 16, 16};
   return ir_is_vector(type) ? 8u << (type >> 4) : sizes[type];
@@ -50,6 +56,19 @@ static inline unsigned ir_size(IrType type) {
 
 static inline unsigned ir_bits(IrType type) {
   return 8 * ir_size(type);
+}
+
+// These three are for integers of up to 64 bits: all of its bits, and its range when it is signed.
+static inline uint64_t ir_mask(IrType type) {
+  return UINT64_MAX >> (64 - ir_bits(type));
+}
+
+static inline int64_t ir_greatest(IrType type) {
+  return (int64_t)(ir_mask(type) >> 1);
+}
+
+static inline int64_t ir_least(IrType type) {
+  return ~ir_greatest(type);
 }
 
 static inline unsigned ir_lanes(IrType type) {

@@ -1,34 +1,50 @@
-// Alias analysis, from where pointers come from, whether they escape, and the types of C.
+// Alias analysis: whether two accesses can touch the same bytes. Any of these shows that they
+// cannot.
+//
+// - They are at constant offsets from one pointer, and do not overlap.
+// - Their types differ (C17 6.5p7). Allocated memory takes the type of each store, so this says
+//   only that a load does not read a store of another type.
+// - They point into different objects. C's pointer arithmetic never leaves an object, so each
+//   pointer is traced back to a root: a slot, a global, a parameter, or something unknown.
+// - One is into an object whose address has not escaped: it was never stored, passed to a call or
+//   turned into a number. No pointer with another root, and no callee, can reach that.
 #include "cc1/opt/alias.h"
 
 #include "cc1/code_options.h"
 
-// Returns whether any root changed. A phi starts with the root of its first operand, and gives that
-// up if another turns out to differ.
+// The root that a phi's operands share, or else the phi itself. An operand that comes around a loop
+// has none yet in the first round: it is taken to agree, and another round must check that.
+static Value root_of_phi(const Aliases *aliases, Value phi, bool *needs_round) {
+  Value root = 0;
+  each_operand (operand, aliases->function, instruction_at(aliases->function, phi)) {
+    Value other = aliases->roots[*operand];
+    if (!other)
+      *needs_round = true;
+    else
+      root = !root || other == root ? other : phi;
+  }
+  return root;
+}
+
+// Returns whether another round is needed.
 static bool update_roots(Aliases *aliases, const IndexVector *order) {
   const IrFunction *function = aliases->function;
-  bool has_changed = false;
+  bool needs_round = false;
   vector_each (block, order)
     each_instruction (value, function, *block) {
       const Instruction *instruction = instruction_at(function, value);
       Value root = value, *known = &aliases->roots[value];
-      if (instruction->opcode == IR_OFFSET) {
+      if (instruction->opcode == IR_OFFSET)
         root = aliases->roots[instruction->operands[0]];
-      } else if (instruction->opcode == IR_PHI && instruction->type == IR_POINTER &&
-                 *known != value) {
-        root = 0;
-        each_operand (operand, function, instruction) {
-          Value other = aliases->roots[*operand];
-          has_changed |= !other;
-          root = !root || other == root ? other : other ? value : root;
-        }
-      }
-      has_changed |= *known && *known != root;
+      else if (instruction->opcode == IR_PHI && instruction->type == IR_POINTER && *known != value)
+        root = root_of_phi(aliases, value, &needs_round);
+      needs_round |= *known && *known != root;
       *known = root;
     }
-  return has_changed;
+  return needs_round;
 }
 
+// Whether this use lets the pointer go nowhere that the analysis does not follow.
 static bool keeps_pointer(const Aliases *aliases, Value user, const Value *operand) {
   const Instruction *instruction = instruction_at(aliases->function, user);
   switch (instruction->opcode) {
@@ -54,9 +70,10 @@ Aliases analyze_aliases(const IrFunction *function, const IndexVector *order) {
   for (Value value = 1; value < count; value++)
     aliases.roots[value] = instruction_at(function, value)->block ? 0 : value;
   for (int round = 1; update_roots(&aliases, order); round++)
-    for (Value value = 1; round == MOST_ROUNDS && value < count; value++)
-      if (opcode_of(function, value) == IR_PHI)
-        aliases.roots[value] = value;
+    if (round == MOST_ROUNDS) // Gives up: each phi becomes its own root, which settles everything.
+      for (Value value = 1; value < count; value++)
+        if (opcode_of(function, value) == IR_PHI)
+          aliases.roots[value] = value;
   for (Value value = 1; value < count; value++)
     if (instruction_at(function, value)->block)
       each_operand (operand, function, instruction_at(function, value))
@@ -110,7 +127,7 @@ MemoryRange range_of_access(const IrFunction *function, const Instruction *acces
   IrType type =
       access->opcode == IR_LOAD ? access->type : type_of_value(function, access->operands[1]);
   uint64_t size = access->opcode >= IR_COPY_BYTES ? length_of(function, access)
-                  : type == IR_F80                ? 10
+                  : type == IR_F80                ? X87_STORED_SIZE
                                                   : ir_size(type);
   return range_at(function, access->operands[0], access->access.offset, size, access->access.tag);
 }
@@ -124,7 +141,12 @@ static bool is_private(const Aliases *aliases, Value root) {
   return is_owned && root < aliases->value_count && !aliases->has_escaped[root];
 }
 
-typedef enum { ORIGIN_UNKNOWN, ORIGIN_CALLER, ORIGIN_GLOBAL, ORIGIN_HERE } Origin;
+typedef enum {
+  ORIGIN_UNKNOWN,
+  ORIGIN_CALLER, // It may point to a global, or where another parameter does.
+  ORIGIN_GLOBAL,
+  ORIGIN_HERE, // Made in this call, or `restrict`: no other known root leads to it.
+} Origin;
 
 static Origin origin_of(const IrFunction *function, Value root) {
   const Instruction *instruction = instruction_at(function, root);
@@ -160,7 +182,9 @@ bool may_overlap(const Aliases *aliases, MemoryRange a, MemoryRange b) {
          origin_b = origin_of(aliases->function, root_b);
   if (!origin_a || !origin_b)
     return true;
-  return MAX(origin_a, origin_b) != ORIGIN_HERE && MIN(origin_a, origin_b) == ORIGIN_CALLER;
+  if (origin_a == ORIGIN_HERE || origin_b == ORIGIN_HERE)
+    return false;
+  return origin_a == ORIGIN_CALLER || origin_b == ORIGIN_CALLER;
 }
 
 // Whether other functions and other threads may reach it, or a longjmp come back to it.
@@ -172,8 +196,7 @@ static bool is_shared(const Aliases *aliases, MemoryRange range) {
 
 bool may_write(const Aliases *aliases, const Instruction *instruction, MemoryRange range) {
   bool writes;
-  if (instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES &&
-      !instruction->order)
+  if (is_write_opcode(instruction->opcode) && !instruction->order)
     writes = may_overlap(aliases, range_of_access(aliases->function, instruction), range);
   else if (instruction->opcode == IR_LOAD) // After an acquire, what other threads wrote shows.
     writes = instruction->order > ORDER_RELAXED && is_shared(aliases, range);

@@ -28,6 +28,11 @@ Value root_of(const Aliases *aliases, Value pointer);
 MemoryRange range_at(const IrFunction *function, Value pointer, int64_t offset, uint64_t size,
                      AliasTag tag);
 
+// The same for a bare pointer.
+static inline MemoryRange place_of(const IrFunction *function, Value pointer) {
+  return range_at(function, pointer, 0, 0, (AliasTag){0});
+}
+
 // What a load reads, or a store, copy or fill writes.
 MemoryRange range_of_access(const IrFunction *function, const Instruction *access);
 
@@ -41,6 +46,8 @@ static inline bool is_plain_access(const Instruction *access) {
   return !(access->flags & FLAG_VOLATILE) && !access->order;
 }
 
+// Tags say only that a load does not read a store. To ask whether a store may replace what another
+// access touches, clear one of them.
 bool may_overlap(const Aliases *aliases, MemoryRange a, MemoryRange b);
 bool may_write(const Aliases *aliases, const Instruction *instruction, MemoryRange range);
 bool may_read(const Aliases *aliases, const Instruction *instruction, MemoryRange range);

@@ -1,4 +1,9 @@
-// Turns short branches into selects, and two tests of one value into one test of a range.
+// Turns short branches into selects.
+//
+// A branch that the processor mispredicts costs as much as dozens of instructions. So where both
+// arms are short and safe to run, both are run, and each phi where they join becomes a select:
+//
+//     if (c) x = a + 1; else x = b;    becomes    t = a + 1; x = c ? t : b;
 #include "cc1/opt/passes.h"
 
 enum { MOST_SPECULATED = 4, MOST_SELECTS = 3 };
@@ -12,8 +17,8 @@ static bool is_cheap(const Instruction *instruction) {
          opcode != IR_COUNT_ONES;
 }
 
-// What it costs to run a block that only `head` leads to every time; or too much.
-static uint32_t speculation_cost(const IrFunction *function, BlockId block) {
+// Gives more than MOST_SPECULATED for a block that must not run unasked, or that has other ways in.
+uint32_t speculation_cost(const IrFunction *function, BlockId block) {
   uint32_t cost = 0;
   if (predecessor_count(function, block) > 1)
     return MOST_SPECULATED + 1;
@@ -31,7 +36,7 @@ static uint32_t speculation_cost(const IrFunction *function, BlockId block) {
   return cost;
 }
 
-// What a binding said held only on that path.
+// Moves all but the terminator up into `head`. What a binding said held only on that path.
 static void speculate(IrFunction *function, BlockId block, BlockId head) {
   each_instruction (value, function, block) {
     if (value == block_at(function, block)->last)
@@ -79,6 +84,8 @@ static BlockId jump_target(const IrFunction *function, BlockId block) {
              : block;
 }
 
+// An arm may be missing, when the branch goes straight to the join. `sides` are the blocks that
+// enter the join on each path.
 static bool convert_branch(IrFunction *function, BlockId head) {
   enum { LARGEST_JOIN = 32 };
   BlockId arms[2] = {successor_of(function, head, 0), successor_of(function, head, 1)}, sides[2];
@@ -106,69 +113,6 @@ static bool convert_branch(IrFunction *function, BlockId head) {
   }
   keep_only_successor(function, head, arms[kept]);
   detach_successors(function, arms[!kept]);
-  return true;
-}
-
-// ---- Ranges ----
-
-// The values for which `value - start`, without sign, is at most `span`.
-typedef struct {
-  Value value;
-  uint64_t start, span;
-} Arc;
-
-static bool arc_of(const IrFunction *function, Value condition, bool holds, Arc *arc) {
-  const Instruction *test = instruction_at(function, condition),
-                    *sum = instruction_at(function, test->operands[0]);
-  int64_t bound, addend;
-  if (test->opcode != IR_COMPARE || !is_integer_value(function, test->operands[1], &bound))
-    return false;
-  Condition outcomes = holds ? test->condition : negate_condition(test->condition, sum->type);
-  uint64_t mask = UINT64_MAX >> (64 - ir_bits(sum->type)),
-           lowest = outcomes & IF_UNSIGNED ? 0 : mask / 2 + 1;
-  uint64_t first = outcomes & IF_LESS ? lowest : (uint64_t)bound + !(outcomes & IF_EQUAL);
-  uint64_t last = outcomes & IF_GREATER ? lowest - 1 : (uint64_t)bound - !(outcomes & IF_EQUAL);
-  *arc = outcomes == IF_NOT_EQUAL ? (Arc){test->operands[0], (uint64_t)bound + 1, mask - 1}
-                                  : (Arc){test->operands[0], first, (last - first) & mask};
-  if (sum->opcode == IR_ADD && is_integer_value(function, sum->operands[1], &addend))
-    *arc = (Arc){sum->operands[0], arc->start - addend, arc->span};
-  return arc->span != mask;
-}
-
-// Returns false unless they have exactly one arc in common.
-static bool intersect(Arc *arc, Arc other, uint64_t mask) {
-  uint64_t from = (other.start - arc->start) & mask, to = (from + other.span) & mask;
-  bool wraps = to < from;
-  if (wraps == (from <= arc->span))
-    return false;
-  from = wraps ? 0 : from;
-  *arc = (Arc){arc->value, arc->start + from, MIN(to, arc->span) - from};
-  return true;
-}
-
-// `head` goes on to a second test on side `onward`, and both can leave for the same block.
-static bool join_tests(IrFunction *function, BlockId head, int onward) {
-  BlockId second = successor_of(function, head, onward),
-          out = successor_of(function, head, !onward);
-  if (second == head || terminator_of(function, second)->opcode != IR_BRANCH ||
-      !has_edge(function, second, out) || speculation_cost(function, second) > 2 ||
-      !phis_agree(function, out, head, second))
-    return false;
-  bool stays_if_true = successor_of(function, second, 0) != out;
-  Arc arc, other;
-  if (!arc_of(function, terminator_of(function, head)->operands[0], !onward, &arc) ||
-      !arc_of(function, terminator_of(function, second)->operands[0], stays_if_true, &other) ||
-      arc.value != other.value)
-    return false;
-  IrType type = type_of_value(function, arc.value);
-  if (!intersect(&arc, other, UINT64_MAX >> (64 - ir_bits(type))))
-    return false;
-  Builder builder = builder_before(function, block_at(function, second)->last);
-  Value distance = build_with_integer(&builder, IR_ADD, arc.value, (int64_t)-arc.start);
-  Value test = build_compare(&builder, stays_if_true ? IF_BELOW_OR_EQUAL : IF_ABOVE, distance,
-                             integer_value(function, type, (int64_t)arc.span));
-  terminator_of(function, second)->operands[0] = test;
-  keep_only_successor(function, head, second);
   return true;
 }
 

@@ -1,4 +1,8 @@
-// Removes every instruction that no side effect depends on, cycles of phis included.
+// Removes every instruction that no side effect depends on.
+//
+// It marks and sweeps, as a garbage collector does: stores, calls and terminators are needed, and
+// so is whatever a needed instruction uses. Counting uses instead would miss a counter that only
+// feeds itself around a loop.
 #include "cc1/opt/passes.h"
 
 // A variable whose value is about to go may still be a small step from one that stays.
@@ -17,14 +21,18 @@ bool remove_dead_code(IrFunction *function) {
   for (Value value = 1; value < function->instructions.count; value++) {
     const Instruction *instruction = instruction_at(function, value);
     if (instruction->block && !has_trait(instruction, TRAIT_PURE) &&
-        (instruction->opcode == IR_BIND || has_side_effects(instruction)))
-      is_needed[ *top++ = value] = true;
+        (instruction->opcode == IR_BIND || has_side_effects(instruction))) {
+      is_needed[value] = true;
+      *top++ = value;
+    }
   }
   while (top > pending) {
     const Instruction *user = instruction_at(function, *--top);
     each_operand (operand, function, user)
-      if (!is_needed[*operand])
-        is_needed[ *top++ = *operand] = true;
+      if (!is_needed[*operand]) {
+        is_needed[*operand] = true;
+        *top++ = *operand;
+      }
   }
   if (function->has_opcode[IR_BIND])
     vector_each (instruction, &function->instructions)

@@ -1,4 +1,10 @@
 // Divides by a constant by multiplying with its reciprocal, after Granlund and Montgomery (1994).
+//
+// A division takes tens of cycles and a multiplication three. x / d is x * (2^n / d) / 2^n, and
+// with the factor rounded up and n large enough, that is exact for every x. For 32 bits without
+// sign:
+//
+//     x / 10    becomes    (uint64_t)x * 0xcccccccd >> 35
 #include "cc1/opt/passes.h"
 
 // floor(x / divisor) is (x * factor) >> shift, for every x of up to so many bits.
@@ -78,8 +84,9 @@ static Value divide_exactly(Builder *builder, Value x, uint64_t divisor) {
 static Value quotient_of(Builder *builder, const Instruction *division, int64_t divisor) {
   Value x = division->operands[0];
   IrType type = division->type;
-  uint64_t mask = UINT64_MAX >> (64 - ir_bits(type));
+  uint64_t mask = ir_mask(type);
   if (division->opcode == IR_UDIVIDE || division->opcode == IR_UREMAINDER) {
+    // With its top bit set, it goes into x at most once.
     if (divisor < 0)
       return build_resize(builder, type,
                           build_compare(builder, IF_ABOVE_OR_EQUAL, x, division->operands[1]),
@@ -95,19 +102,25 @@ static Value quotient_of(Builder *builder, const Instruction *division, int64_t 
   return divisor < 0 ? build_unary(builder, IR_NEGATE, quotient) : quotient;
 }
 
+static bool divides_by_constant(const IrFunction *function, const Instruction *instruction,
+                                int64_t *divisor) {
+  return instruction->opcode >= IR_SDIVIDE && instruction->opcode <= IR_UREMAINDER &&
+         is_integer_value(function, instruction->operands[1], divisor) &&
+         (*divisor < -1 || *divisor > 1);
+}
+
 bool expand_divisions(IrFunction *function) {
+  if (code_options.for_size)
+    return false;
   bool has_changed = false;
-  for (Value value = 1, end = function->instructions.count; value < end && !code_options.for_size;
-       value++) {
+  for (Value value = 1, end = function->instructions.count; value < end; value++) {
     Instruction division = *instruction_at(function, value);
     int64_t divisor;
-    if (!has_trait(&division, TRAIT_MAY_TRAP) || division.opcode == IR_LOAD ||
-        !is_integer_value(function, division.operands[1], &divisor) ||
-        (divisor >= -1 && divisor <= 1))
+    if (!divides_by_constant(function, &division, &divisor))
       continue;
     Builder builder = builder_before(function, value);
     Value result = quotient_of(&builder, &division, divisor);
-    if (division.opcode >= IR_SREMAINDER)
+    if (division.opcode >= IR_SREMAINDER) // x % d = x - x / d * d
       result = build_binary(&builder, IR_SUBTRACT, division.operands[0],
                             build_binary(&builder, IR_MULTIPLY, result, division.operands[1]));
     replace_value(function, value, result);

@@ -1,8 +1,13 @@
 // Shapes the ways out of a function: tail calls, and one return for each state of the frame.
+//
+// In `return g(x)` nothing is left to do after the call, so the function can give up its frame and
+// jump to g, which then returns straight to the caller. And a path that makes no call may need no
+// frame at all (see x86/shrink_wrap.c), provided that it does not share its return with one that
+// does.
 #include "cc1/opt/passes.h"
 
 #include "cc1/opt/alias.h"
-#include "cc1/x86/finish.h"
+#include "cc1/x86/frame.h"
 
 static bool only_returns(const IrFunction *function, BlockId block) {
   return opcode_of(function, first_action(function, block)) == IR_RETURN;
@@ -45,6 +50,8 @@ static bool can_give_up_frame(const IrFunction *function, const IndexVector *ord
   return true;
 }
 
+// Arguments on the stack would need the frame, and an unwanted result must not stay on the x87
+// stack.
 static bool returns_results_of(const IrFunction *function, Value call, BlockId exit) {
   const Instruction *instruction = instruction_at(function, call);
   const Signature *ours = function->signature, *theirs = instruction->signature;

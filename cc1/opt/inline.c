@@ -1,8 +1,13 @@
-// Decides which calls to inline, and learns what it can from the callees that stay.
+// Decides which calls to inline.
+//
+// Inlining saves the call, and lets the other passes see the callee with this caller's arguments.
+// It costs size. Callees are optimised first, so their true size is known, and each call may add as
+// much as its frequency and its constant arguments justify. A function's only call adds nothing.
 #include "cc1/opt/passes.h"
 
 #include "cc1/diagnostics.h"
 #include "cc1/opt/inline_body.h"
+#include "cc1/opt/summary.h"
 #include "cc1/opt/whole_file.h"
 
 #define RARE_CALL 0.02f
@@ -15,6 +20,9 @@ enum {
   LARGEST_FREE_FRAME = 256,
   CONSTANT_ARGUMENT_BONUS = 12,
   SLOT_ARGUMENT_BONUS = 12,
+  BUSY_CALL_FACTOR = 3,
+  // An only call that adds less than this is inlined wherever it is.
+  SLIGHT_GROWTH = 20,
 };
 
 // By level: how much one call may add, without and with `inline`.
@@ -25,46 +33,6 @@ typedef struct {
   Summary summary; // Of the caller, as it grows.
   uint32_t first_size;
 } Inliner;
-
-static Summary summarize(const IrFunction *function) {
-  Summary summary = {.effects = EFFECTS_NONE, .never_returns = true};
-  bool *is_counted = SCRATCH(bool, function->slots.count);
-  vector_each (instruction, &function->instructions) {
-    if (!instruction->block)
-      continue;
-    summary.size += instruction_size(instruction);
-    summary.never_returns &= instruction->opcode != IR_RETURN;
-    each_operand (operand, function, instruction)
-      if (opcode_of(function, *operand) == IR_SLOT &&
-          !is_counted[instruction_at(function, *operand)->index]) {
-        is_counted[instruction_at(function, *operand)->index] = true;
-        summary.frame_size += slot_at(function, *operand)->size;
-      }
-    bool is_call = instruction->opcode == IR_CALL;
-    summary.has_loop |= is_call && instruction->flags & FLAG_MAY_NOT_RETURN;
-    Effects effects =
-        is_call ? instruction->effects
-        : instruction->opcode == IR_TRAP || (has_side_effects(instruction) && instruction->next)
-            ? EFFECTS_ANY
-        : has_trait(instruction, TRAIT_READS) ? EFFECTS_READS
-                                              : EFFECTS_NONE;
-    summary.effects = MIN(summary.effects, effects);
-  }
-  return summary;
-}
-
-bool record_summary(IrFunction *function) {
-  bool has_loop = false, *is_seen = PER_BLOCK(bool, function);
-  IndexVector order = remove_unreachable_blocks(function);
-  vector_each (block, &order) {
-    is_seen[*block] = true;
-    each_successor (next, function, *block)
-      has_loop |= is_seen[*next];
-  }
-  function->summary = summarize(function);
-  function->summary.has_loop |= has_loop;
-  return false;
-}
 
 // Whether the call already sits inside a copy of its callee, or too many copies of others.
 static bool is_recursive(const IrFunction *function, const Instruction *call,
@@ -98,6 +66,7 @@ static int limit_for(const Global *callee) {
                                              : growth_limits[level].plain;
 }
 
+// A constant may fold parts of the body away, and a slot may become a register.
 static int argument_bonus(const IrFunction *function, const Instruction *call) {
   int bonus = 0;
   for (uint32_t i = 1; i < call->list.count; i++) {
@@ -129,32 +98,15 @@ static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
   // A small caller is worth more if it stays small enough to be inlined itself.
   bool is_small_caller =
       caller->call_count > 1 && (int)inliner->summary.size <= 3 * limit_for(caller);
-  if (is_only_call(function, call, callee) && (growth < 20 || !(is_rare || is_small_caller)))
+  if (is_only_call(function, call, callee) &&
+      (growth < SLIGHT_GROWTH || !(is_rare || is_small_caller)))
     return true;
   int limit = limit_for(callee);
   if (limit && frequency >= BUSY_CALL)
-    limit = 3 * limit + argument_bonus(function, call);
+    limit = BUSY_CALL_FACTOR * limit + argument_bonus(function, call);
   else if (limit && callee->is_inline)
     limit += argument_bonus(function, call);
   return !is_rare && growth <= limit;
-}
-
-static bool apply_summary(IrFunction *function, Value value, const IrFunction *body) {
-  Instruction *call = instruction_at(function, value);
-  if (body->summary.never_returns && !body->global->is_naked && !body->has_opcode[IR_ASM] &&
-      !call->type && opcode_of(function, call->next) != IR_UNREACHABLE) {
-    Builder builder = builder_before(function, value);
-    split_block_before(function, call->next);
-    builder.before = 0;
-    build_stop(&builder, IR_UNREACHABLE);
-    return true;
-  }
-  if (body->summary.effects <= call->effects || body->summary.never_returns ||
-      body->global->is_naked || call->signature->stack_size)
-    return false;
-  call->effects = body->summary.effects;
-  call->flags |= body->summary.has_loop ? FLAG_MAY_NOT_RETURN : 0;
-  return true;
 }
 
 static bool consider_call(Inliner *inliner, Value value) {
@@ -211,6 +163,8 @@ bool inline_calls(IrFunction *function) {
   LoopForest loops = find_loops(function);
   estimate_frequencies(function, &loops);
   bool has_changed = false;
+  // Each round looks at the calls that the last one brought in, but after the first only at those
+  // that must be inlined: the callees have already decided on the others.
   for (Value start = 1, end; start < (end = function->instructions.count); start = end)
     has_changed |= consider_calls(&inliner, start, end, start > 1 || !is_optimized(function));
   resolve_all_operands(function);

@@ -1,4 +1,7 @@
 // Replacing one call with the body of its callee.
+//
+// The call's block is cut in two, and a copy of the body goes between the halves. Parameters stand
+// for the arguments, returns become jumps to the second half, and a phi there gathers the results.
 #include "cc1/opt/inline_body.h"
 
 #include "cc1/ir/copy.h"
@@ -34,8 +37,10 @@ static void bind_parameters(Inlining *inlining, Builder *builder) {
     uint32_t index = instruction_at(body, value)->index;
     const Piece *piece = &body->signature->parameters[index];
     Value argument = inlining->arguments[index];
+    // The callee may change its own copy of a record.
     if (piece->is_copy) {
-      Value copy = new_slot(inlining->function, piece->copy_size, MAX(piece->align_log2, 3));
+      Value copy = new_slot(inlining->function, piece->copy_size,
+                            MAX(piece->align_log2, floor_log2(sizeof(uint64_t))));
       build_copy(builder, copy, argument,
                  integer_value(inlining->function, IR_I64, piece->copy_size), (Access){0});
       argument = copy;

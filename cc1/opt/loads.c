@@ -1,8 +1,14 @@
-// Removes loads whose value is already at hand: from a store or an earlier load on every path that
-// leads to them. If just one way into a join lacks it, the load moves there.
+// Removes loads whose value is already at hand.
+//
+// From each load, a search goes backward along every path until it meets a source: a store to the
+// same bytes, an earlier load of them, a copy or a fill. Anything that may write them ends the
+// search. If every path has a source, phis bring their values together. If just one way into the
+// load's block lacks one, the load moves there, which takes it out of a loop whose other turns have
+// the value.
 #include "cc1/opt/passes.h"
 
 #include "cc1/opt/alias.h"
+#include "cc1/opt/value_bytes.h"
 
 enum { STEPS_PER_LOAD = 400, MOST_PREDECESSORS = 16 };
 
@@ -25,6 +31,8 @@ typedef struct {
 } Finder;
 
 #define BLOCKED UINT32_MAX
+
+// ---- Searching ----
 
 static bool can_take_from(IrType whole, IrType part, int64_t offset) {
   if (whole == IR_F80 || part == IR_F80)
@@ -58,8 +66,7 @@ static Value scan(Finder *finder, Value value, MemoryRange range) {
       return BLOCKED;
     if (!has_trait(instruction, TRAIT_READS | TRAIT_WRITES))
       continue;
-    if (instruction->opcode >= IR_LOAD && instruction->opcode <= IR_FILL_BYTES &&
-        provides(finder, instruction, range))
+    if (is_access_opcode(instruction->opcode) && provides(finder, instruction, range))
       return value;
     if (may_write(&finder->aliases, instruction, range))
       return BLOCKED;
@@ -68,6 +75,8 @@ static Value scan(Finder *finder, Value value, MemoryRange range) {
   return 0;
 }
 
+// The same place as a predecessor names it. A base in this block is a phi, or `scan` would have
+// stopped.
 static MemoryRange range_from(const Finder *finder, BlockId block, uint32_t index,
                               MemoryRange range) {
   const Instruction *base = instruction_at(finder->function, range.base);
@@ -94,6 +103,8 @@ static bool is_available_at_end(Finder *finder, BlockId block, MemoryRange range
   return block != ENTRY_BLOCK;
 }
 
+// ---- Building the value ----
+
 static Value take_from(Finder *finder, Value source, MemoryRange range) {
   IrFunction *function = finder->function;
   resolve_operands(function, instruction_at(function, source));
@@ -105,7 +116,7 @@ static Value take_from(Finder *finder, Value source, MemoryRange range) {
   if (access.opcode != IR_FILL_BYTES)
     return extract_bytes(&builder, access.opcode == IR_LOAD ? source : access.operands[1], offset,
                          finder->type);
-  uint8_t pattern[64];
+  uint8_t pattern[LARGEST_VECTOR];
   return bytes_value(function, finder->type,
                      memset(pattern, (uint8_t)instruction_at(function, access.operands[1])->integer,
                             sizeof pattern));
@@ -113,6 +124,7 @@ static Value take_from(Finder *finder, Value source, MemoryRange range) {
 
 static Value value_at_end(Finder *finder, BlockId block);
 
+// `known` gets the phi before its operands are sought, since a path around a loop leads back to it.
 static Value value_at_start(Finder *finder, BlockId block, Value *known) {
   IrFunction *function = finder->function;
   if (predecessor_count(function, block) == 1)
@@ -121,7 +133,7 @@ static Value value_at_start(Finder *finder, BlockId block, Value *known) {
   bool has_several = false;
   for (uint32_t i = 0; i < predecessor_count(function, block); i++) {
     Value operand = resolve(function, value_at_end(finder, predecessor_of(function, block, i)));
-    operands_of(function, instruction_at(function, phi))[i] = operand;
+    *operand_at(function, phi, i) = operand;
     has_several |= operand != phi && only && operand != only;
     only = operand == phi ? only : operand;
   }
@@ -137,6 +149,8 @@ static Value value_at_end(Finder *finder, BlockId block) {
                                   : value_at_start(finder, block, &state->at_end);
   return state->at_end;
 }
+
+// ---- One load ----
 
 // The first predecessor but `supplied` that lacks the value, or BLOCKED if none does.
 static uint32_t find_gap(Finder *finder, BlockId block, MemoryRange range, uint32_t supplied) {
@@ -166,6 +180,7 @@ static Value find_across_blocks(Finder *finder, const Dominators *dominators,
   IrFunction *function = finder->function;
   BlockId block = load->block;
   uint32_t count = predecessor_count(function, block);
+  // A call on the way might not have returned, so ahead of one the load must be unable to fault.
   bool can_move = count > 1 && !code_options.for_size &&
                   (!finder->has_passed_call || is_always_readable(function, range));
   if (count == 0 || count > MOST_PREDECESSORS)

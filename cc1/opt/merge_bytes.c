@@ -1,8 +1,14 @@
 // Finds numbers that are put together from single bytes, or taken apart into them, and uses one
 // load, store or byte swap instead. It also joins neighbouring stores of constants.
+//
+//     p[0] << 8 | p[1]    becomes    a load of 16 bits, and a byte swap
+//
+// Each byte of a value is traced back through shifts, masks and ors to where it came from. If the
+// origins follow each other, forward or backward, the whole computation only moves bytes.
 #include "cc1/opt/passes.h"
 
 #include "cc1/opt/alias.h"
+#include "cc1/opt/value_bytes.h"
 
 enum { MOST_STEPS = 120, LONGEST_RUN = 32 };
 
@@ -148,7 +154,8 @@ static bool may_join_bytes(const IrFunction *function, const Instruction *instru
 
 // ---- Taking apart ----
 
-// Stores to one base with no other access between them, keyed by offset.
+// Stores to one base with no other access between them. A key has the offset above the store's
+// Value.
 typedef struct {
   uint64_t keys[LONGEST_RUN];
   uint32_t count;

@@ -57,7 +57,7 @@ static bool can_be_answered(unsigned kind) {
 }
 
 Value known_object_size(IrFunction *function, const Instruction *question) {
-  MemoryRange place = range_at(function, question->operands[0], 0, 0, (AliasTag){0});
+  MemoryRange place = place_of(function, question->operands[0]);
   int64_t room = room_after(fixed_size(function, place.base), place.offset);
   return room != UNKNOWN && can_be_answered(question->index) ? integer_value(function, IR_I64, room)
                                                              : 0;
@@ -150,7 +150,7 @@ static Value size_in_member(IrFunction *function, Value question) {
   if (!(asked.index & SIZE_OF_MEMBER) || opcode_of(function, start) != IR_MEMBER)
     return 0;
   Value size = instruction_at(function, start)->operands[1];
-  MemoryRange place = range_at(function, asked.operands[0], 0, 0, (AliasTag){0});
+  MemoryRange place = place_of(function, asked.operands[0]);
   Builder builder = builder_before(function, question);
   if (place.base == start && place.offset < 0) // It has stepped back to what holds the member.
     return 0;

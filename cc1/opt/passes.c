@@ -29,6 +29,8 @@ static const Pass cleaning_passes[] = {
   {"tidy",            tidy_blocks,       1, ALWAYS},
 };
 
+// These make a function smaller and plainer, so they come before it is inlined into others. Each of
+// promoting, inlining and removing loads uncovers work for the next, hence the repeats.
 static const Pass early_passes[] = {
   {"promote",         promote_slots,     1, ALWAYS},
   {"inline",          inline_calls,      0, ALWAYS},
@@ -42,6 +44,7 @@ static const Pass early_passes[] = {
   {"summary",         record_summary,    0, ALWAYS},
 };
 
+// These suit the function to the machine. They may make it larger, or hide what it means.
 static const Pass late_passes[] = {
   {"questions",       answer_questions,  0, ALWAYS},
   {"threading",       thread_jumps,      1, ALWAYS},
@@ -133,6 +136,7 @@ static void clean(IrFunction *function) {
   }
 }
 
+// `last_fruitful` is the last pass so far that changed anything.
 static bool is_due(const IrFunction *function, const Pass *pass, const Pass *first,
                    const Pass *last_fruitful) {
   if (pass->occasion != IF_FRUITFUL)
@@ -149,6 +153,7 @@ static void run_passes(IrFunction *function, const Pass *passes, size_t count) {
     if (!is_due(function, pass, passes, last_fruitful))
       continue;
     bool has_changed = run_pass(function, pass);
+    // The front end's output is cleaned even if the first pass finds nothing to do.
     if (has_changed || pass == early_passes)
       clean(function);
     last_fruitful = has_changed ? pass : last_fruitful;

@@ -44,8 +44,15 @@ bool vectorize_loops(IrFunction *function);
 
 // ---- What one pass lends to others ----
 
-// The part of a value that a load at that offset into it would give.
-Value extract_bytes(Builder *builder, Value whole, uint32_t offset, IrType type);
+// What it costs to run a block also when the branch before it would have skipped it.
+uint32_t speculation_cost(const IrFunction *function, BlockId block);
+
+// Merges the test that ends `head` with one that ends its successor number `onward`, if they are of
+// one value and can both leave for the same block. Returns whether it did.
+bool join_tests(IrFunction *function, BlockId head, int onward);
+
+// The last step of sinking. `feeds_phi` is by value.
+void settle_counters(IrFunction *function, const Dominators *dominators, const bool *feeds_phi);
 
 // The answer to an IR_OBJECT_SIZE, or 0 if that is not known yet.
 Value known_object_size(IrFunction *function, const Instruction *question);

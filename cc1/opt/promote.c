@@ -1,9 +1,15 @@
-// Turns slots into SSA values. A slot whose address is used only to load, store and copy at fixed
-// offsets is cut into parts, and each part becomes a variable.
+// Turns slots into SSA values, so that variables can live in registers and the other passes see
+// them.
+//
+// The front end gives every variable a slot in the frame. If its address is used only to load,
+// store and copy at fixed offsets, nothing else can touch it. Such a slot is cut into parts,
+// usually one for each member; loads and stores become reads and assignments of the parts; and
+// make_ssa does the rest.
 #include "cc1/opt/passes.h"
 
 #include "cc1/ir/ssa.h"
 #include "cc1/opt/alias.h"
+#include "cc1/opt/value_bytes.h"
 
 enum { LARGEST_SLOT = 256, LARGEST_SPLIT_COPY = 128, MOST_PARTS = 40 };
 
@@ -48,15 +54,14 @@ static IrType accessed_type(const IrFunction *function, Value access) {
 static void note_use(Promoter *promoter, Value user, const Value *operand) {
   const IrFunction *function = promoter->function;
   const Instruction *instruction = instruction_at(function, user);
-  MemoryRange pointer = range_at(function, *operand, 0, 0, (AliasTag){0});
+  MemoryRange pointer = place_of(function, *operand);
   Candidate *candidate = candidate_at(promoter, pointer.base);
-  if (!candidate || (instruction->opcode == IR_OFFSET &&
-                     range_at(function, user, 0, 0, (AliasTag){0}).base == pointer.base))
+  if (!candidate ||
+      (instruction->opcode == IR_OFFSET && place_of(function, user).base == pointer.base))
     return;
   bool is_address = operand == instruction->operands ||
                     (instruction->opcode == IR_COPY_BYTES && operand == instruction->operands + 1);
-  if (instruction->opcode < IR_LOAD || instruction->opcode > IR_FILL_BYTES || !is_address ||
-      !is_plain_access(instruction)) {
+  if (!is_access_opcode(instruction->opcode) || !is_address || !is_plain_access(instruction)) {
     candidate->is_pinned = true;
     return;
   }
@@ -85,6 +90,7 @@ static void find_candidates(Promoter *promoter) {
 
 // ---- Copies become loads and stores, shaped like the other accesses to either side ----
 
+// `shape` has, at each offset, the widest type that is accessed there. Returns whether any is.
 static bool add_shape(const Promoter *promoter, MemoryRange side, IrType *shape) {
   const Candidate *candidate = candidate_at(promoter, side.base);
   bool has_any = false;
@@ -101,6 +107,7 @@ static bool add_shape(const Promoter *promoter, MemoryRange side, IrType *shape)
   return has_any;
 }
 
+// The widest type that fits the bytes from `offset` up to the next that has a shape.
 static IrType gap_type(const IrFunction *function, const IrType *shape, uint32_t offset,
                        uint32_t size) {
   uint32_t length = 1;
@@ -129,7 +136,7 @@ static void split_copy(Promoter *promoter, Value copy, bool needs_shape) {
     return;
   if (!(add_shape(promoter, to, shape) | add_shape(promoter, from, shape)) && needs_shape)
     return;
-  uint8_t pattern[64];
+  uint8_t pattern[LARGEST_VECTOR];
   memset(pattern, (uint8_t)instruction_at(function, instruction.operands[1])->integer,
          sizeof pattern);
   Builder builder = builder_before(function, copy);
@@ -154,6 +161,10 @@ typedef struct {
   const uint64_t *first, *end;
   uint32_t from, to;
 } Group;
+
+static uint64_t key_for(MemoryRange range, Value access) {
+  return (uint64_t)range.offset << 48 | range.size << 32 | access;
+}
 
 static uint32_t key_offset(uint64_t key) {
   return key >> 48;
@@ -193,11 +204,14 @@ static bool cut_group(const IrFunction *function, Candidate *candidate, Group gr
       balance += key_size(*key) == size ? -1 : 1;
     are_lanes &= key_size(*key) == size ||
                  (key_size(*key) <= 8 && (key_offset(*key) - group.from) % key_size(*key) == 0);
-    *(type == IR_F80 ? &has_x87 : &has_other) = true;
+    has_x87 |= type == IR_F80;
+    has_other |= type != IR_F80;
   }
-  if (has_x87
-          ? has_other || size != 10
-          : size > 8 && (!whole || !are_lanes || !has_feature(function->features, FEATURE_SSE2)))
+  if (has_x87 && (has_other || size != X87_STORED_SIZE))
+    return false;
+  // More than 8 bytes must be one value, whose smaller accesses are lanes of it.
+  if (!has_x87 && size > 8 &&
+      !(whole && are_lanes && has_feature(function->features, FEATURE_SSE2)))
     return false;
   if (size <= 8 && (balance > 0 || !whole))
     cut_finely(candidate, group);
@@ -211,7 +225,7 @@ static bool cut_slot(const Promoter *promoter, Candidate *candidate) {
   uint64_t *keys = SCRATCH(uint64_t, count);
   for (uint32_t i = 0; i < count; i++) {
     MemoryRange range = range_of(promoter, candidate->accesses.items[i]);
-    keys[i] = (uint64_t)range.offset << 48 | range.size << 32 | candidate->accesses.items[i];
+    keys[i] = key_for(range, candidate->accesses.items[i]);
   }
   sort_keys(keys, count);
   for (Group group = {.end = keys}; group.end < keys + count;) {
@@ -225,48 +239,6 @@ static bool cut_slot(const Promoter *promoter, Candidate *candidate) {
 }
 
 // ---- Rewriting the accesses ----
-
-static Value reinterpret(Builder *builder, IrType type, Value value) {
-  return build_conversion(builder, IR_BITCAST, type, value);
-}
-
-static Value as_integer(Builder *builder, Value value) {
-  return reinterpret(builder, ir_as_integer(type_of_value(builder->function, value)), value);
-}
-
-Value extract_bytes(Builder *builder, Value whole, uint32_t offset, IrType type) {
-  unsigned size = ir_size(type_of_value(builder->function, whole));
-  if (size == ir_size(type))
-    return reinterpret(builder, type, whole);
-  if (ir_is_vector(type_of_value(builder->function, whole)))
-    return build_extract(builder, reinterpret(builder, ir_vector_of(type, size), whole),
-                         offset / ir_size(type));
-  Value shifted =
-      build_with_integer(builder, IR_USHIFT_RIGHT, as_integer(builder, whole), 8 * offset);
-  return reinterpret(builder, type, build_resize(builder, ir_as_integer(type), shifted, false));
-}
-
-static Value shifted_bytes(Builder *builder, IrType type, Value piece, uint32_t offset) {
-  return build_with_integer(builder, IR_SHIFT_LEFT,
-                            build_resize(builder, type, as_integer(builder, piece), false),
-                            8 * offset);
-}
-
-static Value insert_bytes(Builder *builder, Value whole, uint32_t offset, Value piece) {
-  IrType type = type_of_value(builder->function, whole),
-         piece_type = type_of_value(builder->function, piece);
-  if (ir_is_vector(type)) {
-    Value lanes = reinterpret(builder, ir_vector_of(piece_type, ir_size(type)), whole);
-    return reinterpret(builder, type,
-                       build_insert(builder, lanes, piece, offset / ir_size(piece_type)));
-  }
-  Uint128 kept = ~((((Uint128)1 << ir_bits(piece_type)) - 1) << 8 * offset);
-  Value rest = build_binary(builder, IR_AND, as_integer(builder, whole),
-                            bytes_value(builder->function, ir_as_integer(type), &kept));
-  return reinterpret(builder, type,
-                     build_binary(builder, IR_OR, rest,
-                                  shifted_bytes(builder, ir_as_integer(type), piece, offset)));
-}
 
 static Value read_part(Builder *builder, const Part *part) {
   return build_instruction(builder, (Instruction){IR_COPY, part->type, .operands = {part->reader}});
@@ -282,7 +254,7 @@ static void rewrite_load(Builder *builder, Value load, MemoryRange range, const 
             : shifted_bytes(builder, ir_as_integer(type), read_part(builder, part), done);
     value = value ? build_binary(builder, IR_OR, value, piece) : piece;
   }
-  replace_value(builder->function, load, reinterpret(builder, type, value));
+  replace_value(builder->function, load, build_bitcast(builder, type, value));
 }
 
 static void rewrite_store(Promoter *promoter, Builder *builder, Value store, MemoryRange range,
@@ -338,6 +310,8 @@ bool promote_slots(IrFunction *function) {
   remove_unreachable_blocks(function);
   Promoter promoter = {function, SCRATCH(Candidate, function->slots.count)};
   find_candidates(&promoter);
+  // A copy waits for a shape, which splitting another copy may give it; in the last round it goes
+  // anyway.
   for (int round = 1; round <= SHAPING_ROUNDS; round++)
     vector_each (copy, &promoter.copies)
       if (instruction_at(function, *copy)->block)

@@ -1,5 +1,8 @@
-// Removes stores that nothing reads: those that are overwritten first, and those to a slot that is
-// never read again.
+// Removes stores that make no difference.
+//
+// From each store, a short search goes forward along every path. The store is dead if each path
+// overwrites its bytes, or returns from the frame that holds them, before anything may read them.
+// So is a store to a slot that nothing ever reads, and one that writes back what is there already.
 #include "cc1/opt/passes.h"
 
 #include "cc1/opt/alias.h"
@@ -7,8 +10,7 @@
 enum { STEPS_PER_STORE = 60 };
 
 static bool is_write(const Instruction *instruction) {
-  return instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL_BYTES &&
-         is_plain_access(instruction);
+  return is_write_opcode(instruction->opcode) && is_plain_access(instruction);
 }
 
 typedef struct {

@@ -1,9 +1,15 @@
 // Jump threading: where the way into a block decides the way out, that way gets its own copy of the
 // block, without the test.
+//
+//     if (a) found = 1; else found = 0;
+//     if (found) x(); else y();            becomes    if (a) x(); else y();
+//
+// For each predecessor, the block's condition is evaluated with the phis replaced by what they get
+// from there, and with what the branches on the way there have shown.
 #include "cc1/opt/passes.h"
 
+#include "cc1/ir/duplicate.h"
 #include "cc1/ir/fold.h"
-#include "cc1/ir/ssa.h"
 #include "cc1/opt/alias.h"
 
 enum { LARGEST_BLOCK = 10, DEEPEST_EXPRESSION = 4, FARTHEST_GUARD = 12, MOST_PREDECESSORS = 256 };
@@ -81,7 +87,7 @@ static Value decide(const Threader *threader, const Instruction *comparison) {
       is_never_null(function, left))
     outcomes = IF_NOT_EQUAL;
   // Equality can be learnt in either order.
-  bool is_equality = condition == IF_EQUAL || condition == IF_NOT_EQUAL;
+  bool is_equality = is_equality_condition(condition);
   outcomes &= guarded_outcomes(threader, left, right, condition & IF_UNSIGNED);
   if (is_equality && outcomes & IF_EQUAL && outcomes != IF_EQUAL)
     outcomes = guarded_outcomes(threader, left, right, true);

@@ -1,11 +1,13 @@
 // Tidies the graph of blocks: joins a block to its only predecessor, and skips empty ones.
+//
+// Other passes split edges and fold branches freely, and leave the clearing up to this one.
 #include "cc1/opt/passes.h"
 
 static void merge_successor(IrFunction *function, BlockId block, BlockId next) {
   delete_instruction(function, block_at(function, block)->last);
   each_instruction (value, function, next) {
     if (opcode_of(function, value) == IR_PHI) {
-      replace_value(function, value, operands_of(function, instruction_at(function, value))[0]);
+      replace_value(function, value, *operand_at(function, value, 0));
     } else {
       unlink_instruction(function, value);
       link_instruction(function, value, block, 0);
@@ -46,7 +48,7 @@ static void bypass(IrFunction *function, BlockId from, BlockId block, BlockId ta
                    uint32_t *uses) {
   uint32_t index = has_phis(function, target) ? predecessor_index(function, target, block) : 0;
   each_phi (phi, function, target) {
-    Value operand = resolve(function, operands_of(function, instruction_at(function, phi))[index]);
+    Value operand = resolve(function, *operand_at(function, phi, index));
     if (instruction_at(function, operand)->block == block)
       operand = resolve(function, *phi_operand(function, operand, from));
     append_operand(function, phi, operand);

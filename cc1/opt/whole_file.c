@@ -6,6 +6,7 @@
 
 #include "cc1/diagnostics.h"
 #include "cc1/ir/copy.h"
+#include "cc1/opt/needed.h"
 #include "cc1/opt/passes.h"
 #include "cc1/timing.h"
 #include "cc1/x86/generate.h"
@@ -15,8 +16,6 @@
 
 // Instructions that take about as long to compile as a few threads take to start.
 enum { SMALLEST_PARALLEL_WORK = 1500 };
-
-typedef Vector(Global *) GlobalVector;
 
 typedef struct {
   Global *global;
@@ -28,90 +27,13 @@ typedef struct {
 } Job;
 
 typedef struct {
-  GlobalVector pending; // Needed, but not yet searched for what they need in turn.
+
   Vector(Job) jobs;
-  uint64_t *schedule;
+  uint64_t *schedule; // Sorted keys, with the index of a job in the lower half.
   size_t instruction_count;
 } WholeFile;
 
 static _Thread_local Arena working_arena;
-
-// ---- What is needed ----
-
-static void need(WholeFile *file, Global *global) {
-  if (!global->is_needed)
-    vector_push(&file->pending, global);
-  global->is_needed = true;
-}
-
-static bool is_root(const Global *global) {
-  if (global->is_referenced) // By a function that has been written out.
-    return true;
-  if (!global->is_defined || global->is_inline_only || global->is_weak_reference)
-    return false;
-  bool is_kept_for_debugging = !code_options.level && !global->is_inline &&
-                               !global->is_always_inline && global->kind <= GLOBAL_FUNCTION;
-  return global->binding != BINDING_LOCAL || global->is_used || global->is_retained ||
-         global->is_constructor || global->is_destructor || is_kept_for_debugging;
-}
-
-static void start_search(Global *global, void *file) {
-  global->is_needed = false;
-  global->call_count = 0;
-  global->is_address_taken = global->is_written =
-      global->binding != BINDING_LOCAL || global->is_used || global->section.length;
-  if (is_root(global))
-    need(file, global);
-}
-
-static void need_address(WholeFile *file, Global *global) {
-  need(file, global);
-  global->is_address_taken = global->is_written = true;
-}
-
-static void note_use(WholeFile *file, const IrFunction *body, const Instruction *user,
-                     const Value *operand) {
-  enum { LONGEST_CHAIN = 8 };
-  const Instruction *pointer = instruction_at(body, *operand);
-  int steps = 0;
-  for (; pointer->opcode == IR_OFFSET && steps < LONGEST_CHAIN; steps++)
-    pointer = instruction_at(body, pointer->operands[0]);
-  if (pointer->opcode != IR_GLOBAL)
-    return;
-  Global *global = pointer->global;
-  Opcode use =
-      operand == operands_of(body, user) && steps < LONGEST_CHAIN ? user->opcode : IR_DELETED;
-  bool only_reads =
-      use == IR_LOAD || use == IR_OFFSET ||
-      (user->opcode == IR_COPY_BYTES && operand == user->operands + 1 && steps < LONGEST_CHAIN);
-  need(file, global);
-  global->call_count += use == IR_CALL;
-  global->is_written |= !only_reads || user->flags & FLAG_VOLATILE;
-  global->is_address_taken |=
-      !only_reads && use != IR_CALL && (use < IR_STORE || use > IR_FILL_BYTES);
-}
-
-static void search_body(WholeFile *file, const IrFunction *body) {
-  vector_each (instruction, &body->instructions) {
-    if (instruction->opcode == IR_THREAD_LOCAL)
-      need_address(file, instruction->global);
-    each_operand (operand, body, instruction)
-      note_use(file, body, instruction, operand);
-  }
-}
-
-static void find_needed(WholeFile *file, bool counts_inline_only) {
-  visit_globals(start_search, file);
-  while (file->pending.count) {
-    const Global *global = vector_pop(&file->pending);
-    if (global->alias_target)
-      need_address(file, global->alias_target);
-    for (uint32_t i = 0; i < global->data.address_count; i++)
-      need_address(file, global->data.addresses[i].target);
-    if (global->body && (counts_inline_only || !global->is_inline_only))
-      search_body(file, global->body);
-  }
-}
 
 // ---- The order of work ----
 
@@ -176,6 +98,7 @@ const IrFunction *finished_body(const IrFunction *caller, const Global *callee) 
   return callee->optimized_body;
 }
 
+// A copy of a kept body that passes may change.
 static IrFunction *thaw(const Global *global, const IrFunction *body) {
   arena_reset(&working_arena);
   set_diagnosed_function(global->name);
@@ -218,7 +141,7 @@ static uint32_t in_source_order(const Global *global) {
 
 void compile_kept_functions(Output *output) {
   WholeFile file = {0};
-  find_needed(&file, true);
+  find_needed_globals(true);
   schedule_jobs(&file);
   end_phase("call graph");
   bool is_parallel = file.instruction_count >= SMALLEST_PARALLEL_WORK &&
@@ -228,8 +151,9 @@ void compile_kept_functions(Output *output) {
 
   vector_each (job, &file.jobs)
     job->global->body = job->global->optimized_body;
+  // Inlining and folding may have taken the last use of a function or an object.
   if (file.jobs.count)
-    find_needed(&file, false);
+    find_needed_globals(false);
   reschedule(&file, largest_first);
   parallel_for(file.jobs.count, is_parallel, generate_job, &file);
 

@@ -1,4 +1,9 @@
 // Classifies each eightbyte of a C value, and cuts the value into the pieces of a signature.
+//
+// Each scalar in the value gives its class to the eightbytes that it touches. Where two share one,
+// INTEGER wins over SSE, and MEMORY over all. So `struct { int a; float b; double c; }` travels in
+// one general register and one vector register. Past 16 bytes, only a single vector stays in
+// registers.
 #include "cc1/x86/abi.h"
 
 #include "cc1/front/machine.h"

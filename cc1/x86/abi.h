@@ -36,13 +36,12 @@ void add_pieces(Signature *signature, const Type *type, const Passing *passing);
 // The alignment of an argument on the stack.
 uint32_t stack_alignment(const Type *type);
 
-// The layout of a va_list, and of the area where a variadic function saves its registers.
+// The layout of a va_list.
 enum {
   VA_GENERAL_OFFSET = 0,
   VA_VECTOR_OFFSET = 4,
   VA_STACK_AREA = 8,
   VA_SAVE_AREA = 16,
   VA_LIST_SIZE = 24,
-  SAVED_GENERAL_END = 6 * 8,
-  SAVED_VECTOR_END = SAVED_GENERAL_END + 8 * 16,
+
 };

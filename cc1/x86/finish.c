@@ -1,6 +1,8 @@
 // Turns allocated code into real x86 instructions, and picks shorter ones where the flags allow.
 #include "cc1/x86/finish.h"
 
+#include "cc1/x86/frame.h"
+
 typedef enum { FLAGS_UNUSED, FLAGS_ZERO_OR_SIGN, FLAGS_ANY } FlagDemand;
 
 typedef struct {
@@ -45,7 +47,7 @@ static void untie(Finisher *finisher, MachineId id) {
     return;
   if (result == registers[SECOND]) {
     SWAP(registers[FIRST], registers[SECOND]);
-    machine->condition ^= 1; // For a cmov; the others ignore it.
+    machine->condition = negate_code(machine->condition); // For a cmov; the others ignore it.
   } else if (!try_lea(machine)) {
     registers[FIRST] = result;
     insert_before(finisher, id, machine_of(M_MOVE, MAX(machine->type, IR_I32), result, first, 0));
@@ -104,7 +106,7 @@ static bool is_redundant_comparison(const Finisher *finisher, const Machine *com
 static void expand_vector_choice(Finisher *finisher, MachineId id) {
   Machine *choice = machine_at(finisher->function, id);
   Machine skip = machine_of(M_LOCAL_JUMP, IR_VOID, 0, 0, 0);
-  skip.condition = choice->condition ^ 1;
+  skip.condition = negate_code(choice->condition);
   skip.immediate = choice->immediate = finisher->function->local_label_count++;
   Machine move =
       machine_of(M_MOVE, choice->type, choice->registers[RESULT], choice->registers[SECOND], 0);

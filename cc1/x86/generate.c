@@ -6,6 +6,8 @@
 #include "cc1/timing.h"
 #include "cc1/x86/allocate/allocate.h"
 #include "cc1/x86/finish.h"
+#include "cc1/x86/frame.h"
+#include "cc1/x86/layout.h"
 #include "cc1/x86/print/print.h"
 #include "cc1/x86/select/select.h"
 

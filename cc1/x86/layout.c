@@ -1,7 +1,7 @@
 // Puts the blocks in order, so that the likelier way out of each is to fall through.
 //
 // As in Pettis and Hansen (1990), blocks are joined into chains along the most travelled edges.
-#include "cc1/x86/finish.h"
+#include "cc1/x86/layout.h"
 
 #include "cc1/code_options.h"
 

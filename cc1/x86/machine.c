@@ -46,12 +46,15 @@ HardRegister preferred_register(RegisterSet set) {
 }
 
 const Implicit *implicit_registers(const Machine *machine) {
-#define A REGISTER_BIT(RAX)
-#define D REGISTER_BIT(RDX)
-#define STRING (REGISTER_BIT(RSI) | REGISTER_BIT(RDI) | REGISTER_BIT(RCX))
-  static const Implicit multiply = {A, A | D}, divide = {A | D, A | D}, spread_sign = {A, D},
-                        compare_exchange = {A, A}, copy_bytes = {STRING, STRING},
-                        tls_call = {0, CALLER_SAVED};
+#define ONLY REGISTER_BIT
+#define STRING (ONLY(RSI) | ONLY(RDI) | ONLY(RCX))
+  // What each reads, and what it writes.
+  static const Implicit multiply = {ONLY(RAX), ONLY(RAX) | ONLY(RDX)};
+  static const Implicit divide = {ONLY(RAX) | ONLY(RDX), ONLY(RAX) | ONLY(RDX)};
+  static const Implicit spread_sign = {ONLY(RAX), ONLY(RDX)};
+  static const Implicit compare_exchange = {ONLY(RAX), ONLY(RAX)};
+  static const Implicit copy_bytes = {STRING, STRING};
+  static const Implicit tls_call = {0, CALLER_SAVED};
   switch (machine->opcode) {
   case M_ASM:
   case M_TIED_ASM:
@@ -127,8 +130,8 @@ void remove_machine(MachineFunction *function, BlockId block, MachineId id) {
 }
 
 Register new_virtual(MachineFunction *function, IrType type) {
-  IrType stored = type < IR_I32 ? IR_I32 : type == IR_F16 ? IR_F32 : type;
-  vector_push(&function->virtuals, (VirtualRegister){.type = stored});
+
+  vector_push(&function->virtuals, (VirtualRegister){.type = register_type(type)});
   return function->virtuals.count - 1;
 }
 

@@ -62,6 +62,10 @@ typedef enum __attribute__((packed)) {
   CC_NE_OR_P,
 } ConditionCode;
 
+static inline ConditionCode negate_code(ConditionCode code) {
+  return code ^ 1;
+}
+
 extern const char condition_names[16][3];
 
 typedef enum __attribute__((packed)) {
@@ -204,6 +208,11 @@ static inline bool is_tied(const MachineFunction *function, const Machine *machi
 
 static inline bool is_copy(const Machine *machine) {
   return machine->opcode == M_MOVE && machine->registers[RESULT] && machine->registers[FIRST];
+}
+
+// Narrower integers take 32 bits, with rubbish in the upper ones.
+static inline IrType register_type(IrType type) {
+  return type < IR_I32 ? IR_I32 : type == IR_F16 ? IR_F32 : type;
 }
 
 static inline bool uses_vector_register(IrType type) {

@@ -3,8 +3,7 @@
 
 #include "common/base/arena.h"
 
-static const HardRegister argument_registers[] = {RDI, RSI, RDX, RCX, R8, R9};
-enum { VECTOR_ARGUMENT_REGISTERS = 8 };
+const HardRegister argument_registers[GENERAL_ARGUMENT_REGISTERS] = {RDI, RSI, RDX, RCX, R8, R9};
 
 static bool fits_registers(const Signature *signature, const Piece *pieces, unsigned count) {
   unsigned general = signature->general_count, vector = signature->vector_count;
@@ -13,7 +12,7 @@ static bool fits_registers(const Signature *signature, const Piece *pieces, unsi
       return false;
     *(ir_is_integer(piece->type) ? &general : &vector) += 1;
   }
-  return general <= COUNT_OF(argument_registers) && vector <= VECTOR_ARGUMENT_REGISTERS;
+  return general <= GENERAL_ARGUMENT_REGISTERS && vector <= VECTOR_ARGUMENT_REGISTERS;
 }
 
 static void place_in_register(Signature *signature, Piece *piece) {

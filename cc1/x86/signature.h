@@ -9,6 +9,18 @@
 #include "cc1/ir/types.h"
 #include "cc1/x86/registers.h"
 
+// The stack is aligned to this at each call.
+enum { STACK_ALIGN_LOG2 = 4, STACK_ALIGNMENT = 1 << STACK_ALIGN_LOG2 };
+
+enum { GENERAL_ARGUMENT_REGISTERS = 6, VECTOR_ARGUMENT_REGISTERS = 8 };
+extern const HardRegister argument_registers[GENERAL_ARGUMENT_REGISTERS];
+
+// The area where a variadic function saves those registers has the general ones first.
+enum {
+  SAVED_GENERAL_END = GENERAL_ARGUMENT_REGISTERS * 8,
+  SAVED_VECTOR_END = SAVED_GENERAL_END + VECTOR_ARGUMENT_REGISTERS * 16,
+};
+
 typedef struct {
   IrType type;
   bool joins_next; // The next piece is of the same argument: both go in registers, or neither.

@@ -152,34 +152,3 @@ const char *accept_source_text(Text *text) {
     *text = text_after(*text, 3);
   return NULL;
 }
-
-const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
-const char *with_suffix(const char *path, const char *suffix) {
-  const char *dot = strrchr(base_name(path), '.');
-  return format_string("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, suffix);
-}
-
-const char *map_path_prefix(const StringVector *maps, const char *path) {
-  for (size_t i = maps->count; i-- > 0;) {
-    const char *map = maps->items[i], *equals = strrchr(map, '=');
-    if (text_starts_with(text_of(path), text_between(map, equals)))
-      return format_string("%s%s", equals + 1, path + (equals - map));
-  }
-  return path;
-}
-
-bool is_ordinary_file(const char *path) {
-  struct stat status;
-  return !string_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool is_same_file(const char *path, const char *other_path) {
-  struct stat status, other;
-  return !string_equal(path, "-") && !string_equal(other_path, "-") &&
-         stat(other_path, &other) == 0 && S_ISREG(other.st_mode) && stat(path, &status) == 0 &&
-         status.st_dev == other.st_dev && status.st_ino == other.st_ino;
-}

@@ -49,17 +49,3 @@ void release_part(BinaryFile *file, Text part);
 // Drops a UTF-8 byte-order mark from text that a person saved. Returns null, or why the text
 // cannot be used.
 const char *accept_source_text(Text *text);
-
-// The part of a path after its last slash.
-const char *base_name(const char *path);
-
-// The path with `suffix` in place of its last part's own, such as ".c", if it has one.
-const char *with_suffix(const char *path, const char *suffix);
-
-// Each map is "OLD=NEW". The last whose OLD starts the path replaces that with its NEW.
-const char *map_path_prefix(const StringVector *maps, const char *path);
-
-bool is_ordinary_file(const char *path);
-
-// Whether both paths lead to one ordinary file.
-bool is_same_file(const char *path, const char *other_path);

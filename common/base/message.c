@@ -11,8 +11,6 @@ const char *program_name = "baton";
 int failure_status = 1;
 _Atomic unsigned error_count;
 
-enum { INTERNAL_ERROR_STATUS = 4 }; // As in GCC.
-
 // Keeps away from the arenas, since running out of memory is reported here too.
 static void print_message(const char *kind, const char *format, va_list arguments) {
   char *message;

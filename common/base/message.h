@@ -17,7 +17,8 @@ void report(const char *format, ...) PRINTF_LIKE(1);
 void report_error(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
 
-// For a bug of ours, never for bad input.
+// For a bug of ours, never for bad input. It exits as GCC does then.
+enum { INTERNAL_ERROR_STATUS = 4 };
 _Noreturn void internal_error(const char *format, ...) PRINTF_LIKE(1);
 
 void stop_if_errors(void);

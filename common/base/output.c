@@ -2,8 +2,8 @@
 #include "common/base/output.h"
 
 #include "common/base/arena.h"
-#include "common/base/input.h"
 #include "common/base/message.h"
+#include "common/base/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

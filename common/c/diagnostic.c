@@ -4,6 +4,7 @@
 #include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/names.h"
+#include "common/base/paths.h"
 #include "common/base/stream.h"
 #include "common/c/characters.h"
 

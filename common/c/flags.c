@@ -43,8 +43,8 @@ static const FlagGroup groups[] = {
     {'f', FOR_BOTH, FOR_BOTH,
      "wrapv strict-aliasing strict-overflow builtin freestanding hosted signed-char unsigned-char "
      "gnu89-inline short-enums ms-extensions permissive asm rounding-math signaling-nans fast-math "
-     "math-errno "
-     "cx-limited-range lax-vector-conversions pack-struct pack-struct=* signed-bitfields "
+     "math-errno cx-limited-range lax-vector-conversions pack-struct pack-struct=* "
+     "signed-bitfields "
      "unsigned-bitfields single-precision-constant "},
     {'f', DROPPED, FOR_BOTH, "builtin-* "},
 

@@ -33,7 +33,7 @@ static const struct {
 #undef WARNING
 };
 
-// A group's option wins over the wider groups that `contain` it.
+// A group's option wins over those of the wider groups that it is `within`.
 static const struct {
   char name[16];
   uint16_t group, within;

@@ -3,6 +3,7 @@
 
 #include "common/base/buffer.h"
 #include "common/base/input.h"
+#include "common/base/paths.h"
 
 #include <limits.h>
 #include <stdlib.h>

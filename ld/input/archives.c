@@ -7,6 +7,7 @@
 #include "ld/input/archives.h"
 
 #include "common/base/input.h"
+#include "common/base/paths.h"
 #include "ld/input/libraries.h"
 #include "ld/input/object.h"
 #include "ld/input/symbols.h"

@@ -1,4 +1,5 @@
 // The libraries that the output does not name, but that the loader will bring in for those it does.
+#include "common/base/paths.h"
 #include "common/system.h"
 #include "ld/input/libraries.h"
 #include "ld/input/search.h"

@@ -1,6 +1,7 @@
 // Finds and opens the files that the command line and scripts name.
 #include "ld/input/sources.h"
 
+#include "common/base/paths.h"
 #include "ld/input/object.h"
 
 #include <errno.h>

@@ -1,6 +1,8 @@
 // What becomes of the file that an earlier link left under the output's name.
 #include "ld/output/output.h"
 
+#include "common/base/paths.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 

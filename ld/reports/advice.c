@@ -1,6 +1,7 @@
 // Works out why a symbol is undefined, and says what to do about it. This runs only for a link that
 // has failed, so it can afford to read every symbol, and every library on the search path.
 #include "common/base/input.h"
+#include "common/base/paths.h"
 #include "ld/input/libraries.h"
 #include "ld/input/search.h"
 #include "ld/reports/reports.h"

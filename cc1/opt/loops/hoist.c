@@ -1,9 +1,18 @@
 // Moves what is the same on every turn of a loop out in front of it.
+//
+// An instruction is invariant if its operands come from outside the loop, and a load if nothing in
+// the loop may write its bytes either. Moving one can make the next invariant, so blocks are taken
+// in order and inner loops first. What can trap moves only if the first turn would have run it.
 #include "cc1/opt/loops/shape.h"
 
 #include "cc1/opt/alias.h"
 
 enum { MOST_WRITES = 48 };
+
+// How many times as often as the preheader a block must run, for hoisting from it to pay. A value
+// that has to outlive calls costs more to keep.
+#define LEAST_GAIN 1.2f
+#define LEAST_GAIN_AROUND_CALLS 4.0f
 
 typedef struct {
   IrFunction *function;
@@ -37,8 +46,7 @@ static bool is_unchanged(const Hoister *hoister, MemoryRange range) {
   return hoister->writes.count <= MOST_WRITES;
 }
 
-// Around a call, a hoisted value would need a saved register or a slot, which costs as much as
-// this.
+// Whether it is as cheap to repeat as to keep in a saved register or a slot.
 static bool is_trivial(const IrFunction *function, const Instruction *instruction) {
   Opcode opcode = instruction->opcode;
   if (opcode == IR_ADD || opcode == IR_OFFSET)
@@ -70,8 +78,8 @@ static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
 static bool hoist_from_loop(Hoister *hoister) {
   IrFunction *function = hoister->function;
   BlockId preheader = preheader_of(&hoister->forest, hoister->loop);
-  float least_frequency =
-      block_at(function, preheader)->frequency * (hoister->loop->has_call ? 4.0f : 1.2f);
+  float least_frequency = block_at(function, preheader)->frequency *
+                          (hoister->loop->has_call ? LEAST_GAIN_AROUND_CALLS : LEAST_GAIN);
   bool has_changed = false;
   survey_loop(hoister);
   vector_each (block, &hoister->loop->blocks) {

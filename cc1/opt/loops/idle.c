@@ -1,4 +1,7 @@
 // Removes loops that are sure to end, and that nothing depends on.
+//
+// The removal of dead code cannot do this, since to it every branch is needed. Cutting the back
+// edge is enough: the one turn that is left is then dead code.
 #include "cc1/opt/loops/shape.h"
 
 // A counter that steps by one meets every bound; any other must not be able to wrap around.
@@ -43,8 +46,7 @@ bool remove_idle_loops(IrFunction *function) {
         !find_exit_test(function, &forest, *loop, &test) || !is_sure_to_end(function, &test) ||
         !is_self_contained(function, &forest, *loop, uses))
       continue;
-    keep_only_successor(function, (*loop)->latch,
-                        test.exit); // The one turn that is left is dead code.
+    keep_only_successor(function, (*loop)->latch, test.exit);
     has_changed = true;
   }
   return has_changed;

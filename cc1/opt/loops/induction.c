@@ -1,5 +1,9 @@
-// Strength reduction: an address that a loop works out anew on each turn becomes a pointer that
-// just steps, and a counter that it keeps extending is made wide.
+// Strength reduction: what a loop works out anew on each turn is kept, and stepped instead.
+//
+//     for (i = 0; i < n; i++) use(a + i * 24);    becomes    for (p = a, ...; p += 24) use(p);
+//
+// In the same way, an `int` counter that is extended to 64 bits on each turn becomes a 64-bit
+// counter. That is sound because signed overflow is undefined.
 #include "cc1/opt/loops/linear.h"
 
 // Each new counter takes a register, and an addition on every turn.

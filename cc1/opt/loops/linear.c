@@ -4,7 +4,8 @@
 // arithmetic on the extended operands gives the same number.
 #include "cc1/opt/loops/linear.h"
 
-enum { DEEPEST_EXPRESSION = 8 };
+// An address scales its index by 2, 4 or 8 for free.
+enum { DEEPEST_EXPRESSION = 8, LARGEST_FREE_SHIFT = 3 };
 
 static bool is_fixed(InLoop place, Value value) {
   return is_invariant(place.function, place.forest, place.loop, value);
@@ -41,7 +42,7 @@ static unsigned cost_at_depth(InLoop place, Value value, int depth) {
   case IR_SHIFT_LEFT:
     if (!is_integer_value(place.function, operands[1], &count))
       return NOT_LINEAR;
-    return (is_narrow || count > 3) + cost_at_depth(place, operands[0], depth + 1);
+    return (is_narrow || count > LARGEST_FREE_SHIFT) + cost_at_depth(place, operands[0], depth + 1);
   case IR_ZERO_EXTEND:
   case IR_SIGN_EXTEND: {
     bool is_signed = instruction->opcode == IR_SIGN_EXTEND;

@@ -1,12 +1,9 @@
-// Puts loops in a standard shape, with their test at the bottom, and finds their counters.
+// Gives loops a preheader, and finds their counters and the test that ends them.
 #include "cc1/opt/loops/shape.h"
 
-#include "cc1/ir/ssa.h"
+#include "cc1/ir/duplicate.h"
 
-enum { LARGEST_ROTATED_HEADER = 16 };
-
-static IndexVector entries_of(const IrFunction *function, const LoopForest *forest,
-                              const Loop *loop) {
+IndexVector entries_of(const IrFunction *function, const LoopForest *forest, const Loop *loop) {
   IndexVector entries = {0};
   each_predecessor (from, function, loop->header)
     if (!loop_contains(forest, loop, *from))
@@ -14,6 +11,7 @@ static IndexVector entries_of(const IrFunction *function, const LoopForest *fore
   return entries;
 }
 
+// Leads the edges from `sources` through one new block, which gets phis of its own.
 static void gather_edges(IrFunction *function, BlockId target, const IndexVector *sources) {
   Builder builder = builder_before(function, block_at(function, sources->items[0])->last);
   BlockId gathering = continue_in_new_block(&builder, sources->items[0]);
@@ -51,10 +49,9 @@ bool find_counter(const IrFunction *function, const LoopForest *forest, const Lo
   bool is_backward = sum->opcode == IR_ADD && sum->operands[1] == phi;
   if ((sum->opcode != IR_ADD && sum->opcode != IR_OFFSET) || sum->operands[is_backward] != phi)
     return false;
-  *counter = (Counter){
-      phi,
-      operands_of(function, instruction)[predecessor_of(function, loop->header, 0) == loop->latch],
-      stepped, sum->operands[!is_backward]};
+  uint32_t entry_index = predecessor_of(function, loop->header, 0) == loop->latch ? 1 : 0;
+  Value start = *operand_at(function, phi, entry_index);
+  *counter = (Counter){phi, start, stepped, sum->operands[!is_backward]};
   return is_invariant(function, forest, loop, counter->step);
 }
 
@@ -94,41 +91,4 @@ uint32_t loop_size(const IrFunction *function, const Loop *loop) {
   vector_each (block, &loop->blocks)
     size += duplication_cost(function, *block);
   return (uint32_t)MIN(size, UINT32_MAX);
-}
-
-static bool leaves_loop(const IrFunction *function, const LoopForest *forest, const Loop *loop,
-                        BlockId block) {
-  return terminator_of(function, block)->opcode == IR_BRANCH &&
-         (!loop_contains(forest, loop, successor_of(function, block, 0)) ||
-          !loop_contains(forest, loop, successor_of(function, block, 1)));
-}
-
-static bool is_worth_rotating(const IrFunction *function, const LoopForest *forest,
-                              const Loop *loop) {
-  if (!leaves_loop(function, forest, loop, loop->header) ||
-      terminator_of(function, loop->header)->expectation)
-    return false;
-  each_predecessor (from, function, loop->header)
-    if (loop_contains(forest, loop, *from) && leaves_loop(function, forest, loop, *from))
-      return false;
-  return duplication_cost(function, loop->header) <=
-         (code_options.for_size ? 2 : LARGEST_ROTATED_HEADER);
-}
-
-// The way into the loop gets its own copy of the test, which leaves the original at the bottom: one
-// branch a turn instead of a branch and a jump, and a body that is sure to run once it is entered.
-bool rotate_loops(IrFunction *function) {
-  LoopForest forest = find_loops(function);
-  Vector(Loop *) chosen = {0};
-  vector_each (loop, &forest.loops)
-    if (is_worth_rotating(function, &forest, *loop))
-      scratch_push(&chosen, *loop);
-  Variables variables = {0};
-  vector_each (loop, &chosen) {
-    IndexVector entries = entries_of(function, &forest, *loop);
-    duplicate_block(function, &variables, (*loop)->header, &entries, 0);
-  }
-  if (chosen.count)
-    make_ssa(function, &variables);
-  return chosen.count;
 }

@@ -6,6 +6,9 @@
 // Finds the loops, after giving each a preheader: the one block that enters it, and does no more.
 LoopForest find_prepared_loops(IrFunction *function);
 
+// The predecessors of the header that are outside the loop.
+IndexVector entries_of(const IrFunction *function, const LoopForest *forest, const Loop *loop);
+
 static inline BlockId preheader_of(const LoopForest *forest, const Loop *loop) {
   return forest->dominators.nodes[loop->header].parent;
 }

@@ -4,11 +4,12 @@
 // left with no way in.
 #include "cc1/opt/loops/shape.h"
 
+#include "cc1/ir/duplicate.h"
 #include "cc1/ir/fold.h"
-#include "cc1/ir/ssa.h"
 #include "cc1/opt/alias.h"
 
-enum { MOST_TURNS = 16, LOOP_OVERHEAD = 4 };
+// The overhead is the stepping and testing, which each copy sheds.
+enum { MOST_TURNS = 16, LOOP_OVERHEAD = 4, MOST_SIMPLE_BLOCKS = 3 };
 
 // By level.
 static const uint32_t size_limits[] = {0, 0, 48, 320};
@@ -18,12 +19,13 @@ static uint32_t count_turns(const IrFunction *function, const ExitTest *test) {
   const Counter *counter = &test->counter;
   IrType type = type_of_value(function, counter->phi);
   // A pointer may run between two places in one object.
-  MemoryRange start = range_at(function, counter->start, 0, 0, (AliasTag){0});
-  MemoryRange bound = range_at(function, test->bound, 0, 0, (AliasTag){0});
+  MemoryRange start = place_of(function, counter->start);
+  MemoryRange bound = place_of(function, test->bound);
   int64_t step;
   if (!is_integer_value(function, counter->step, &step))
     return 0;
   if (start.base == bound.base && type == IR_POINTER) {
+    // Any address will do, if neither offset takes it below zero.
     start.offset += INT32_MAX;
     bound.offset += INT32_MAX;
   } else if (!is_integer_value(function, counter->start, &start.offset) ||
@@ -96,7 +98,7 @@ static uint32_t turns_to_unroll(const Peeler *peeler, const Loop *loop) {
   uint64_t size = turns ? loop_size(function, loop) : 0,
            limit = size_limits[code_options.for_size ? 0 : code_options.level];
   bool is_rare = block_at(function, loop->header)->frequency < 1;
-  if (loop->has_call || loop->blocks.count > 3 || is_rare)
+  if (loop->has_call || loop->blocks.count > MOST_SIMPLE_BLOCKS || is_rare)
     limit = MIN(limit, size + 2 * LOOP_OVERHEAD);
   return size < UINT32_MAX && (turns == 1 || turns * (size - MIN(size, LOOP_OVERHEAD)) <= limit)
              ? turns

@@ -1,7 +1,12 @@
 // Vectorises counted loops of one block whose values all have the same width.
 //
-// A vector loop goes in front of the original and does all but the last few turns. The original
-// always runs after it, from where it left off, so whatever follows the loop needs no change.
+// If every access steps by one element, then four turns (or as many as a register holds) can be
+// done at once, with each scalar operation applied to all the lanes. A sum keeps one total in each
+// lane, and those are added up afterwards.
+//
+// A vector loop goes in front of the original and does all but the last few turns. It is skipped if
+// a test at run time finds arrays too close together. The original always runs after it, from where
+// it left off, so whatever follows the loop needs no change.
 #include "cc1/opt/loops/linear.h"
 
 #include "cc1/opt/alias.h"
@@ -9,6 +14,9 @@
 
 enum { MOST_ACCESSES = 12, MOST_CHECKS = 6, LARGEST_BODY = 80, DEEPEST_EXPRESSION = 24 };
 
+enum { WANTED = 1 };
+
+// A total that each turn adds to, or otherwise combines with something.
 typedef struct {
   Value phi, combined;
   Opcode opcode;
@@ -24,7 +32,7 @@ typedef struct {
   IndexVector accesses; // In order.
   Vector(Counter) counters;
   Vector(Reduction) reductions;
-  Value *vectors; // By value. While checking, any nonzero number marks a value that is wanted.
+  Value *vectors; // By value: its lanes, or WANTED until those have been built.
   Value *first_addresses;
   Builder builder;
 } Vectorizer;
@@ -61,7 +69,7 @@ static bool has_vector_form(const Vectorizer *vectorizer, Instruction probe) {
   if (probe.opcode == IR_COMPARE && scalar(vectorizer, probe.operands[0])->type < IR_I64)
     return true;
   // The legaliser makes these of a few other vector instructions.
-  bool is_extreme = probe.opcode >= IR_SMINIMUM && probe.opcode <= IR_UMAXIMUM;
+  bool is_extreme = is_extreme_opcode(probe.opcode);
   if ((is_extreme && probe.type < IR_I64) || (probe.opcode == IR_MULTIPLY && probe.type == IR_I32))
     return true;
   probe.type = widened(vectorizer, probe.type);
@@ -73,7 +81,7 @@ static bool has_vector_form(const Vectorizer *vectorizer, Instruction probe) {
 static bool want(Vectorizer *vectorizer, Value value, int depth);
 
 static bool want_operands(Vectorizer *vectorizer, Instruction instruction, int depth) {
-  bool is_shift = instruction.opcode >= IR_SHIFT_LEFT && instruction.opcode <= IR_SSHIFT_RIGHT;
+  bool is_shift = is_shift_opcode(instruction.opcode);
   if (!want(vectorizer, instruction.operands[0], depth + 1))
     return false;
   if (instruction.operand_count == 2 &&
@@ -90,7 +98,7 @@ static bool want(Vectorizer *vectorizer, Value value, int depth) {
     return false;
   if (is_fixed(vectorizer, value) || vectorizer->vectors[value] || instruction.opcode == IR_LOAD)
     return true;
-  vectorizer->vectors[value] = 1;
+  vectorizer->vectors[value] = WANTED;
   if (instruction.opcode == IR_SELECT) {
     Instruction test = *scalar(vectorizer, instruction.operands[0]);
     return test.opcode == IR_COMPARE && want_operands(vectorizer, test, depth) &&
@@ -106,8 +114,8 @@ static bool want(Vectorizer *vectorizer, Value value, int depth) {
 static bool add_reduction(Vectorizer *vectorizer, Value phi) {
   Value combined = *phi_operand(vectorizer->function, phi, vectorizer->place.loop->latch);
   Instruction step = *scalar(vectorizer, combined);
-  bool is_associative = step.opcode == IR_ADD || (step.opcode >= IR_AND && step.opcode <= IR_XOR) ||
-                        (step.opcode >= IR_SMINIMUM && step.opcode <= IR_UMAXIMUM);
+  bool is_associative =
+      step.opcode == IR_ADD || is_bitwise_opcode(step.opcode) || is_extreme_opcode(step.opcode);
   if (!is_associative || vectorizer->uses[phi] != 1 ||
       (step.operands[0] != phi && step.operands[1] != phi))
     return false;
@@ -243,14 +251,15 @@ static Value build_lanes(Vectorizer *vectorizer, Instruction instruction, Builde
     Value mask = build_compare(builder, test.condition, left,
                                vector_of(vectorizer, test.operands[1], outside));
     for (int i = 1; i < 3; i++)
-      operands[i] = build_conversion(builder, IR_BITCAST, ir_as_integer(instruction.type),
-                                     vector_of(vectorizer, operands[i], outside));
+      operands[i] = build_bitcast(builder, ir_as_integer(instruction.type),
+                                  vector_of(vectorizer, operands[i], outside));
+    // No branch: ((a ^ b) & mask) ^ b is a where the mask is set, and b elsewhere.
     Value change = build_binary(builder, IR_AND,
                                 build_binary(builder, IR_XOR, operands[1], operands[2]), mask);
-    return build_conversion(builder, IR_BITCAST, instruction.type,
-                            build_binary(builder, IR_XOR, change, operands[2]));
+    return build_bitcast(builder, instruction.type,
+                         build_binary(builder, IR_XOR, change, operands[2]));
   }
-  bool is_shift = instruction.opcode >= IR_SHIFT_LEFT && instruction.opcode <= IR_SSHIFT_RIGHT;
+  bool is_shift = is_shift_opcode(instruction.opcode);
   for (unsigned i = 0; i < (is_shift ? 1 : instruction.operand_count); i++)
     operands[i] = vector_of(vectorizer, operands[i], outside);
   instruction.flags = 0;
@@ -316,6 +325,36 @@ static void hand_over(Vectorizer *vectorizer, BlockId join, Value turns) {
   }
 }
 
+typedef struct {
+  BlockId body, after; // The vector loop, and where it ends.
+  BlockId join;        // Where the original loop is entered, whether that has run or not.
+} VectorBlocks;
+
+// One offset in bytes, from `start` up to `end`, serves every access.
+static void build_vector_loop(Vectorizer *vectorizer, VectorBlocks blocks, Value start, Value end,
+                              Builder *outside) {
+  IrFunction *function = vectorizer->function;
+  Builder *builder = &vectorizer->builder;
+  builder->block = blocks.body;
+  Value offset = add_phi(function, blocks.body, IR_I64);
+  vector_each (reduction, &vectorizer->reductions) {
+    vectorizer->vectors[reduction->phi] = add_phi(
+        function, blocks.body, widened(vectorizer, scalar(vectorizer, reduction->phi)->type));
+    vectorizer->vectors[reduction->combined] = WANTED;
+  }
+  build_body(vectorizer, offset, outside);
+  Value next = build_with_integer(builder, IR_ADD, offset, vectorizer->vector_size);
+  build_branch(builder, build_compare(builder, IF_NOT_EQUAL, next, end), blocks.body, blocks.after,
+               EXPECT_NOTHING);
+  set_operand_list(function, offset, (Value[]){start, next}, 2);
+  vector_each (reduction, &vectorizer->reductions) {
+    Value first = first_lanes(vectorizer, reduction,
+                              *phi_operand(function, reduction->phi, blocks.join), outside);
+    set_operand_list(function, vectorizer->vectors[reduction->phi],
+                     (Value[]){first, vectorizer->vectors[reduction->combined]}, 2);
+  }
+}
+
 static void vectorize(Vectorizer *vectorizer) {
   IrFunction *function = vectorizer->function;
   Builder *builder = &vectorizer->builder;
@@ -340,24 +379,7 @@ static void vectorize(Vectorizer *vectorizer) {
   add_edge(function, preheader, join);
   Builder outside = builder_before(function, block_at(function, preheader)->last);
 
-  builder->block = body;
-  Value offset = add_phi(function, body, IR_I64);
-  vector_each (reduction, &vectorizer->reductions) {
-    vectorizer->vectors[reduction->phi] =
-        add_phi(function, body, widened(vectorizer, scalar(vectorizer, reduction->phi)->type));
-    vectorizer->vectors[reduction->combined] = 1;
-  }
-  build_body(vectorizer, offset, &outside);
-  Value next = build_with_integer(builder, IR_ADD, offset, vectorizer->vector_size);
-  build_branch(builder, build_compare(builder, IF_NOT_EQUAL, next, length), body, after,
-               EXPECT_NOTHING);
-  set_operand_list(function, offset, (Value[]){zero, next}, 2);
-  vector_each (reduction, &vectorizer->reductions) {
-    Value first =
-        first_lanes(vectorizer, reduction, *phi_operand(function, reduction->phi, join), &outside);
-    set_operand_list(function, vectorizer->vectors[reduction->phi],
-                     (Value[]){first, vectorizer->vectors[reduction->combined]}, 2);
-  }
+  build_vector_loop(vectorizer, (VectorBlocks){body, after, join}, zero, length, &outside);
 
   builder->block = after;
   build_jump(builder, join);

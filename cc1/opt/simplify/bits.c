@@ -3,17 +3,17 @@
 
 enum { DEEPEST_DEMAND = 3 };
 
-// A simpler value that agrees with `value` in the bits of `demanded`; or the value itself.
 Value with_demanded_bits(Simplifier *simplifier, Value value, uint64_t demanded) {
   for (int depth = 0; depth < DEEPEST_DEMAND; depth++) {
     const Instruction *instruction = peek(simplifier, value);
     Value left = instruction->operands[0], right = instruction->operands[1];
     Opcode opcode = instruction->opcode;
+    // In a sum, the bits below the demanded ones matter too, as they may carry.
     uint64_t ignored_if_clear =
         opcode == IR_ADD ? UINT64_MAX >> __builtin_clzll(demanded | 1) : demanded;
     int64_t mask;
     if (opcode == IR_AND && is_integer(simplifier, right, &mask) &&
-        !(demanded & ~mask & mask_of(instruction->type)))
+        !(demanded & ~mask & ir_mask(instruction->type)))
       value = left;
     else if (opcode != IR_OR && opcode != IR_XOR && opcode != IR_ADD)
       break;
@@ -37,14 +37,16 @@ static Value simplify_mask(Simplifier *simplifier, const Instruction *masking, u
     return with_constant(simplifier, IR_AND, x, mask & a);
   if ((x = with_demanded_bits(simplifier, left, mask)) != left)
     return with_constant(simplifier, IR_AND, x, mask);
+  // (x | a) & b => b, if a has all of b's bits.
   if (matches(simplifier, left, IR_OR, &x, &a) && !(mask & ~a))
     return masking->operands[1];
+  // If the mask drops the copies of the sign bit, an extension or a shift need not make them.
   if ((x = operand_if(simplifier, left, IR_SIGN_EXTEND)) &&
-      mask <= mask_of(peek(simplifier, x)->type))
+      mask <= ir_mask(peek(simplifier, x)->type))
     return with_constant(simplifier, IR_AND,
                          build_resize(&simplifier->builder, masking->type, x, false), mask);
   if (matches(simplifier, left, IR_SSHIFT_RIGHT, &x, &a) && (uint64_t)a < 64 &&
-      mask <= mask_of(masking->type) >> a && has_one_use(simplifier, left))
+      mask <= ir_mask(masking->type) >> a && has_one_use(simplifier, left))
     return with_constant(simplifier, IR_AND, with_constant(simplifier, IR_USHIFT_RIGHT, x, a),
                          mask);
   return 0;
@@ -76,6 +78,7 @@ static bool complements(Simplifier *simplifier, Value first, Value second, unsig
                       without_count_wrapping(simplifier, first, width);
 }
 
+// (x << y) | (x >> (width - y)), the way that C spells a rotation.
 static Value as_rotation(Simplifier *simplifier, const Instruction *join) {
   const Instruction *left = peek(simplifier, join->operands[0]),
                     *right = peek(simplifier, join->operands[1]);
@@ -104,11 +107,12 @@ static Value simplify_logic(Simplifier *simplifier, const Instruction *logic) {
     return opcode == IR_XOR ? constant(simplifier, logic->type, 0) : left;
   if (is_integer(simplifier, right, &b)) {
     if (opcode == IR_AND)
-      return simplify_mask(simplifier, logic, b & mask_of(logic->type));
+      return simplify_mask(simplifier, logic, b & ir_mask(logic->type));
     if (b == -1)
       return opcode == IR_OR ? right : build_unary(builder, IR_NOT, left);
     if (matches(simplifier, left, opcode, &x, &a))
       return with_constant(simplifier, opcode, x, opcode == IR_OR ? a | b : a ^ b);
+    // (x < y) ^ 1 => x >= y
     if (opcode == IR_XOR && b == 1 && first->opcode == IR_COMPARE)
       return build_compare(
           builder, negate_condition(first->condition, peek(simplifier, first->operands[0])->type),
@@ -117,15 +121,18 @@ static Value simplify_logic(Simplifier *simplifier, const Instruction *logic) {
                ? with_constant(simplifier, IR_OR, x, b)
                : 0;
   }
+  // (x & a) | (x & b) => x & (a | b), and likewise for the other two.
   if (matches(simplifier, left, IR_AND, &x, &a) && matches(simplifier, right, IR_AND, &y, &b) &&
       x == y)
     return with_constant(simplifier, IR_AND, x,
                          opcode == IR_AND  ? a & b
                          : opcode == IR_OR ? a | b
                                            : a ^ b);
+  // (x ^ y) ^ y => x
   if (opcode == IR_XOR && first->opcode == IR_XOR &&
       (first->operands[0] == right || first->operands[1] == right))
     return first->operands[first->operands[0] == right];
+  // ~x & ~y => ~(x | y), and the reverse.
   if (first->opcode == IR_NOT && second->opcode == IR_NOT && opcode != IR_XOR &&
       has_one_use(simplifier, left) && has_one_use(simplifier, right))
     return build_unary(builder, IR_NOT,
@@ -145,8 +152,9 @@ static Value join_opposite_shifts(Simplifier *simplifier, Value x, int64_t net_l
 static Value simplify_left_shift(Simplifier *simplifier, const Instruction *shift, int64_t count) {
   Value left = shift->operands[0], x;
   const Instruction *inner = peek(simplifier, left);
-  uint64_t mask = mask_of(shift->type);
+  uint64_t mask = ir_mask(shift->type);
   int64_t a;
+  // (x >> a) << b => x << (b - a) if no bits were lost, and (x >> a) << a => x & mask
   if (matches(simplifier, left, IR_SSHIFT_RIGHT, &x, &a) && inner->flags & FLAG_EXACT &&
       a <= count && a > 0)
     return with_constant(simplifier, IR_SHIFT_LEFT, x, count - a);
@@ -154,8 +162,10 @@ static Value simplify_left_shift(Simplifier *simplifier, const Instruction *shif
        matches(simplifier, left, IR_SSHIFT_RIGHT, &x, &a)) &&
       a == count && fits_int32((int64_t)(UINT64_MAX << count)))
     return with_constant(simplifier, IR_AND, x, mask << count);
+  // (x * a) << b => x * (a << b), unless an address can do the shift for free.
   if (matches(simplifier, left, IR_MULTIPLY, &x, &a) && has_one_use(simplifier, left) && count > 3)
     return with_constant(simplifier, IR_MULTIPLY, x, (uint64_t)a << count);
+  // (x + a) << b => (x << b) + (a << b)
   if (shift->type == IR_I64 && matches(simplifier, left, IR_ADD, &x, &a) &&
       fits_int32((int64_t)((uint64_t)a << count)) && has_one_use(simplifier, left))
     return with_constant(simplifier, IR_ADD, with_constant(simplifier, IR_SHIFT_LEFT, x, count),
@@ -168,12 +178,13 @@ static Value simplify_left_shift(Simplifier *simplifier, const Instruction *shif
 static Value simplify_right_shift(Simplifier *simplifier, const Instruction *shift, int64_t count) {
   Value left = shift->operands[0], x;
   unsigned width = ir_bits(shift->type), kept = width - count;
-  uint64_t mask = mask_of(shift->type);
+  uint64_t mask = ir_mask(shift->type);
   int64_t a;
   if (matches(simplifier, left, IR_SHIFT_LEFT, &x, &a) && (uint64_t)a < width) {
     if (shift->opcode == IR_USHIFT_RIGHT && (mask >> count <= UINT32_MAX) &&
         (a == count || has_one_use(simplifier, left)))
       return join_opposite_shifts(simplifier, x, a - count, mask >> count);
+    // (x << a) >> a is x if nothing overflowed, and otherwise extends the sign of its low bits.
     if (shift->opcode == IR_SSHIFT_RIGHT && a == count &&
         peek(simplifier, left)->flags & FLAG_NO_OVERFLOW)
       return x;
@@ -197,6 +208,7 @@ static Value simplify_shift(Simplifier *simplifier, const Instruction *shift) {
   if (peek(simplifier, shift->operands[1])->type != IR_I32) // So that equal shifts look alike.
     return build_flagged(&simplifier->builder, shift->opcode, shift->flags, left,
                          constant(simplifier, IR_I32, count));
+  // (x << a) << b => x << (a + b)
   if (matches(simplifier, left, shift->opcode, &x, &a) && (uint64_t)a < width) {
     if (a + count >= width && shift->opcode != IR_SSHIFT_RIGHT)
       return constant(simplifier, shift->type, 0);

@@ -1,7 +1,5 @@
-// Rules for conversions, for floats, and for the lanes of vectors.
+// Rules for conversions, and for the lanes of vectors.
 #include "cc1/opt/simplify/simplifier.h"
-
-#include "cc1/code_options.h"
 
 static Value convert(Simplifier *simplifier, Opcode opcode, IrType type, Value value) {
   return build_conversion(&simplifier->builder, opcode, type, value);
@@ -29,12 +27,12 @@ static Value simplify_truncation(Simplifier *simplifier, IrType type, Value oper
                       peek(simplifier, x)->opcode == IR_PAIR;
     return takes_high ? build_resize(builder, type, peek(simplifier, x)->operands[1], false) : 0;
   }
-  if ((x = with_demanded_bits(simplifier, operand, mask_of(type))) != operand)
+  if ((x = with_demanded_bits(simplifier, operand, ir_mask(type))) != operand)
     return convert(simplifier, IR_TRUNCATE, type, x);
   // The low bits of these depend only on the low bits of their operands.
   bool is_modular = source->opcode == IR_ADD || source->opcode == IR_SUBTRACT ||
                     (source->opcode == IR_MULTIPLY && type >= IR_I32) ||
-                    (source->opcode >= IR_AND && source->opcode <= IR_XOR);
+                    is_bitwise_opcode(source->opcode);
   if (!is_modular || !has_one_use(simplifier, operand) ||
       (!is_widened(simplifier, left, type) && !is_widened(simplifier, right, type)))
     return 0;
@@ -51,15 +49,16 @@ static Value simplify_extension(Simplifier *simplifier, const Instruction *exten
   int64_t addend;
   if (source->opcode == extension->opcode || source->opcode == IR_ZERO_EXTEND)
     return convert(simplifier, source->opcode, type, source->operands[0]);
+  // Extending what was truncated gives it back, if nothing was lost.
   if (source->opcode == IR_TRUNCATE && type <= IR_I64 &&
       peek(simplifier, source->operands[0])->type <= IR_I64) {
     Knowledge whole = knowledge_of(simplifier, source->operands[0]);
-    if (is_signed ? whole.least >= ~greatest_of(source->type) &&
-                        whole.greatest <= greatest_of(source->type)
-                  : whole.ones <= mask_of(source->type))
+    if (is_signed
+            ? whole.least >= ir_least(source->type) && whole.greatest <= ir_greatest(source->type)
+            : whole.ones <= ir_mask(source->type))
       return build_resize(&simplifier->builder, type, source->operands[0], is_signed);
     if (!is_signed && peek(simplifier, source->operands[0])->type == type && source->type < IR_I32)
-      return with_constant(simplifier, IR_AND, source->operands[0], mask_of(source->type));
+      return with_constant(simplifier, IR_AND, source->operands[0], ir_mask(source->type));
   }
   // With the constant outside, a[i + 1] and a[i] share their index.
   if (type == IR_I64 && source->type == IR_I32 &&
@@ -70,42 +69,6 @@ static Value simplify_extension(Simplifier *simplifier, const Instruction *exten
                          addend);
   return is_signed && is_not_negative(simplifier, operand)
              ? convert(simplifier, IR_ZERO_EXTEND, type, operand)
-             : 0;
-}
-
-// The float that a double was made from, or that equals it; otherwise 0.
-static Value as_float(Simplifier *simplifier, Value value) {
-  const Instruction *instruction = peek(simplifier, value);
-  if (instruction->type != IR_F64)
-    return 0;
-  if (instruction->opcode == IR_CONSTANT) {
-    Constant wide = constant_of(instruction), narrow = real_constant(IR_F32, wide.real);
-    return narrow.bits == wide.bits ? constant_value(simplifier->function, IR_F32, narrow) : 0;
-  }
-  Value source = operand_if(simplifier, value, IR_FLOAT_TO_FLOAT);
-  return peek(simplifier, source)->type == IR_F32 ? source : 0;
-}
-
-// Redoes an operation on doubles with the floats that they were made from.
-static Value with_floats(Simplifier *simplifier, Instruction operation) {
-  for (unsigned i = 0; i < operation.operand_count; i++)
-    if (!(operation.operands[i] = as_float(simplifier, operation.operands[i])))
-      return 0;
-  operation.type = operation.opcode == IR_COMPARE ? IR_I32 : IR_F32;
-  return build_instruction(&simplifier->builder, operation);
-}
-
-static Value simplify_float_conversion(Simplifier *simplifier, IrType type, Value operand) {
-  const Instruction *source = peek(simplifier, operand);
-  Value x = operand_if(simplifier, operand, IR_FLOAT_TO_FLOAT);
-  if (code_options.signaling_nans) // Each conversion must be left to make them quiet.
-    return 0;
-  if (x && peek(simplifier, x)->type < source->type)
-    return convert(simplifier, IR_FLOAT_TO_FLOAT, type, x);
-  // A double has enough bits that rounding twice does no harm to these.
-  bool is_basic = source->opcode >= IR_FADD && source->opcode <= IR_FSQUARE_ROOT;
-  return type == IR_F32 && is_basic && has_one_use(simplifier, operand)
-             ? with_floats(simplifier, *source)
              : 0;
 }
 
@@ -164,34 +127,4 @@ Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion)
   default:
     return 0;
   }
-}
-
-// Only what gives the same bits for every operand, zeros of either sign and NaNs included.
-Value simplify_float(Simplifier *simplifier, const Instruction *instruction) {
-  Builder *builder = &simplifier->builder;
-  Value left = instruction->operands[0], x;
-  Opcode opcode = instruction->opcode;
-  if (opcode == IR_COMPARE)
-    return with_floats(simplifier, *instruction);
-  if (opcode == IR_FNEGATE)
-    return operand_if(simplifier, left, IR_FNEGATE);
-  if (opcode > IR_FDIVIDE || code_options.rounding_math || code_options.signaling_nans)
-    return 0;
-  if (opcode <= IR_FSUBTRACT && (x = operand_if(simplifier, instruction->operands[1], IR_FNEGATE)))
-    return build_binary(builder, opcode == IR_FADD ? IR_FSUBTRACT : IR_FADD, left, x);
-  if (peek(simplifier, instruction->operands[1])->opcode != IR_CONSTANT)
-    return 0;
-  Constant right = constant_of(peek(simplifier, instruction->operands[1]));
-  if (opcode >= IR_FMULTIPLY ? right.real == 1 : opcode == IR_FSUBTRACT && !right.bits)
-    return left;
-  if (opcode == IR_FMULTIPLY && right.real == 2)
-    return build_binary(builder, IR_FADD, left, left);
-  bool is_power = !(right.bits << 16) && right.real != 0;
-  if (opcode != IR_FDIVIDE || !is_power)
-    return 0;
-  Constant inverse = real_constant(instruction->type, 1 / right.real);
-  return inverse.real * right.real == 1
-             ? build_binary(builder, IR_FMULTIPLY, left,
-                            constant_value(simplifier->function, instruction->type, inverse))
-             : 0;
 }

@@ -1,18 +1,20 @@
 // What is known of integers: their ranges, which bits they may have, and what branches have shown.
+//
+// Knowledge flows forward from operands to results: x & 15 is from 0 to 15, so (x & 15) < 16 always
+// holds. A branch adds facts that hold only in the blocks that it dominates: under `if (x > 0)`, x
+// / 4 is a shift.
 #include "cc1/opt/simplify/simplifier.h"
-
-#include "cc1/opt/alias.h"
 
 enum { MOST_FACTS_READ = 8, DEEPEST_CONDITION = 3 };
 
 static Knowledge anything(IrType type) {
-  return (Knowledge){~greatest_of(type), greatest_of(type), mask_of(type)};
+  return (Knowledge){ir_least(type), ir_greatest(type), ir_mask(type)};
 }
 
 // Lets the range and the bits sharpen each other.
 static Knowledge sharpened(IrType type, Knowledge known) {
-  known.ones &= mask_of(type);
-  if (known.ones <= (uint64_t)greatest_of(type)) {
+  known.ones &= ir_mask(type);
+  if (known.ones <= (uint64_t)ir_greatest(type)) {
     known.least = MAX(known.least, 0);
     known.greatest = MIN(known.greatest, (int64_t)known.ones);
   }
@@ -25,7 +27,7 @@ static Knowledge as_defined(Simplifier *simplifier, Value value) {
   const Instruction *instruction = peek(simplifier, value);
   if (instruction->opcode == IR_CONSTANT)
     return (Knowledge){instruction->integer, instruction->integer,
-                       instruction->integer & mask_of(instruction->type)};
+                       instruction->integer & ir_mask(instruction->type)};
   const ValueNotes *notes = notes_of(simplifier, value);
   return notes->is_seen ? notes->knowledge : anything(instruction->type);
 }
@@ -72,11 +74,13 @@ static Knowledge either(Knowledge a, Knowledge b) {
   return (Knowledge){MIN(a.least, b.least), MAX(a.greatest, b.greatest), a.ones | b.ones};
 }
 
+// The lowest of the bits, and all those above it, which a carry could reach.
 static uint64_t from_lowest(uint64_t ones) {
   return ones | -ones;
 }
 
-// For a result whose exact bounds are these, unless it overflows.
+// For a result whose exact bounds are these, unless it overflows. If it cannot, the instruction is
+// marked so.
 static Knowledge bounded(Instruction *instruction, Int128 least, Int128 greatest, uint64_t ones) {
   Knowledge known = anything(instruction->type);
   if (least >= known.least && greatest <= known.greatest)
@@ -181,8 +185,8 @@ static Knowledge of_phi(Simplifier *simplifier, Value phi) {
     else if (*operand != phi)
       known = either(known, as_defined(simplifier, *operand));
   }
-  each_operand (operand, simplifier->function,
-                instruction) // Steps carry from the start's bits too.
+  // Steps carry from the start's bits too.
+  each_operand (operand, simplifier->function, instruction)
     if (!notes_of(simplifier, *operand)->is_seen && peek(simplifier, *operand)->block)
       known.ones = from_lowest(known.ones);
   return known;
@@ -217,7 +221,7 @@ static Knowledge of_instruction(Simplifier *simplifier, Value value) {
       instruction->flags |= FLAG_NO_OVERFLOW;
     if (source.least < 0 && instruction->opcode == IR_ZERO_EXTEND)
       return (Knowledge){0, known.greatest, source.ones};
-    source.ones |= source.least < 0 ? ~mask_of(peek(simplifier, operands[0])->type) : 0;
+    source.ones |= source.least < 0 ? ~ir_mask(peek(simplifier, operands[0])->type) : 0;
     return source;
   default:
     return known;
@@ -255,8 +259,7 @@ static void learn_truth(Simplifier *simplifier, Value value, bool is_true, int d
     return;
   IrType type = peek(simplifier, test.operands[0])->type;
   Condition condition = is_true ? test.condition : negate_condition(test.condition, type);
-  if (equals(simplifier, test.operands[1], 0) &&
-      (condition == IF_EQUAL || condition == IF_NOT_EQUAL)) {
+  if (equals(simplifier, test.operands[1], 0) && is_equality_condition(condition)) {
     learn_truth(simplifier, test.operands[0], condition == IF_NOT_EQUAL, depth + 1);
   } else if (type <= IR_I64) {
     add_fact(simplifier, test.operands[0], condition, test.operands[1]);
@@ -299,6 +302,7 @@ Condition possible_outcomes(Simplifier *simplifier, Value left, Value right, boo
   if (left == right)
     return IF_EQUAL;
   Knowledge a = knowledge_of(simplifier, left), b = knowledge_of(simplifier, right);
+  // A range on one side of zero is a range in the unsigned order too.
   bool a_is_whole = a.least >= 0 || a.greatest < 0, b_is_whole = b.least >= 0 || b.greatest < 0;
   bool orders_agree = (a.least >= 0 && b.least >= 0) || (a.greatest < 0 && b.greatest < 0);
   Condition outcomes = IF_ORDERED;
@@ -311,7 +315,7 @@ Condition possible_outcomes(Simplifier *simplifier, Value left, Value right, boo
   if (is_unsigned && is_point)
     outcomes &= b.least == 0 ? ~IF_LESS : b.least == -1 ? ~IF_GREATER : IF_ORDERED;
   if (a.least > b.greatest || a.greatest < b.least ||
-      (is_point && b.least & mask_of(peek(simplifier, left)->type) & ~a.ones) ||
+      (is_point && b.least & ir_mask(peek(simplifier, left)->type) & ~a.ones) ||
       (is_point && !b.least && is_never_null(simplifier->function, left)))
     outcomes &= ~IF_EQUAL;
 

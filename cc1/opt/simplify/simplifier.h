@@ -3,10 +3,14 @@
 // The simplifier walks down the dominator tree, so it has seen an instruction's operands before the
 // instruction. A rule returns a simpler value for it, or 0; whatever the rule builds is simplified
 // in turn. Constants go on the right, and constant terms move outward, where addresses absorb them.
+//
+// In the rules and their comments, x, y and z are any values, a and b are constants, and => reads
+// "becomes".
 #pragma once
 
 #include "cc1/ir/dominators.h"
 #include "cc1/ir/fold.h"
+#include "cc1/opt/alias.h"
 
 // What an integer of up to 64 bits can be.
 typedef struct {
@@ -77,14 +81,6 @@ static inline Value operand_if(const Simplifier *simplifier, Value value, Opcode
   return peek(simplifier, value)->opcode == opcode ? peek(simplifier, value)->operands[0] : 0;
 }
 
-static inline uint64_t mask_of(IrType type) {
-  return UINT64_MAX >> (64 - ir_bits(type));
-}
-
-static inline int64_t greatest_of(IrType type) {
-  return (int64_t)(mask_of(type) >> 1);
-}
-
 static inline Value constant(Simplifier *simplifier, IrType type, uint64_t bits) {
   return integer_value(simplifier->function, type, (int64_t)bits);
 }
@@ -112,15 +108,27 @@ static inline bool is_not_negative(Simplifier *simplifier, Value value) {
   return knowledge_of(simplifier, value).least >= 0;
 }
 
+// ---- numbering.c ----
+
+// An earlier value that is the same; otherwise 0, and this one is remembered.
+Value find_twin(Simplifier *simplifier, Value value);
+
 // ---- The rules ----
 
 Value simplify_arithmetic(Simplifier *simplifier, const Instruction *instruction);
 Value simplify_bits(Simplifier *simplifier, const Instruction *instruction);
+
+// A simpler value that agrees with `value` in the bits of `demanded`; or the value itself.
 Value with_demanded_bits(Simplifier *simplifier, Value value, uint64_t demanded);
+
 Value simplify_comparison(Simplifier *simplifier, const Instruction *comparison);
 Value simplify_choice(Simplifier *simplifier, const Instruction *choice);
 Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion);
+Value simplify_float_conversion(Simplifier *simplifier, IrType type, Value operand);
 Value simplify_float(Simplifier *simplifier, const Instruction *instruction);
+
+// The global that a range lies in, if its contents can never change; otherwise null.
+const Global *constant_object(const IrFunction *function, MemoryRange range);
 
 // These may instead change the instruction, or delete one that has no result.
 Value simplify_access(Simplifier *simplifier, Value value);

@@ -4,66 +4,9 @@
 
 #include "cc1/opt/passes.h"
 #include "cc1/x86/intrinsics/intrinsics.h"
-#include "common/base/names.h"
 
 // No rule undoes another, so this is only a guard.
 enum { MOST_REWRITES_IN_A_ROW = 200 };
-
-// ---- Value numbering ----
-
-static bool is_numbered(const Instruction *instruction) {
-  if (instruction->opcode == IR_CALL)
-    return instruction->effects == EFFECTS_NONE && instruction->signature->result_count == 1;
-  return is_pure(instruction);
-}
-
-static uint32_t hash_computation(const IrFunction *function, const Instruction *instruction) {
-  uint64_t sum = 0; // The same in either order.
-  each_operand (operand, function, instruction)
-    sum += (uint64_t)*operand * (*operand + 0x9e3779b9);
-  return (uint32_t)hash_mix(sum, instruction->opcode | instruction->type << 8 |
-                                     instruction->condition << 16);
-}
-
-static bool is_same_computation(const IrFunction *function, const Instruction *a,
-                                const Instruction *b) {
-  if (a->opcode != b->opcode || a->type != b->type || a->condition != b->condition ||
-      count_operands(a) != count_operands(b) || (a->opcode != IR_CALL && a->integer != b->integer))
-    return false;
-  const Value *left = operands_of(function, a), *right = operands_of(function, b);
-  if (has_trait(a, TRAIT_COMMUTES) && left[0] == right[1] && left[1] == right[0])
-    return true;
-  return memcmp(left, right, count_operands(a) * sizeof(Value)) == 0;
-}
-
-static Value *table_entry(const Simplifier *simplifier, const Instruction *instruction) {
-  for (uint32_t probe = hash_computation(simplifier->function, instruction);; probe++) {
-    Value *entry = &simplifier->numbered[probe & (simplifier->numbered_capacity - 1)];
-    if (!*entry || is_same_computation(simplifier->function, peek(simplifier, *entry), instruction))
-      return entry;
-  }
-}
-
-// An earlier value that is the same; otherwise 0, and this one is remembered. An entry that does
-// not dominate this place will dominate no later one.
-static Value find_twin(Simplifier *simplifier, Value value) {
-  const Instruction *instruction = peek(simplifier, value);
-  if (simplifier->numbered_count >= simplifier->numbered_capacity * 3 / 4)
-    return 0;
-  Value *entry = table_entry(simplifier, instruction);
-  Instruction *twin = instruction_at(simplifier->function, *entry);
-  if (!*entry || *entry == value ||
-      !dominates(&simplifier->dominators, twin->block, instruction->block)) {
-    simplifier->numbered_count += !*entry;
-    *entry = value;
-    return 0;
-  }
-  if (twin->opcode != IR_CALL && twin->flags & ~instruction->flags) {
-    twin->flags &= instruction->flags;
-    notes_of(simplifier, *entry)->is_seen = false;
-  }
-  return *entry;
-}
 
 // ---- Phis ----
 
@@ -76,6 +19,7 @@ static bool are_same_phis(IrFunction *function, Value a, Value b) {
   return first->type == second->type;
 }
 
+// A phi of one value is that value, and a phi like one above it is that phi.
 static Value simplify_phi(Simplifier *simplifier, Value phi) {
   enum { MOST_COMPARED = 8 };
   const Instruction *instruction = peek(simplifier, phi);
@@ -144,7 +88,7 @@ static bool simplify_terminator(Simplifier *simplifier, Value value) {
     return false;
   Value condition = terminator->operands[0];
   Opcode tested = peek(simplifier, condition)->opcode;
-  if (tested >= IR_COMPARE && tested <= IR_UMUL_OVERFLOWS)
+  if (is_test_opcode(tested))
     return false;
   if (simplifier->tested_branch == value) // The rules turned the test into something else.
     return false;
@@ -193,7 +137,7 @@ static Value rebuild(Simplifier *simplifier, const Instruction *instruction) {
 // In a loop, `(total + x) + y` waits twice for the last turn's total, and `total + (x + y)` once.
 static Value shorten_running_total(Simplifier *simplifier, const Instruction *outer) {
   Opcode opcode = outer->opcode;
-  if (opcode != IR_ADD && (opcode < IR_AND || opcode > IR_XOR))
+  if (opcode != IR_ADD && !is_bitwise_opcode(opcode))
     return 0;
   for (unsigned side = 0; side < 2; side++) {
     const Instruction *inner = peek(simplifier, outer->operands[side]);
@@ -235,6 +179,13 @@ static Value apply_rules(Simplifier *simplifier, const Instruction *instruction)
              : simplify_arithmetic(simplifier, instruction);
 }
 
+// Whether the same operands always give the same value.
+static bool is_numbered(const Instruction *instruction) {
+  if (instruction->opcode == IR_CALL)
+    return instruction->effects == EFFECTS_NONE && instruction->signature->result_count == 1;
+  return is_pure(instruction);
+}
+
 static Value simplify_instruction(Simplifier *simplifier, Value value) {
   Instruction instruction = *peek(simplifier, value);
   Value simpler = 0;
@@ -242,7 +193,7 @@ static Value simplify_instruction(Simplifier *simplifier, Value value) {
     simpler = apply_rules(simplifier, &instruction);
   else if (instruction.opcode == IR_PHI)
     simpler = simplify_phi(simplifier, value);
-  else if (instruction.opcode >= IR_LOAD && instruction.opcode <= IR_FILL_BYTES)
+  else if (is_access_opcode(instruction.opcode))
     simpler = simplify_access(simplifier, value);
   else if (instruction.opcode == IR_CALL)
     simpler = simplify_call(simplifier, value);
@@ -274,6 +225,8 @@ static bool visit(Simplifier *simplifier, Value value) {
   return peek(simplifier, value)->block;
 }
 
+// A rule builds in front of the instruction that it replaces, so going on from the last settled one
+// visits what it built.
 static void simplify_block(Simplifier *simplifier, BlockId block) {
   const IrFunction *function = simplifier->function;
   simplifier->builder.block = block;

@@ -13,6 +13,14 @@
 // has no instruction. Moves can be added only between instructions.
 typedef uint32_t Point;
 
+static inline Point read_point(uint32_t index) {
+  return 2 * index;
+}
+
+static inline Point write_point(uint32_t index) {
+  return 2 * index + 1;
+}
+
 typedef struct {
   Point from, to; // `to` is not included.
 } Range;
@@ -82,7 +90,9 @@ typedef struct {
   bool *has_folded;    // By index: an operand has been left in its slot.
   Bundle *bundles;     // By virtual register.
 
-  // For each hard register, a bit for each point.
+  // For each hard register, a bit for each point: where anything holds it, where an instruction
+  // needs
+  // that very register, and where a range of a piece starts.
   uint64_t *busy[REGISTER_COUNT], *fixed[REGISTER_COUNT], *starts[REGISTER_COUNT];
   uint32_t *owners[REGISTER_COUNT]; // At the start of each range, its piece's number.
   RegisterSet used;
@@ -121,12 +131,26 @@ static inline bool use_reads(Use use) {
 
 // The first point after it at which the value need not be in a register.
 static inline Point use_end(Use use) {
-  return 2 * use.index + 1 + (use_writes(use) || use.is_late);
+  return write_point(use.index) + (use_writes(use) || use.is_late);
+}
+
+// No vector register outlives a call, so the points where the last is fixed show where the calls
+// are.
+static inline const uint64_t *call_points(const Allocator *allocator) {
+  return allocator->fixed[XMM15];
 }
 
 // ---- points.c: sets of points ----
 
 #define NO_POINT UINT32_MAX
+
+static inline uint32_t point_set_words(const Allocator *allocator) {
+  return read_point(allocator->index_count) / 64 + 1;
+}
+
+static inline void mark_point(uint64_t *set, Point point) {
+  set[point / 64] |= (uint64_t)1 << point % 64;
+}
 
 void mark_points(uint64_t *set, Range range, bool value);
 Point first_point(const uint64_t *set, Range range);
@@ -162,6 +186,18 @@ void split_at_gaps(Allocator *allocator, LivePiece *piece);
 bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use);
 
 void rewrite_registers(Allocator *allocator);
+
+// A step of a bundle from one place to the next.
+typedef struct {
+  Point point;
+  Bundle *bundle;
+  LivePiece *from, *to; // Null for the slot.
+} Move;
+
+typedef Vector(Move) MoveVector;
+
+// Also lists the stays of each bundle that was split, which piece_at needs.
+MoveVector find_moves(Allocator *allocator);
 
 // Null while the bundle is in its slot.
 LivePiece *piece_at(const Bundle *bundle, Point point);

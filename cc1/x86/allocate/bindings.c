@@ -25,7 +25,7 @@ void find_live_bindings(Allocator *allocator) {
   for (uint32_t index = 0; index < allocator->index_count; index++)
     for (const Machine *machine = machine_at(function, allocator->ids[index]);
          (machine = machine_at(function, machine->previous))->opcode == M_BIND;)
-      note_if_alive(allocator, machine->immediate, 2 * index);
+      note_if_alive(allocator, machine->immediate, read_point(index));
 }
 
 void place_bindings(Allocator *allocator) {

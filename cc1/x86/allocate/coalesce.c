@@ -107,6 +107,7 @@ void coalesce(Allocator *allocator) {
     for (Role role = FIRST; role <= SECOND; role++) {
       float gain = affinity(function, machine, role) * frequency_at(allocator, index);
       if (gain > 0)
+        // The lower half is inverted, so that among equal gains the earlier is tried first.
         scratch_push(&keys, weight_key(gain) | ~(2 * index + (role == SECOND)));
     }
   }

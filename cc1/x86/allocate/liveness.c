@@ -13,7 +13,7 @@ static void number_instructions(Allocator *allocator) {
   allocator->blocks = SCRATCH(BlockId, most);
   allocator->block_ranges = PER_BLOCK(Range, function->ir);
   vector_each (block, &function->order) {
-    allocator->block_ranges[*block].from = 2 * index;
+    allocator->block_ranges[*block].from = read_point(index);
     allocator->blocks[index++] = *block;
     each_machine (id, function, *block) {
       const Machine *machine = machine_at(function, id);
@@ -26,7 +26,7 @@ static void number_instructions(Allocator *allocator) {
       allocator->ids[index] = id;
       allocator->blocks[index++] = *block;
     }
-    allocator->block_ranges[*block].to = 2 * index;
+    allocator->block_ranges[*block].to = read_point(index);
   }
   allocator->index_count = index;
 }
@@ -50,7 +50,7 @@ static void note_registers(Allocator *allocator, uint32_t index, Point *written_
   const Implicit *implicit = implicit_registers(machine);
   RegisterSet writes = implicit ? implicit->writes : 0;
   each_register (hard, implicit ? implicit->reads : 0)
-    mark_points(allocator->fixed[hard], (Range){written_at[hard], 2 * index + 1}, true);
+    mark_points(allocator->fixed[hard], (Range){written_at[hard], write_point(index)}, true);
   for (Role role = RESULT; role < REGISTER_ROLES; role++) {
     Register reg = machine->registers[role];
     bool is_late = reg && role != RESULT && is_read_late(function, machine, role);
@@ -59,16 +59,17 @@ static void note_registers(Allocator *allocator, uint32_t index, Point *written_
     else if (reg && role == RESULT)
       writes |= REGISTER_BIT(reg);
     else if (reg)
-      mark_points(allocator->fixed[reg], (Range){written_at[reg], 2 * index + 1 + is_late}, true);
+      mark_points(allocator->fixed[reg], (Range){written_at[reg], write_point(index) + is_late},
+                  true);
   }
   each_register (hard, writes) {
-    written_at[hard] = 2 * index + 1;
-    allocator->fixed[hard][index / 32] |= (uint64_t)2 << index % 32 * 2;
+    written_at[hard] = write_point(index);
+    mark_point(allocator->fixed[hard], write_point(index));
   }
 }
 
 static void find_uses(Allocator *allocator) {
-  uint32_t words = allocator->index_count / 32 + 1;
+  uint32_t words = point_set_words(allocator);
   for (Register hard = RAX; hard <= XMM15; hard++)
     allocator->fixed[hard] = SCRATCH(uint64_t, words);
   // Only parameters are read before they are written, and the entry block starts at 0.
@@ -138,10 +139,10 @@ static void build_ranges(Search *search, Register reg) {
   vector_each (key, &search->listed) {
     BlockId block = (BlockId)*key;
     Range whole = search->allocator->block_ranges[block], open = {whole.from, whole.from};
-    for (; use < end && 2 * use->index < whole.to; use++) {
+    for (; use < end && read_point(use->index) < whole.to; use++) {
       if (use_writes(*use) && !use_reads(*use)) {
         add_range(&bundle->ranges, open);
-        open.from = 2 * use->index + 1;
+        open.from = write_point(use->index);
       }
       open.to = use_end(*use);
     }
@@ -169,7 +170,7 @@ bool find_live_ranges(Allocator *allocator) {
     if (allocator->blocks[first.index] == allocator->blocks[last.index] &&
         !function->virtuals.items[reg].crosses_blocks) {
       bundle->ranges = (RangeVector){SCRATCH(Range, 1), 1, 1};
-      bundle->ranges.items[0] = (Range){2 * first.index + 1, use_end(last)};
+      bundle->ranges.items[0] = (Range){write_point(first.index), use_end(last)};
     } else {
       find_live_blocks(&search, reg);
       build_ranges(&search, reg);

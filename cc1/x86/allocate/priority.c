@@ -1,7 +1,7 @@
 // The register allocator for optimised code: its queue of pieces, and how each gets its register.
 #include "cc1/x86/allocate/allocator.h"
 
-#include "cc1/x86/finish.h"
+#include "cc1/x86/frame.h"
 #include "common/base/message.h"
 
 #include <float.h>
@@ -27,6 +27,7 @@ static bool is_local(const Allocator *allocator, const LivePiece *piece) {
 // in order, which colours them best. One that found no room waits until the others have their
 // places.
 static uint32_t priority_of(const Allocator *allocator, const LivePiece *piece) {
+  // The three sorts of piece each have a band of their own, of this width.
   uint32_t most = (1 << 29) - 1;
   if (piece->has_waited)
     return MIN((uint32_t)(weight_key(piece->weight) >> 34), most);
@@ -59,7 +60,7 @@ static LivePiece *dequeue(Allocator *allocator) {
 
 static bool is_smallest(const LivePiece *piece) {
   Use use = piece->uses.items[0];
-  return piece->uses.count == 1 && piece->ranges.items[0].from >= 2 * use.index &&
+  return piece->uses.count == 1 && piece->ranges.items[0].from >= read_point(use.index) &&
          vector_last(&piece->ranges).to <= use_end(use);
 }
 
@@ -67,6 +68,7 @@ static float total_gain(const Allocator *allocator, const LivePiece *piece) {
   float gain = 0;
   vector_each (use, &piece->uses)
     gain += frequency_at(allocator, use->index) * (float)(use_reads(*use) + use_writes(*use));
+  // What can be made anew is cheap to leave out: it needs no store, and often no load.
   return piece->bundle->recipe ? gain / 3 : gain;
 }
 
@@ -90,11 +92,11 @@ LivePiece *add_piece(Allocator *allocator, Bundle *bundle, RangeVector ranges, U
 void assign_piece(Allocator *allocator, LivePiece *piece, HardRegister hard) {
   if (!allocator->owners[hard]) {
     allocator->owners[hard] = SCRATCH(uint32_t, 2 * allocator->index_count);
-    allocator->starts[hard] = SCRATCH(uint64_t, allocator->index_count / 32 + 1);
+    allocator->starts[hard] = SCRATCH(uint64_t, point_set_words(allocator));
   }
   vector_each (range, &piece->ranges) {
     mark_points(allocator->busy[hard], *range, true);
-    allocator->starts[hard][range->from / 64] |= (uint64_t)1 << range->from % 64;
+    mark_point(allocator->starts[hard], range->from);
     allocator->owners[hard][range->from] = piece->number;
   }
   piece->hard = piece->bundle->last_hard = hard;
@@ -118,10 +120,12 @@ static float calls_crossed(const Allocator *allocator, const LivePiece *piece) {
   vector_each (range, &piece->ranges) {
     for (uint32_t high = calls->count; low < high;) {
       uint32_t middle = (low + high) / 2;
-      *(2 * calls->items[middle] + 1 < range->from ? &low : &high) =
-          middle + (2 * calls->items[middle] + 1 < range->from);
+      if (write_point(calls->items[middle]) < range->from)
+        low = middle + 1;
+      else
+        high = middle;
     }
-    for (; low < calls->count && 2 * calls->items[low] + 1 < range->to; low++)
+    for (; low < calls->count && write_point(calls->items[low]) < range->to; low++)
       frequency += frequency_at(allocator, calls->items[low]);
   }
   return frequency;
@@ -141,6 +145,7 @@ typedef struct {
   float gains[REGISTER_COUNT]; // For those in the set: the moves that the choice would save.
 } Hints;
 
+// A move to or from `partner` would vanish if the piece took its register.
 static void add_hint(const Allocator *allocator, Hints *hints, Register partner, float gain) {
   HardRegister hard = is_virtual(partner) ? bundle_of(allocator, partner)->last_hard : partner;
   if (!(hints->set & REGISTER_BIT(hard)))
@@ -229,6 +234,8 @@ static bool find_victims(const Allocator *allocator, const LivePiece *piece, Har
   return true;
 }
 
+// Evicts the lightest pieces that stand in the way in any one register. Each weighs less than this
+// one, so evictions cannot go round in a circle.
 static HardRegister make_room(Allocator *allocator, const LivePiece *piece, RegisterSet allowed,
                               const Hints *hints) {
   Victims victims;

@@ -25,7 +25,7 @@ typedef struct {
   float bias;
   int8_t choice; // 1 for the register, -1 for the slot, 0 while undecided.
   bool is_pending;
-  uint32_t first_link;
+  uint32_t first_link; // See linked_part.
 } Junction;
 
 typedef struct {
@@ -78,7 +78,7 @@ static void find_parts(Network *network) {
                      (Part){{from}, frequency_at(allocator, from / 2), use, .exit_share = 0.3f});
       Part *part = &vector_last(&network->parts);
       part->range.to = MIN(range->to, allocator->block_ranges[block].to);
-      for (; use < end && 2 * use->index < part->range.to; use++)
+      for (; use < end && read_point(use->index) < part->range.to; use++)
         part->exit_share = use_writes(*use) ? 1 : part->exit_share;
       part->end_use = use;
       last_block = block;
@@ -87,6 +87,7 @@ static void find_parts(Network *network) {
     if (part->first_use < part->end_use)
       scratch_push(&network->using_parts, part - network->parts.items);
   scratch_push(&network->junctions, (Junction){0});
+  // The second round only clears the map again.
   for (int is_added = 1; is_added >= 0; is_added--)
     vector_each (part, &network->parts)
       connect_part(network, part, is_added);
@@ -112,7 +113,7 @@ static float exit_gain(const Part *part) {
   if (part->last_conflict != NO_POINT && part->last_conflict + 2 >= part->range.to)
     return FORBIDDEN;
   bool follows_use = has_uses(part) && (part->last_conflict == NO_POINT ||
-                                        part->last_conflict < 2 * part->end_use[-1].index);
+                                        part->last_conflict < read_point(part->end_use[-1].index));
   return follows_use ? part->exit_share * part->frequency : -part->frequency;
 }
 
@@ -142,23 +143,33 @@ static void apply_forces(Network *network, const uint64_t *conflicts, float pass
   }
 }
 
+// A link is 2 * (the part's index + 1), plus 1 if the junction is at its exit; 0 ends the list.
+static const Part *linked_part(const Network *network, uint32_t link) {
+  return &network->parts.items[link / 2 - 1];
+}
+
+static uint32_t next_link(const Network *network, uint32_t link) {
+  return linked_part(network, link)->next_link[link % 2];
+}
+
+static uint32_t other_junction(const Part *part, uint32_t link) {
+  return link % 2 ? part->entry : part->exit;
+}
+
 static void reconsider(Network *network, uint32_t number) {
   Junction *junctions = network->junctions.items, *junction = &junctions[number];
   float force = junction->bias;
-  for (uint32_t link = junction->first_link; link;
-       link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
-    const Part *part = &network->parts.items[link / 2 - 1];
-    force += part->frequency * (float)junctions[link % 2 ? part->entry : part->exit].choice;
+  for (uint32_t link = junction->first_link; link; link = next_link(network, link)) {
+    const Part *part = linked_part(network, link);
+    force += part->frequency * (float)junctions[other_junction(part, link)].choice;
     network->allocator->split_budget--;
   }
   int8_t choice = (int8_t)((force > 0) - (force < 0));
   if (choice == junction->choice)
     return;
   junction->choice = choice;
-  for (uint32_t link = junction->first_link; link;
-       link = network->parts.items[link / 2 - 1].next_link[link % 2]) {
-    const Part *part = &network->parts.items[link / 2 - 1];
-    uint32_t other = link % 2 ? part->entry : part->exit;
+  for (uint32_t link = junction->first_link; link; link = next_link(network, link)) {
+    uint32_t other = other_junction(linked_part(network, link), link);
     if (!junctions[other].is_pending && junctions[other].choice != choice)
       scratch_push(&network->pending, other);
     junctions[other].is_pending |= junctions[other].choice != choice;
@@ -209,14 +220,14 @@ static void add_part(const Part *part, bool enters, bool leaves, RangeVector *re
   Point end = start + 2;
   for (const Use *use = part->first_use;
        use < part->end_use && use_end(*use) <= part->first_conflict; use++)
-    end = MIN(2 * use->index + 2, part->first_conflict);
+    end = MIN(read_point(use->index + 1), part->first_conflict);
   if (enters)
     add_range(region, (Range){start, end});
   start = part->range.to - 2;
   for (const Use *use = part->end_use;
        use-- > part->first_use &&
-       (part->last_conflict == NO_POINT || 2 * use->index > part->last_conflict);)
-    start = 2 * use->index;
+       (part->last_conflict == NO_POINT || read_point(use->index) > part->last_conflict);)
+    start = read_point(use->index);
   if (leaves)
     add_range(region, (Range){start, part->range.to});
 }
@@ -269,7 +280,7 @@ static HardRegister choose_register(Network *network, RegisterSet candidates, fl
 bool split_by_region(Allocator *allocator, LivePiece *piece, RegisterSet candidates) {
   // A compact region ignores the present holders, and hopes to be busy enough to evict them.
   const float compact_passing_cost = 0.1f, compact_margin = 1.5f;
-  const uint64_t *calls = allocator->fixed[XMM15];
+  const uint64_t *calls = call_points(allocator);
   if (allocator->split_budget < 0)
     return false;
   if (!allocator->junction_numbers)

@@ -44,12 +44,6 @@ bool can_fold(const Allocator *allocator, const Bundle *bundle, Use use) {
 }
 
 typedef struct {
-  Point point;
-  Bundle *bundle;
-  LivePiece *from, *to; // Null for the slot.
-} Move;
-
-typedef struct {
   Value slot;
   Point free_from;
 } SharedSlot;
@@ -57,7 +51,7 @@ typedef struct {
 typedef struct {
   Allocator *allocator;
   MachineFunction *function;
-  Vector(Move) moves;
+  MoveVector moves;
   Vector(SharedSlot) slots;
 } Rewriter;
 
@@ -109,7 +103,7 @@ static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned 
                 : roles == 1 << FIRST && registers[SECOND] &&
                       !machine_has(machine, MACHINE_FOLDS_FIRST)) {
     SWAP(registers[FIRST], registers[SECOND]);
-    machine->condition ^= 1;
+    machine->condition = negate_code(machine->condition);
     roles ^= 1 << FIRST | 1 << SECOND;
   }
   if (machine->opcode == M_MOVE)
@@ -120,119 +114,6 @@ static void fold(Rewriter *rewriter, Machine *machine, Bundle *bundle, unsigned 
                         ? (Address){machine_at(rewriter->function, bundle->recipe)->place}
                         : slot_of(rewriter, bundle);
   set_memory(machine, is_update ? RESULT : floor_log2(roles), address);
-}
-
-// ---- Where a bundle is ----
-
-static void list_stays(Bundle *bundle) {
-  Vector(uint64_t) keys = {0};
-  Vector(Stay) stays = {0};
-  for (LivePiece *piece = bundle->pieces; piece; piece = piece->next_of_bundle)
-    for (uint32_t i = 0; piece->hard && i < piece->ranges.count; i++) {
-      scratch_push(&keys, (uint64_t)piece->ranges.items[i].from << 32 | stays.count);
-      scratch_push(&stays, (Stay){piece->ranges.items[i], piece});
-    }
-  sort_keys(keys.items, keys.count);
-  vector_each (key, &keys)
-    scratch_push(&bundle->stays, stays.items[(uint32_t)*key]);
-}
-
-LivePiece *piece_at(const Bundle *bundle, Point point) {
-  if (!bundle->is_split)
-    return bundle->pieces;
-  for (uint32_t low = 0, high = bundle->stays.count; low < high;) {
-    uint32_t middle = (low + high) / 2;
-    const Stay *stay = &bundle->stays.items[middle];
-    if (point < stay->range.from)
-      high = middle;
-    else if (point >= stay->range.to)
-      low = middle + 1;
-    else
-      return stay->piece;
-  }
-  return NULL;
-}
-
-bool is_alive(const Bundle *bundle, Point point) {
-  uint32_t at = find_range(&bundle->ranges, point);
-  return at < bundle->ranges.count && bundle->ranges.items[at].from <= point;
-}
-
-// ---- Finding the moves ----
-
-static void add_move(Rewriter *rewriter, Move move) {
-  if (move.from != move.to)
-    scratch_push(&rewriter->moves, move);
-}
-
-// At an odd point a bundle only ever goes to its slot, or is written anew.
-static void find_moves_in_blocks(Rewriter *rewriter, Bundle *bundle) {
-  const Allocator *allocator = rewriter->allocator;
-  Point previous = NO_POINT;
-  vector_each (stay, &bundle->stays)
-    for (int side = 0; side < 2; side++) {
-      Point point = side ? stay->range.to : stay->range.from;
-      bool is_inside_block = point / 2 < allocator->index_count && allocator->ids[point / 2];
-      if (point != previous && is_inside_block && (side || point % 2 == 0) &&
-          is_alive(bundle, point - 1) && is_alive(bundle, point))
-        add_move(rewriter,
-                 (Move){point, bundle, piece_at(bundle, point - 1), piece_at(bundle, point)});
-      previous = point;
-    }
-}
-
-// A move on an edge goes at the top of its target if that has no other way in, and otherwise at the
-// bottom of its source, which then has no other way out.
-static void find_moves_on_edges(Rewriter *rewriter, Bundle *bundle) {
-  const Allocator *allocator = rewriter->allocator;
-  const IrFunction *ir = rewriter->function->ir;
-  vector_each (range, &bundle->ranges)
-    for (Point point = range->from; point < range->to;
-         point = allocator->block_ranges[allocator->blocks[point / 2]].to) {
-      BlockId block = allocator->blocks[point / 2];
-      if (point != allocator->block_ranges[block].from)
-        continue;
-      LivePiece *to = piece_at(bundle, point);
-      each_predecessor (from, ir, block) {
-        Point end = allocator->block_ranges[*from].to - 1;
-        add_move(rewriter, (Move){predecessor_count(ir, block) == 1 ? point : end, bundle,
-                                  piece_at(bundle, end), to});
-      }
-    }
-}
-
-// The slot is written either after each definition, or wherever a changed value leaves its
-// register: whichever runs less often.
-static void choose_stores(Rewriter *rewriter, Bundle *bundle, uint32_t first_move) {
-  const Allocator *allocator = rewriter->allocator;
-  float at_definitions = 0, at_exits = 0;
-  vector_each (use, &bundle->uses) {
-    LivePiece *piece = use_writes(*use) ? piece_at(bundle, 2 * use->index + 1) : NULL;
-    if (piece) {
-      piece->is_dirty = true;
-      at_definitions += frequency_at(allocator, use->index);
-    }
-  }
-  Move *moves = rewriter->moves.items;
-  uint32_t end = rewriter->moves.count;
-  for (uint32_t i = first_move; i < end; i++)
-    if (moves[i].from && moves[i].to)
-      moves[i].to->is_dirty = true;
-  for (uint32_t i = first_move; i < end; i++)
-    if (!moves[i].to && moves[i].from->is_dirty)
-      at_exits += frequency_at(allocator, moves[i].point / 2);
-
-  bool stores_at_definitions = !bundle->recipe && at_definitions <= at_exits;
-  bundle->is_stored_when_defined = stores_at_definitions;
-  rewriter->moves.count = first_move;
-  for (uint32_t i = first_move; i < end; i++)
-    if (moves[i].to || (moves[i].from->is_dirty && !bundle->recipe && !stores_at_definitions))
-      moves[rewriter->moves.count++] = moves[i];
-  if (stores_at_definitions)
-    vector_each (use, &bundle->uses)
-      if (use_writes(*use) && is_alive(bundle, 2 * use->index + 2))
-        add_move(rewriter,
-                 (Move){2 * use->index + 2, bundle, piece_at(bundle, 2 * use->index + 1), NULL});
 }
 
 // ---- Adding the moves ----
@@ -256,6 +137,7 @@ static void swap_registers(Rewriter *rewriter, Point point, IrType type, HardReg
     insert_at(rewriter, point, machine_of(M_EXCHANGE, IR_I64, a, a, b));
     return;
   }
+  // Three exclusive ors swap two registers with no third.
   IrType whole = ir_vector_of(IR_F32, MAX(ir_size(type), 16));
   for (int step = 0; step < 3; step++) {
     insert_at(rewriter, point, machine_of(M_FXOR, whole, a, a, b));
@@ -344,7 +226,7 @@ static bool rewrite_instruction(Rewriter *rewriter, uint32_t index) {
     if (!is_virtual(registers[role]))
       continue;
     Bundle *bundle = bundle_of(allocator, registers[role]);
-    const LivePiece *piece = piece_at(bundle, 2 * index + (role == RESULT));
+    const LivePiece *piece = piece_at(bundle, read_point(index) + (role == RESULT));
     registers[role] = piece ? piece->hard : registers[role];
     folded_roles |= !piece << role;
     in_slot = piece ? in_slot : bundle;
@@ -358,17 +240,7 @@ static bool rewrite_instruction(Rewriter *rewriter, uint32_t index) {
 
 void rewrite_registers(Allocator *allocator) {
   MachineFunction *function = allocator->function;
-  Rewriter rewriter = {allocator, function};
-  for (Register reg = FIRST_VIRTUAL; reg < function->virtuals.count; reg++) {
-    Bundle *bundle = &allocator->bundles[reg];
-    if (!bundle->is_split)
-      continue;
-    uint32_t first_move = rewriter.moves.count;
-    list_stays(bundle);
-    find_moves_in_blocks(&rewriter, bundle);
-    find_moves_on_edges(&rewriter, bundle);
-    choose_stores(&rewriter, bundle, first_move);
-  }
+  Rewriter rewriter = {allocator, function, find_moves(allocator)};
   IndexVector unneeded = {0};
   for (uint32_t index = 0; index < allocator->index_count; index++)
     if (allocator->ids[index] && !rewrite_instruction(&rewriter, index))

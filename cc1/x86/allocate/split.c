@@ -22,8 +22,8 @@ void split_by_ranges(Allocator *allocator, const LivePiece *piece, const RangeVe
   }
   add_clipped(&ranges[1], &piece->ranges, (Range){outside, NO_POINT});
   vector_each (use, &piece->uses) {
-    uint32_t at = find_range(region, 2 * use->index);
-    bool is_inside = at < region->count && region->items[at].from <= 2 * use->index;
+    uint32_t at = find_range(region, read_point(use->index));
+    bool is_inside = at < region->count && region->items[at].from <= read_point(use->index);
     scratch_push(&uses[!is_inside], *use);
   }
   for (int side = 0; side < 2; side++)
@@ -38,7 +38,7 @@ static void add_group(Allocator *allocator, const LivePiece *piece, Use *first, 
   }
   RangeVector ranges = {0};
   add_clipped(&ranges, &piece->ranges,
-              (Range){2 * first->index + !use_reads(*first), use_end(end[-1])});
+              (Range){read_point(first->index) + !use_reads(*first), use_end(end[-1])});
   add_piece(allocator, piece->bundle, ranges, (UseVector){first, end - first, end - first});
 }
 
@@ -46,10 +46,9 @@ static bool is_other_block(const Allocator *allocator, const Use *use) {
   return allocator->blocks[use[-1].index] != allocator->blocks[use->index];
 }
 
-// No vector register outlives a call, so their points show where the calls are.
 static bool follows_call(const Allocator *allocator, const Use *use) {
-  return first_point(allocator->fixed[XMM15], (Range){2 * use[-1].index + 1, 2 * use->index}) !=
-         NO_POINT;
+  return first_point(call_points(allocator),
+                     (Range){write_point(use[-1].index), read_point(use->index)}) != NO_POINT;
 }
 
 // Cuts between blocks; failing that, at calls; failing that, at the longer gaps.
@@ -60,7 +59,7 @@ void split_at_gaps(Allocator *allocator, LivePiece *piece) {
     has_blocks |= is_other_block(allocator, use);
     has_calls |= !has_blocks && follows_call(allocator, use);
   }
-  bool has_loose_ends = piece->ranges.items[0].from < 2 * first->index ||
+  bool has_loose_ends = piece->ranges.items[0].from < read_point(first->index) ||
                         vector_last(&piece->ranges).to > use_end(end[-1]);
   uint32_t average =
       piece->uses.count > 1 ? (end[-1].index - first->index) / (piece->uses.count - 1) : 0;

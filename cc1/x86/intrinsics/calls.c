@@ -4,10 +4,6 @@
 #include "cc1/diagnostics.h"
 #include "cc1/x86/shuffles.h"
 
-static Value reinterpret(Builder *builder, IrType type, Value value) {
-  return build_conversion(builder, IR_BITCAST, type, value);
-}
-
 // ---- Immediates, which always come last ----
 
 static const IntrinsicType *immediate_of(const Intrinsic *intrinsic) {
@@ -35,7 +31,7 @@ static bool read_immediate(const IrFunction *function, const Intrinsic *intrinsi
 static Value build_pattern(Builder *builder, const Intrinsic *intrinsic, const Value *arguments,
                            unsigned control) {
   IrType type = intrinsic->result.type;
-  uint8_t lanes[64];
+  uint8_t lanes[LARGEST_VECTOR];
   for (unsigned lane = 0; lane < ir_lanes(type); lane++)
     lanes[lane] = picked_lane(intrinsic->row->detail, type, lane, control);
   return build_shuffle(builder, arguments[0], arguments[intrinsic->parameters[1].type == type],
@@ -147,11 +143,11 @@ Value build_intrinsic(Builder *builder, const Intrinsic *intrinsic, const Value 
     const IntrinsicType *parameter = &intrinsic->parameters[i];
     Value whole =
         parameter->is_mmx ? widen_mmx(builder, form, arguments[i], arguments) : arguments[i];
-    operands[i] = reinterpret(builder, parameter->type, whole);
+    operands[i] = build_bitcast(builder, parameter->type, whole);
   }
   Value result = build_operation(builder, intrinsic, operands);
   if (intrinsic->result.is_mmx)
-    return build_extract(builder, reinterpret(builder, ir_vector_of(IR_I64, 16), result), 0);
+    return build_extract(builder, build_bitcast(builder, ir_vector_of(IR_I64, 16), result), 0);
   if (form == ZMM_ZEROING)
     return apply_mask(builder, result, zero_value(builder->function, intrinsic->result.type),
                       arguments[count]);

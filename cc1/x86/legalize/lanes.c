@@ -29,7 +29,7 @@ Value join_halves(Builder *builder, Value low, Value high) {
 // place.
 static Value shuffle_one_source(Builder *builder, const Instruction *shuffle, unsigned source) {
   unsigned count = ir_lanes(shuffle->type);
-  uint8_t lanes[64];
+  uint8_t lanes[LARGEST_VECTOR];
   bool moves_any = false;
   for (unsigned lane = 0; lane < count; lane++) {
     unsigned from = shuffled_lane(builder->function, shuffle, lane);
@@ -43,7 +43,7 @@ static Value shuffle_one_source(Builder *builder, const Instruction *shuffle, un
 // Each lane stays in its place, and comes from the second vector if its bit is set.
 static Value blend(Builder *builder, Value first, Value second, uint64_t from_second) {
   IrType type = type_of_value(builder->function, first), element = ir_element(type);
-  uint8_t lanes[64], mask[64], controls[64] = {0};
+  uint8_t lanes[LARGEST_VECTOR], mask[LARGEST_VECTOR], controls[LARGEST_VECTOR] = {0};
   for (size_t lane = 0; lane < ir_lanes(type); lane++) {
     bool is_second = from_second >> lane & 1;
     lanes[lane] = controls[lane * ir_size(element)] = lane + is_second * ir_lanes(type);
@@ -60,7 +60,7 @@ static Value blend(Builder *builder, Value first, Value second, uint64_t from_se
 // The control of an instruction that takes a lane's number, counted in `unit`s, from each lane.
 static Value control_for(Builder *builder, const Instruction *shuffle, IrType unit) {
   unsigned size = ir_size(shuffle->type), lane_size = ir_size(ir_element(shuffle->type));
-  uint8_t bytes[64] = {0};
+  uint8_t bytes[LARGEST_VECTOR] = {0};
   for (unsigned byte = 0; byte < size; byte += ir_size(unit)) {
     unsigned lane = shuffled_lane(builder->function, shuffle, byte / lane_size);
     bytes[byte] = (lane * lane_size + byte % lane_size) % size / ir_size(unit);
@@ -72,7 +72,7 @@ static Value control_for(Builder *builder, const Instruction *shuffle, IrType un
 static Value shuffle_halves(Builder *builder, const Instruction *shuffle, Value vector) {
   Value low = half_of(builder, vector, 0), high = half_of(builder, vector, 1);
   unsigned count = ir_lanes(shuffle->type);
-  uint8_t lanes[64];
+  uint8_t lanes[LARGEST_VECTOR];
   for (unsigned lane = 0; lane < count; lane++)
     lanes[lane] = shuffled_lane(builder->function, shuffle, lane) % count;
   Value first = build_shuffle(builder, low, high, lanes);
@@ -205,7 +205,7 @@ static Value build_from_scalars(Builder *builder, const Value *scalars, unsigned
 
 static void rebuild_chain(IrFunction *function, const uint32_t *uses, Value last) {
   IrType type = type_of_value(function, last);
-  Value scalars[64] = {0}, start = last;
+  Value scalars[LARGEST_VECTOR] = {0}, start = last;
   unsigned count = ir_lanes(type), given = 0, variable = 0;
   for (; opcode_of(function, start) == IR_INSERT && (start == last || uses[start] == 1);
        start = instruction_at(function, start)->operands[0]) {

@@ -1,40 +1,22 @@
-// Rewrites the scalar operations that x86 lacks into those that it has, or into calls to libgcc.
+// Rewrites the operations that x86 lacks into those that it has, or into calls to libgcc.
+//
+// This file has the walk, and the rewrites for integers and memory. An expansion may use operations
+// that need expanding in turn.
 #include "cc1/x86/legalize/legalize.h"
 
 #include "cc1/code_options.h"
 #include "cc1/diagnostics.h"
-#include "cc1/ir/fold.h"
+
 #include "cc1/x86/intrinsics/intrinsics.h"
 #include "cc1/x86/select/select.h"
 
 // What an expansion returns for an instruction that has no value and is to be deleted.
 #define NO_RESULT UINT32_MAX
 
-// libgcc's names for types.
-static const char *const mode_names[] = {
-    [IR_I32] = "si", [IR_I64] = "di", [IR_I128] = "ti", [IR_F16] = "hf",
-    [IR_F32] = "sf", [IR_F64] = "df", [IR_F80] = "xf",  [IR_F128] = "tf"};
-
-static Value call_with_one(Builder *builder, const char *stem, const char *ending, IrType type,
-                           Value operand) {
-  const char *from = mode_names[type_of_value(builder->function, operand)];
-  return build_runtime_call(builder,
-                            format_string("__%s%s%s%s", stem, from, mode_names[type], ending), type,
-                            &operand, 1);
-}
-
-static Value real_value(Builder *builder, IrType type, double real) {
-  return constant_value(builder->function, type, real_constant(type, real));
-}
-
-static Value convert_float(Builder *builder, IrType type, Value operand) {
-  return build_conversion(builder, IR_FLOAT_TO_FLOAT, type, operand);
-}
-
 static Value through_memory(Builder *builder, IrType type, Value operand) {
-  Value slot = new_slot(builder->function, ir_size(type), 4);
-  build_store(builder, slot, operand, (Access){.align_log2 = 4});
-  return build_load(builder, type, slot, (Access){.align_log2 = 4});
+  Value slot = new_slot(builder->function, ir_size(type), STACK_ALIGN_LOG2);
+  build_store(builder, slot, operand, (Access){.align_log2 = STACK_ALIGN_LOG2});
+  return build_load(builder, type, slot, (Access){.align_log2 = STACK_ALIGN_LOG2});
 }
 
 // ---- Integers ----
@@ -65,6 +47,13 @@ static Value count_ones(Builder *builder, Value bits, IrType type) {
   return build_with_integer(builder, IR_USHIFT_RIGHT, bits, ir_bits(type) - 8);
 }
 
+// Makes the select or branch at the builder's place test a comparison with zero instead.
+static void test_wide_condition(Builder *builder, Value condition) {
+  Value test =
+      build_compare(builder, IF_NOT_EQUAL, condition, zero_value(builder->function, IR_I128));
+  instruction_at(builder->function, builder->before)->operands[0] = test;
+}
+
 static Value expand_wide(Builder *builder, const Instruction *instruction) {
   static const char *const helpers[IR_OPCODE_COUNT] = {
       [IR_SDIVIDE] = "__divti3",      [IR_UDIVIDE] = "__udivti3",
@@ -77,7 +66,7 @@ static Value expand_wide(Builder *builder, const Instruction *instruction) {
     Value low = build_conversion(builder, opcode, IR_I64, operands[0]);
     return low == operands[0] ? 0 : build_conversion(builder, opcode, IR_I128, low);
   }
-  if (opcode >= IR_SHIFT_LEFT && opcode <= IR_SSHIFT_RIGHT) {
+  if (is_shift_opcode(opcode)) {
     operands[1] = build_resize(builder, IR_I32, operands[1], false);
     if (opcode_of(builder->function, operands[1]) == IR_CONSTANT)
       return 0;
@@ -85,139 +74,23 @@ static Value expand_wide(Builder *builder, const Instruction *instruction) {
   return helpers[opcode] ? build_runtime_call(builder, helpers[opcode], IR_I128, operands, 2) : 0;
 }
 
-// ---- Conversions ----
-
-// Above 2^63: halve it, keeping the lost bit for the rounding, and double the result.
-static Value float_from_u64(Builder *builder, IrType type, Value bits) {
-  Value is_large = build_compare(builder, IF_LESS, bits, zero_value(builder->function, IR_I64));
-  if (type == IR_F80) {
-    Value bias = build_select(builder, is_large, real_value(builder, type, 0x1p64),
-                              real_value(builder, type, 0));
-    return build_binary(builder, IR_FADD, build_conversion(builder, IR_SIGNED_TO_FLOAT, type, bits),
-                        bias);
-  }
-  Value half = build_with_integer(builder, IR_USHIFT_RIGHT, bits, 1);
-  half = build_binary(builder, IR_OR, half, build_with_integer(builder, IR_AND, bits, 1));
-  Value real = build_conversion(builder, IR_SIGNED_TO_FLOAT, type,
-                                build_select(builder, is_large, half, bits));
-  return build_select(builder, is_large, build_binary(builder, IR_FADD, real, real), real);
-}
-
-static Value expand_to_float(Builder *builder, const Instruction *conversion, IrType from) {
-  IrType type = conversion->type;
-  Value operand = conversion->operands[0];
-  bool is_signed = conversion->opcode == IR_SIGNED_TO_FLOAT;
-  if (type == IR_F16) // Whatever would round in between is too large for it anyway.
-    return convert_float(builder, type,
-                         build_conversion(builder, conversion->opcode, IR_F32, operand));
-  if (from < IR_I32 || (from == IR_I32 && (!is_signed || type == IR_F80))) {
-    Value wider = build_resize(builder, from < IR_I32 ? IR_I32 : IR_I64, operand, is_signed);
-    return build_conversion(builder, IR_SIGNED_TO_FLOAT, type, wider);
-  }
-  if (from == IR_I128 || type == IR_F128)
-    return call_with_one(builder, is_signed ? "float" : "floatun", "", type, operand);
-  return is_signed ? 0 : float_from_u64(builder, type, operand);
-}
-
-static Value u64_from_float(Builder *builder, IrType from, Value real) {
-  Value limit = real_value(builder, from, 0x1p63);
-  Value is_large = build_compare(builder, IF_GREATER_OR_EQUAL, real, limit);
-  Value bias = build_select(builder, is_large, limit, real_value(builder, from, 0));
-  Value low = build_conversion(builder, IR_FLOAT_TO_SIGNED, IR_I64,
-                               build_binary(builder, IR_FSUBTRACT, real, bias));
-  Value top = build_with_integer(builder, IR_SHIFT_LEFT,
-                                 build_resize(builder, IR_I64, is_large, false), 63);
-  return build_binary(builder, IR_XOR, low, top);
-}
-
-static Value expand_to_integer(Builder *builder, const Instruction *conversion, IrType from) {
-  IrType type = conversion->type;
-  Value operand = conversion->operands[0];
-  bool is_signed = conversion->opcode == IR_FLOAT_TO_SIGNED;
-  if (from == IR_F16)
-    return build_conversion(builder, conversion->opcode, type,
-                            convert_float(builder, IR_F32, operand));
-  if (type < IR_I32 || (type == IR_I32 && (!is_signed || from == IR_F80))) {
-    Value wider =
-        build_conversion(builder, IR_FLOAT_TO_SIGNED, type < IR_I32 ? IR_I32 : IR_I64, operand);
-    return build_resize(builder, type, wider, false);
-  }
-  if (type == IR_I128 || from == IR_F128)
-    return call_with_one(builder, is_signed ? "fix" : "fixuns", "", type, operand);
-  return is_signed ? 0 : u64_from_float(builder, from, operand);
-}
-
-static Value expand_between_floats(Builder *builder, IrType type, IrType from, Value operand) {
-  if (from == IR_F16 && type != IR_F32)
-    return convert_float(builder, type, convert_float(builder, IR_F32, operand));
-  if (MIN(type, from) != IR_F16 && MAX(type, from) != IR_F128)
-    return 0;
-  return call_with_one(builder, type > from ? "extend" : "trunc", "2", type, operand);
-}
-
-// ---- Floats that the processor does not compute with ----
-
-static Value expand_half(Builder *builder, const Instruction *instruction) {
-  Instruction widened = *instruction;
-  for (unsigned i = 0; i < instruction->operand_count; i++)
-    widened.operands[i] = convert_float(builder, IR_F32, instruction->operands[i]);
-  if (instruction->opcode == IR_COMPARE)
-    return build_instruction(builder, widened);
-  widened.type = IR_F32;
-  return convert_float(builder, IR_F16, build_instruction(builder, widened));
-}
-
-// __letf2 gives a number to compare with zero, positive if unordered; __getf2 a negative one then.
-static Value compare_quads(Builder *builder, Condition condition, const Value *operands) {
-  Value zero = zero_value(builder->function, IR_I32);
-  Condition ordered = condition & IF_ORDERED;
-  bool if_unordered = condition & IF_UNORDERED;
-  if (ordered == IF_ORDERED || !ordered)
-    return build_compare(builder, if_unordered ? IF_NOT_EQUAL : IF_EQUAL,
-                         build_runtime_call(builder, "__unordtf2", IR_I32, operands, 2), zero);
-  if (condition == IF_NOT_EQUAL || condition == (IF_EQUAL | IF_UNORDERED)) {
-    Value less = compare_quads(builder, IF_LESS, operands);
-    Value differs =
-        build_binary(builder, IR_OR, less, compare_quads(builder, IF_GREATER, operands));
-    return build_with_integer(builder, IR_XOR, differs, if_unordered);
-  }
-  bool is_equality = ordered == IF_EQUAL || ordered == IF_NOT_EQUAL;
-  const char *name = is_equality                                    ? "__eqtf2"
-                     : (bool)(ordered & IF_GREATER) == if_unordered ? "__letf2"
-                                                                    : "__getf2";
-  return build_compare(builder, ordered, build_runtime_call(builder, name, IR_I32, operands, 2),
-                       zero);
-}
-
-static Value expand_float_arithmetic(Builder *builder, const Instruction *instruction,
-                                     IrType type) {
-  static const char *const helpers[] = {"__addtf3", "__subtf3", "__multf3", "__divtf3"};
-  if (type == IR_F16)
-    return expand_half(builder, instruction);
-  if (type == IR_F128 && instruction->opcode == IR_COMPARE)
-    return compare_quads(builder, instruction->condition, instruction->operands);
-  if (type == IR_F128 && instruction->opcode <= IR_FDIVIDE)
-    return build_runtime_call(builder, helpers[instruction->opcode - IR_FADD], type,
-                              instruction->operands, 2);
-  return 0;
-}
-
 // ---- Memory ----
 
+// A _Float16 moves as an integer. A sequential store is an exchange, which only integers have, or
+// else a store and a fence.
 static Value expand_access(Builder *builder, const Instruction *access) {
   Instruction changed = *access;
   if (access->opcode == IR_LOAD) {
     changed.type = IR_I16;
     return access->type == IR_F16
-               ? build_conversion(builder, IR_BITCAST, IR_F16, build_instruction(builder, changed))
+               ? build_bitcast(builder, IR_F16, build_instruction(builder, changed))
                : 0;
   }
   IrType type = type_of_value(builder->function, access->operands[1]);
   if (type != IR_F16 && (access->order != ORDER_SEQUENTIAL || type <= IR_I64))
     return 0;
   if (ir_size(type) <= 8) {
-    changed.operands[1] =
-        build_conversion(builder, IR_BITCAST, ir_as_integer(type), access->operands[1]);
+    changed.operands[1] = build_bitcast(builder, ir_as_integer(type), access->operands[1]);
     build_instruction(builder, changed);
   } else {
     changed.order = ORDER_ACQUIRE_RELEASE;
@@ -244,11 +117,11 @@ static Value expand_bytes(Builder *builder, const Instruction *instruction) {
 
 // The selector keeps the stack aligned to 16 bytes; anything more is found inside a larger block.
 static Value expand_alloca(Builder *builder, const Instruction *alloca) {
-  if (alloca->align_log2 <= 4)
+  if (alloca->align_log2 <= STACK_ALIGN_LOG2)
     return 0;
   int64_t slack = ((int64_t)1 << alloca->align_log2) - 1;
-  Value block =
-      build_alloca(builder, build_with_integer(builder, IR_ADD, alloca->operands[0], slack), 4);
+  Value block = build_alloca(
+      builder, build_with_integer(builder, IR_ADD, alloca->operands[0], slack), STACK_ALIGN_LOG2);
   return build_with_integer(builder, IR_AND, build_with_integer(builder, IR_ADD, block, slack),
                             ~slack);
 }
@@ -280,10 +153,8 @@ static Value expand(Builder *builder, Instruction *instruction) {
     return expand_float_arithmetic(builder, instruction, from);
   case IR_SELECT:
   case IR_BRANCH:
-    if (from == IR_I128) {
-      Value test = build_compare(builder, IF_NOT_EQUAL, operand, zero_value(function, from));
-      instruction_at(function, builder->before)->operands[0] = test;
-    }
+    if (from == IR_I128)
+      test_wide_condition(builder, operand);
     return 0;
   case IR_SIGNED_TO_FLOAT:
   case IR_UNSIGNED_TO_FLOAT:
@@ -326,15 +197,15 @@ static bool may_need_expanding(const IrFunction *function) {
   for (size_t i = 0; i < COUNT_OF(rare); i++)
     if (function->has_opcode[rare[i]])
       return true;
-  return function->scalar_types >> IR_I128 || function->signature->is_variadic;
+  return function->used_types >= type_bit(IR_I128) || function->signature->is_variadic;
 }
 
-// `types` has a bit for each, as in the function's `scalar_types`.
+// `types` has a bit for each, as in the function's `used_types`.
 static void refuse_types(const IrFunction *function, unsigned types, const char *what) {
-  if (!(function->scalar_types & types))
+  if (!(function->used_types & types))
     return;
   vector_each (instruction, &function->instructions)
-    if (instruction->block && types >> MIN(instruction->type, 15) & 1) {
+    if (instruction->block && types & type_bit(instruction->type)) {
       unsupported_at(instruction->position, "%s", what);
       return;
     }
@@ -342,10 +213,12 @@ static void refuse_types(const IrFunction *function, unsigned types, const char 
 
 static void refuse_missing_registers(const IrFunction *function) {
   if (!has_feature(function->features, FEATURE_SSE2))
-    refuse_types(function, 1 << IR_F16 | 1 << IR_F32 | 1 << IR_F64 | 1 << IR_F128 | 1 << 15,
+    refuse_types(function,
+                 type_bit(IR_F16) | type_bit(IR_F32) | type_bit(IR_F64) | type_bit(IR_F128) |
+                     type_bit(IR_VECTOR_16),
                  "floating point or vectors with SSE2 disabled");
   if (!code_options.has_x87)
-    refuse_types(function, 1 << IR_F80, "long double with the x87 disabled");
+    refuse_types(function, type_bit(IR_F80), "long double with the x87 disabled");
 }
 
 bool legalize(IrFunction *function) {

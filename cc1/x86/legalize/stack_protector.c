@@ -11,8 +11,8 @@ static bool is_at_risk(const IrFunction *function, const Instruction *user, cons
   const Slot *slot = slot_at(function, *operand);
   if (code_options.stack_guard == GUARD_BUFFERS)
     return slot->is_character_array && slot->size >= SMALLEST_GUARDED_BUFFER;
-  bool is_only_accessed = user->opcode >= IR_LOAD && user->opcode <= IR_FILL_BYTES &&
-                          (user->opcode != IR_STORE || operand == user->operands);
+  bool is_only_accessed =
+      is_access_opcode(user->opcode) && (user->opcode != IR_STORE || operand == user->operands);
   return slot->is_array || !is_only_accessed;
 }
 

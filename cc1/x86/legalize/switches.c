@@ -1,10 +1,19 @@
-// Turns each switch into a binary search over clusters of cases. A cluster is a jump table, a test
-// of one bit in a mask, or a single range.
+// Turns each switch into a binary search over clusters of cases. A cluster is one of these:
+//
+// - A jump table, where cases are many and close together.
+// - A test of one bit in a mask, where they span at most 64 values and have at most two targets.
+// - A single range, tested by comparing.
 #include "cc1/x86/legalize/legalize.h"
 
 #include "cc1/code_options.h"
 
-enum { FEWEST_TABLE_CASES = 5, MOST_ENTRIES_PER_CASE = 10, MOST_MASKS = 2, LONGEST_CHAIN = 3 };
+enum {
+  FEWEST_TABLE_CASES = 5,
+  FEWEST_MASK_CASES = 3,
+  MOST_ENTRIES_PER_CASE = 10,
+  MOST_MASKS = 2,
+  LONGEST_CHAIN = 3
+};
 
 typedef enum { CLUSTER_RANGE, CLUSTER_TABLE, CLUSTER_MASKS } ClusterKind;
 
@@ -53,7 +62,7 @@ static const SwitchCase *masks_end(const SwitchCase *first, const SwitchCase *en
 static Cluster next_cluster(const SwitchCase *first, const SwitchCase *end) {
   const SwitchCase *table = code_options.makes_jump_tables ? table_end(first, end) : first;
   const SwitchCase *masks = code_options.level ? masks_end(first, end) : first;
-  if (masks - first >= 3 && (masks >= table || table - first < FEWEST_TABLE_CASES))
+  if (masks - first >= FEWEST_MASK_CASES && (masks >= table || table - first < FEWEST_TABLE_CASES))
     return (Cluster){CLUSTER_MASKS, first, masks};
   if (table - first >= FEWEST_TABLE_CASES)
     return (Cluster){CLUSTER_TABLE, first, table};
@@ -77,7 +86,7 @@ static void leave_if(Lowering *lowering, Value condition, BlockId target, Expect
 // The value less `least`, as an IR_I64. Values outside the cluster go to `otherwise`.
 static Value checked_index(Lowering *lowering, Bounds cluster, Bounds known, BlockId otherwise) {
   Value index = build_with_integer(&lowering->builder, IR_ADD, lowering->value,
-                                   (int64_t) - (uint64_t)cluster.least);
+                                   (int64_t)(0 - (uint64_t)cluster.least));
   bool is_covered = (known.least >= cluster.least && known.greatest <= cluster.greatest) ||
                     (lowering->has_no_default && otherwise == lowering->targets[0]);
   if (!is_covered)
@@ -198,14 +207,13 @@ static void lower_clusters(Lowering *lowering, const Cluster *clusters, uint32_t
 
 static Bounds bounds_of(const IrFunction *function, Value value) {
   const Instruction *instruction = instruction_at(function, value);
-  int64_t greatest = INT64_MAX >> (64 - ir_bits(instruction->type)), mask;
+  int64_t mask;
   if (instruction->opcode == IR_ZERO_EXTEND)
-    return (Bounds){0,
-                    ((int64_t)1 << ir_bits(type_of_value(function, instruction->operands[0]))) - 1};
+    return (Bounds){0, (int64_t)ir_mask(type_of_value(function, instruction->operands[0]))};
   if (instruction->opcode == IR_AND &&
       is_integer_value(function, instruction->operands[1], &mask) && mask >= 0)
     return (Bounds){0, mask};
-  return (Bounds){~greatest, greatest};
+  return (Bounds){ir_least(instruction->type), ir_greatest(instruction->type)};
 }
 
 static void lower_switch(IrFunction *function, BlockId block) {

@@ -25,12 +25,12 @@ static Access lane_access(IrType type, unsigned lane) {
 }
 
 static Value new_vector_slot(Builder *builder, IrType type) {
-  return new_slot(builder->function, ir_size(type), 4);
+  return new_slot(builder->function, ir_size(type), STACK_ALIGN_LOG2);
 }
 
 static Value stored_in_slot(Builder *builder, Value vector) {
   Value slot = new_vector_slot(builder, type_of_value(builder->function, vector));
-  build_store(builder, slot, vector, (Access){.align_log2 = 4});
+  build_store(builder, slot, vector, (Access){.align_log2 = STACK_ALIGN_LOG2});
   return slot;
 }
 
@@ -71,7 +71,7 @@ static Value lane_by_lane(Builder *builder, const Instruction *instruction) {
   for (unsigned lane = 0; lane < ir_lanes(instruction->type); lane++)
     build_store(builder, result, compute_lane(builder, instruction, slots, lane),
                 lane_access(instruction->type, lane));
-  return build_load(builder, instruction->type, result, (Access){.align_log2 = 4});
+  return build_load(builder, instruction->type, result, (Access){.align_log2 = STACK_ALIGN_LOG2});
 }
 
 static Value through_memory(Builder *builder, const Instruction *instruction) {
@@ -85,7 +85,7 @@ static Value through_memory(Builder *builder, const Instruction *instruction) {
   case IR_INSERT: {
     Value slot = stored_in_slot(builder, operand);
     build_store(builder, slot, instruction->operands[1], lane_access(type, instruction->index));
-    return build_load(builder, type, slot, (Access){.align_log2 = 4});
+    return build_load(builder, type, slot, (Access){.align_log2 = STACK_ALIGN_LOG2});
   }
   default:
     return lane_by_lane(builder, instruction);

@@ -11,7 +11,7 @@ static inline bool may_build_with(const Builder *builder, Feature feature) {
 // The same bytes, as lanes of another type.
 static inline Value as_lanes(Builder *builder, IrType element, Value vector) {
   unsigned size = ir_size(type_of_value(builder->function, vector));
-  return build_conversion(builder, IR_BITCAST, ir_vector_of(element, size), vector);
+  return build_bitcast(builder, ir_vector_of(element, size), vector);
 }
 
 // ---- vectors.c ----

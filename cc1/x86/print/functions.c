@@ -1,13 +1,15 @@
 // Writes a function: its blocks, the jumps between them, and its constants and tables.
 #include "cc1/opt/passes.h"
-#include "cc1/x86/finish.h"
+#include "cc1/x86/frame.h"
+#include "cc1/x86/layout.h"
 #include "cc1/x86/print/printer.h"
 
 // These jumps are for the block's last instruction.
 static void put_jump(Printer *printer, BlockId from, const char *condition, BlockId target) {
   annotate(printer, machine_at(printer->function, printer->function->blocks[from].last));
   char *to = stpcpy(WRITE(buffer_reserve(printer->out, LONGEST_INSTRUCTION), "\tj"), condition);
-  buffer_commit(printer->out, WRITE(write_label(printer, WRITE(to, "\t"), 0, target), "\n"));
+  buffer_commit(printer->out,
+                WRITE(write_label(printer, WRITE(to, "\t"), LABEL_BLOCK, target), "\n"));
 }
 
 static void go_to(Printer *printer, BlockId from, BlockId target, BlockId next) {
@@ -33,7 +35,7 @@ static void print_branch(Printer *printer, BlockId block, ConditionCode code, Bl
                            block_at(ir, successor_of(ir, block, 0))->frequency;
   if (taken == next || (other != next && other_is_likelier)) {
     SWAP(taken, other);
-    code ^= 1;
+    code = negate_code(code);
   }
   if (code >= CC_E_AND_NP) {
     put_jump(printer, block, "p", code == CC_E_AND_NP ? other : taken);
@@ -63,10 +65,8 @@ static void print_block(Printer *printer, BlockId block, BlockId next) {
   const MachineFunction *function = printer->function;
   if (function->blocks[block].align_log2)
     put_string(printer->out, "\t.p2align 4,,10\n\t.p2align 3\n");
-  if (function->blocks[block].is_jumped_to) {
-    put_label(printer, 0, block);
-    put_string(printer->out, ":\n");
-  }
+  if (function->blocks[block].is_jumped_to)
+    define_label(printer, LABEL_BLOCK, block);
   if (printer->annotator)
     annotate_block(printer->annotator, block);
   each_machine (id, function, block) {
@@ -107,7 +107,7 @@ static void print_label_addresses(Printer *printer) {
             function->blocks[block].forwarded_to ? function->blocks[block].forwarded_to : block;
   for (const Global *label = owner->next_label; label; label = label->next_label) {
     put_format(printer->out, "\t.set\t%.*s,", TEXT_ARGUMENTS(label->name));
-    put_label(printer, label->number ? 0 : 'E', label->number);
+    put_label(printer, label->number ? LABEL_BLOCK : LABEL_END, label->number);
     put_char(printer->out, '\n');
   }
 }
@@ -118,12 +118,13 @@ static void print_table(Printer *printer, BlockId block) {
   put_section(printer->out, &(Global){.name = owner->name}, ".rodata", "a",
               code_options.function_sections);
   put_alignment(printer->out, 2);
-  put_label(printer, 'T', block);
-  put_string(printer->out, ":\n");
+  define_label(printer, LABEL_TABLE, block);
   for (uint32_t i = 0; i < table->count; i++) {
     char *to = WRITE(buffer_reserve(printer->out, LONGEST_INSTRUCTION), "\t.long\t");
-    to = write_label(printer, to, 0, final_target(printer->function, block, table->successors[i]));
-    buffer_commit(printer->out, WRITE(write_label(printer, WRITE(to, "-"), 'T', block), "\n"));
+    to = write_label(printer, to, LABEL_BLOCK,
+                     final_target(printer->function, block, table->successors[i]));
+    buffer_commit(printer->out,
+                  WRITE(write_label(printer, WRITE(to, "-"), LABEL_TABLE, block), "\n"));
   }
 }
 
@@ -142,8 +143,7 @@ static void print_constants(Printer *printer) {
       put_alignment(printer->out, floor_log2(size));
       section_size = size;
     }
-    put_label(printer, 'K', *value);
-    put_string(printer->out, ":\n");
+    define_label(printer, LABEL_CONSTANT, *value);
     put_data(printer->out, constant_bytes(instruction_at(ir, *value)), size, 4);
   }
 }
@@ -187,10 +187,8 @@ void print_function(const MachineFunction *function, Buffer *out) {
     print_landing_pad(&printer);
   if (printer.annotator)
     finish_annotating(printer.annotator);
-  if (global->next_label) {
-    put_label(&printer, 'E', 0);
-    put_string(out, ":\n");
-  }
+  if (global->next_label)
+    define_label(&printer, LABEL_END, 0);
   put_string(out, describes_frames() ? "\t.cfi_endproc\n\t.size\t" : "\t.size\t");
   put_text(out, global->name);
   put_string(out, ", .-");

@@ -4,6 +4,9 @@
 
 #include <ctype.h>
 
+// "%=" must give each statement in the file a number of its own.
+enum { NUMBERS_PER_FUNCTION = 100000 };
+
 typedef struct {
   Printer *printer;
   const Machine *machine;
@@ -64,8 +67,8 @@ static void put_operand(const Template *template, uint32_t index, char modifier)
       location.address.index = registers[INDEX];
     }
     location.address.place.offset += modifier == 'H' ? 8 : 0;
-    to =
-        write_address(template->printer, to, location.address, operand->type == IR_F80 ? 10 : size);
+    to = write_address(template->printer, to, location.address,
+                       operand->type == IR_F80 ? X87_STORED_SIZE : size);
   } else {
     Register hard = location.kind == ASM_IN_ROLE ? registers[location.role] : location.address.base;
     to = write_register_operand(template, to, hard, MAX(size, 1),
@@ -76,7 +79,7 @@ static void put_operand(const Template *template, uint32_t index, char modifier)
 
 // Label 0 is the end of the statement, and the others lead to its `goto` labels.
 static void put_asm_label(const Template *template, uint32_t label) {
-  put_label(template->printer, 'A', template->number);
+  put_label(template->printer, LABEL_ASM, template->number);
   put_char(template->printer->out, '_');
   put_unsigned(template->printer->out, label);
 }
@@ -90,7 +93,7 @@ static const char *put_escape(const Template *template, const char *at, const ch
   }
   if (at < end && *at == '=') {
     put_unsigned(template->printer->out,
-                 (uint64_t) template->printer->function->ir->global->number * 100000 +
+                 (uint64_t) template->printer->function->ir->global->number * NUMBERS_PER_FUNCTION +
                      template->number);
     return at + 1;
   }

@@ -114,12 +114,12 @@ static Machine as_exclusive_or(Register reg) {
 static char *write_instruction(Printer *printer, char *to, const Machine *machine) {
   switch (machine->opcode) {
   case M_LOCAL_LABEL:
-    return WRITE(write_label(printer, to, 'S', machine->immediate), ":");
+    return WRITE(write_label(printer, to, LABEL_IN_BLOCK, machine->immediate), ":");
   case M_LOCAL_JUMP:
     to = stpcpy(WRITE(to, "\tj"), condition_names[machine->condition]);
-    return write_label(printer, WRITE(to, "\t"), 'S', machine->immediate);
+    return write_label(printer, WRITE(to, "\t"), LABEL_IN_BLOCK, machine->immediate);
   case M_JUMP_TO_LOCAL:
-    return write_label(printer, WRITE(to, "\tjmp\t"), 'S', machine->immediate);
+    return write_label(printer, WRITE(to, "\tjmp\t"), LABEL_IN_BLOCK, machine->immediate);
   case M_TLS_CALL:
     return write_tls_call(to, machine->place.global);
   case M_CALL:

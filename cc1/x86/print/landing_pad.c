@@ -8,30 +8,25 @@
 
 #include <stddef.h>
 
-// The labels of kind 'U'. The ends of the calls follow these.
+// The labels of the kind LABEL_UNWINDING. The ends of the calls follow these.
 enum { FUNCTION_START, LANDING_PAD, TABLE, ROWS_START, ROWS_END, FIRST_CALL };
 
 #define PERSONALITY "DW.ref.__gcc_personality_v0"
 
 static _Atomic bool needs_personality;
 
-static void define_label(const Printer *printer, char kind, uint32_t number) {
-  put_label(printer, kind, number);
-  put_string(printer->out, ":\n");
-}
-
 void start_landing_pad(Printer *printer) {
   needs_personality = true;
   put_format(printer->out, "\t.cfi_personality %#x," PERSONALITY "\n\t.cfi_lsda %#x,",
              DW_EH_PE_indirect | DW_EH_PE_pcrel | DW_EH_PE_sdata4,
              DW_EH_PE_pcrel | DW_EH_PE_sdata4);
-  put_label(printer, 'U', TABLE);
+  put_label(printer, LABEL_UNWINDING, TABLE);
   put_char(printer->out, '\n');
-  define_label(printer, 'U', FUNCTION_START);
+  define_label(printer, LABEL_UNWINDING, FUNCTION_START);
 }
 
 void mark_end_of_call(Printer *printer) {
-  define_label(printer, 'U', FIRST_CALL + printer->call_count++);
+  define_label(printer, LABEL_UNWINDING, FIRST_CALL + printer->call_count++);
 }
 
 static void print_copy(Printer *printer, Machine machine) {
@@ -61,7 +56,7 @@ void print_landing_pad(Printer *printer) {
   Machine call = {M_CALL, IR_POINTER, .implicit = &(Implicit){.writes = CALLER_SAVED}};
   uint32_t call_count = printer->call_count;
 
-  define_label(printer, 'U', LANDING_PAD);
+  define_label(printer, LABEL_UNWINDING, LANDING_PAD);
   if (printer->annotator)
     annotate_block(printer->annotator, 0);
   if (code_options.control_flow_protection & PROTECT_BRANCHES)
@@ -89,27 +84,27 @@ void print_landing_pad(Printer *printer) {
 
 static void put_distance(const Printer *printer, uint32_t to, const char *less, uint32_t from) {
   put_string(printer->out, "\t.uleb128\t");
-  put_label(printer, 'U', to);
+  put_label(printer, LABEL_UNWINDING, to);
   put_string(printer->out, less);
-  put_label(printer, 'U', from);
+  put_label(printer, LABEL_UNWINDING, from);
   put_char(printer->out, '\n');
 }
 
 // A row is a start, a length, a landing pad and an action. Calls are looked up by their last byte.
 void print_call_table(Printer *printer) {
   put_string(printer->out, "\t.section\t.gcc_except_table,\"a\",@progbits\n");
-  define_label(printer, 'U', TABLE);
+  define_label(printer, LABEL_UNWINDING, TABLE);
   put_format(printer->out, "\t.byte\t%#x, %#x, %#x\n", DW_EH_PE_omit, DW_EH_PE_omit,
              DW_EH_PE_uleb128);
   put_distance(printer, ROWS_END, "-", ROWS_START);
-  define_label(printer, 'U', ROWS_START);
+  define_label(printer, LABEL_UNWINDING, ROWS_START);
   for (uint32_t call = 0; call < printer->call_count; call++) {
     put_distance(printer, FIRST_CALL + call, "-1-", FUNCTION_START);
     put_string(printer->out, "\t.byte\t1\n");
     put_distance(printer, LANDING_PAD, "-", FUNCTION_START);
     put_string(printer->out, "\t.byte\t0\n");
   }
-  define_label(printer, 'U', ROWS_END);
+  define_label(printer, LABEL_UNWINDING, ROWS_END);
 }
 
 // The unwind tables are read-only, so they reach the routine through a pointer that objects share.

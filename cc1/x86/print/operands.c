@@ -1,18 +1,23 @@
 // Writes registers, labels and addresses.
 #include "cc1/x86/print/printer.h"
 
-char *write_label(const Printer *printer, char *to, char kind, uint32_t number) {
+char *write_label(const Printer *printer, char *to, LabelKind kind, uint32_t number) {
   to = WRITE(to, ".L");
-  *to = kind;
-  to = write_unsigned(to + (kind != 0), printer->function->ir->global->number);
+  *to = (char)kind;
+  to = write_unsigned(to + (kind != LABEL_BLOCK), printer->function->ir->global->number);
   *to++ = '_';
   return write_unsigned(to, number);
 }
 
-void put_label(const Printer *printer, char kind, uint32_t number) {
+void put_label(const Printer *printer, LabelKind kind, uint32_t number) {
   buffer_commit(
       printer->out,
       write_label(printer, buffer_reserve(printer->out, LONGEST_INSTRUCTION), kind, number));
+}
+
+void define_label(const Printer *printer, LabelKind kind, uint32_t number) {
+  put_label(printer, kind, number);
+  put_string(printer->out, ":\n");
 }
 
 static char *write_addend(char *to, int64_t offset) {
@@ -20,6 +25,7 @@ static char *write_addend(char *to, int64_t offset) {
   return offset ? write_signed(to + (offset > 0), offset) : to;
 }
 
+// Also marks it as referenced, so that its definition gets written.
 char *write_global(char *to, Global *global, int64_t offset) {
   Global *marked = global->original ? global->original : global;
   if (!marked->is_referenced)
@@ -70,7 +76,9 @@ static int64_t locate_in_frame(const Frame *frame, Address *address) {
     return frame->incoming_offset;
   default:
     address->base = RSP;
-    return address->place.kind == PLACE_ALLOCATED ? (int64_t)align_up(frame->outgoing_size, 16) : 0;
+    return address->place.kind == PLACE_ALLOCATED
+               ? (int64_t)align_up(frame->outgoing_size, STACK_ALIGNMENT)
+               : 0;
   }
 }
 
@@ -85,7 +93,8 @@ static char *write_symbol(Printer *printer, char *to, const Place *place) {
   if (place->kind >= PLACE_GLOBAL)
     to = stpcpy(write_global(to, place->global, 0), specifiers[place->kind]);
   else
-    to = write_label(printer, to, place->kind == PLACE_CONSTANT ? 'K' : 'T', place->number);
+    to = write_label(printer, to, place->kind == PLACE_CONSTANT ? LABEL_CONSTANT : LABEL_TABLE,
+                     place->number);
   return write_addend(to, place->offset);
 }
 
@@ -115,7 +124,9 @@ static char *write_intel_registers(char *to, const Address *address, int64_t off
 static char *write_operand_size(char *to, unsigned size) {
   static const char *const names[] = {"BYTE",    "WORD",    "DWORD",  "QWORD",
                                       "XMMWORD", "YMMWORD", "ZMMWORD"};
-  return size ? WRITE(stpcpy(to, size == 10 ? "TBYTE" : names[floor_log2(size)]), " PTR ") : to;
+  return size ? WRITE(stpcpy(to, size == X87_STORED_SIZE ? "TBYTE" : names[floor_log2(size)]),
+                      " PTR ")
+              : to;
 }
 
 char *write_address(Printer *printer, char *to, Address address, unsigned size) {

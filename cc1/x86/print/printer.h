@@ -22,9 +22,21 @@ enum { LONGEST_INSTRUCTION = 256 };
 
 // ---- operands.c ----
 
-// Names a block (kind 0), a constant 'K', a table 'T' or a label inside a block 'S'.
-char *write_label(const Printer *printer, char *to, char kind, uint32_t number);
-void put_label(const Printer *printer, char kind, uint32_t number);
+// A label is ".L", this letter, the function's number, "_" and its own number.
+typedef enum {
+  LABEL_BLOCK = 0,
+  LABEL_ASM = 'A',
+  LABEL_END = 'E',
+  LABEL_CONSTANT = 'K',
+  LABEL_IN_BLOCK = 'S',
+  LABEL_TABLE = 'T',
+  LABEL_UNWINDING = 'U',
+} LabelKind;
+
+char *write_label(const Printer *printer, char *to, LabelKind kind, uint32_t number);
+void put_label(const Printer *printer, LabelKind kind, uint32_t number);
+void define_label(const Printer *printer, LabelKind kind, uint32_t number);
+
 char *write_global(char *to, Global *global, int64_t offset);
 char *write_register(char *to, Register hard, unsigned size);
 char *write_immediate(char *to, int64_t immediate);

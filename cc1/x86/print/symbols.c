@@ -1,7 +1,7 @@
 // Writes the directives that place and describe symbols, and those that frame the file.
 #include "cc1/x86/print/printer.h"
 
-#include "common/base/input.h"
+#include "common/base/paths.h"
 
 void put_directive(Buffer *out, const char *directive, Text operand) {
   put_char(out, '\t');
@@ -102,6 +102,8 @@ void print_file_start(Buffer *out) {
 
 // The note tells the linker, and through it the loader, that this code is fit to be checked.
 static void put_protection_note(Buffer *out) {
+  // The sizes of its name and data, NT_GNU_PROPERTY_TYPE_0, the name, and then one property:
+  // GNU_PROPERTY_X86_FEATURE_1_AND, its size, its bits and padding.
   put_format(out,
              "\t.section\t.note.gnu.property,\"a\"\n\t.align 8\n"
              "\t.long\t4, 16, 5\n\t.string\t\"GNU\"\n\t.long\t0xc0000002, 4, %d, 0\n",

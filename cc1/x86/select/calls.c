@@ -53,6 +53,7 @@ static void pass_arguments(Selector *selector, const Signature *signature, const
   for (uint32_t i = signature->parameter_count; i--;)
     if (signature->parameters[i].hard)
       pass_in_register(selector, implicit, &signature->parameters[i], arguments[i]);
+  // %al tells the callee how many vector registers to save.
   if (signature->is_variadic) {
     emit_with_immediate(selector, M_MOVE, IR_I32, RAX, 0, signature->vector_count);
     implicit->reads |= REGISTER_BIT(RAX);
@@ -146,14 +147,15 @@ void select_parameter(Selector *selector, Value value) {
   selector->machine->virtuals.items[result].recipe = selector->machine->code.count - 1;
 }
 
-// System V ABI, 3.5.7: six general registers, then eight vector registers.
+// System V ABI, 3.5.7. Those that the named parameters took are left out.
 void save_argument_registers(Selector *selector) {
-  static const HardRegister general[] = {RDI, RSI, RDX, RCX, R8, R9};
   const Signature *signature = selector->ir->signature;
   Address area = slot_address(selector->ir, selector->saved_arguments);
-  for (unsigned i = signature->general_count; i < COUNT_OF(general); i++)
-    emit(selector, machine_store(IR_I64, offset_address(area, 8 * i), general[i]));
-  for (unsigned i = signature->vector_count; i < 8 && may_use(selector, FEATURE_SSE); i++)
-    emit(selector,
-         machine_store(ir_vector_of(IR_F32, 16), offset_address(area, 48 + 16 * i), XMM0 + i));
+  for (unsigned i = signature->general_count; i < GENERAL_ARGUMENT_REGISTERS; i++)
+    emit(selector, machine_store(IR_I64, offset_address(area, 8 * i), argument_registers[i]));
+  if (!may_use(selector, FEATURE_SSE))
+    return;
+  for (unsigned i = signature->vector_count; i < VECTOR_ARGUMENT_REGISTERS; i++)
+    emit(selector, machine_store(ir_vector_of(IR_F32, 16),
+                                 offset_address(area, SAVED_GENERAL_END + 16 * i), XMM0 + i));
 }

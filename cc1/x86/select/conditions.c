@@ -24,7 +24,7 @@ static bool is_constant(const Selector *selector, Value value, int64_t wanted) {
 // (x >> n) & 1 and x & (1 << n), for a variable n, are one bit test.
 static bool select_bit_test(Selector *selector, Value left, Value right, IrType type) {
   const Instruction *shift = look(selector, left);
-  if (type < IR_I32 || shift->opcode < IR_SHIFT_LEFT || shift->opcode > IR_SSHIFT_RIGHT ||
+  if (type < IR_I32 || !is_shift_opcode(shift->opcode) ||
       !look(selector, shift->operands[1])->block || !is_only_tested(selector, left))
     return false;
   bool is_left = shift->opcode == IR_SHIFT_LEFT;
@@ -78,7 +78,7 @@ static ConditionCode test_not_zero(Selector *selector, Value value) {
 static ConditionCode compare_integers(Selector *selector, const Instruction *comparison) {
   Value left = comparison->operands[0], right = comparison->operands[1];
   Condition condition = comparison->condition;
-  if (is_constant(selector, right, 0) && (condition == IF_EQUAL || condition == IF_NOT_EQUAL))
+  if (is_constant(selector, right, 0) && is_equality_condition(condition))
     return select_condition(selector, left) ^ (condition == IF_EQUAL);
   if (is_constant(selector, right, 0) &&
       (condition == IF_LESS || condition == IF_GREATER_OR_EQUAL)) {
@@ -155,7 +155,7 @@ static ConditionCode set_flags(Selector *selector, const Instruction *test) {
 
 ConditionCode select_condition(Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
-  bool is_test = instruction->opcode >= IR_COMPARE && instruction->opcode <= IR_UMUL_OVERFLOWS;
+  bool is_test = is_test_opcode(instruction->opcode);
   if (is_test && (selector->loops || instruction->block == selector->block))
     return set_flags(selector, instruction);
   return test_not_zero(selector, value);
@@ -174,7 +174,8 @@ static Register flag_byte(Selector *selector, ConditionCode code) {
   return byte;
 }
 
-ConditionCode select_simple_condition(Selector *selector, Value value) {
+// For a user that cannot test two flags.
+static ConditionCode select_simple_condition(Selector *selector, Value value) {
   ConditionCode code = select_condition(selector, value);
   if (code < CC_E_AND_NP)
     return code;

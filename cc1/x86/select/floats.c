@@ -12,7 +12,7 @@ static IrType packed_type(IrType type) {
 
 // A constant with the sign bit of each lane set, or with every other bit.
 static Value sign_mask(Selector *selector, IrType type, bool is_inverted) {
-  uint8_t bytes[64];
+  uint8_t bytes[LARGEST_VECTOR];
   unsigned lane_size = ir_size(ir_element(type));
   for (unsigned i = 0; i < sizeof bytes; i++)
     bytes[i] = (i % lane_size == lane_size - 1 ? 0x80 : 0) ^ (is_inverted ? 0xff : 0);

@@ -39,8 +39,7 @@ static bool match_immediate(const Selector *selector, const AsmOperand *operand,
   }
   if (!operand->allows_immediate || !is_integer_value(selector->ir, value, &integer))
     return false;
-  uint64_t without_sign =
-      (uint64_t)integer & UINT64_MAX >> (64 - ir_bits(look(selector, value)->type));
+  uint64_t without_sign = (uint64_t)integer & ir_mask(look(selector, value)->type);
   bool fits = integer >= operand->least && integer <= operand->greatest;
   location->immediate = fits ? integer : (int64_t)without_sign;
   return location->immediate >= operand->least && location->immediate <= operand->greatest;
@@ -181,6 +180,18 @@ static HardRegister pick_register(AsmPlan *plan, RegisterSet allowed, RegisterSe
   return RAX;
 }
 
+// Of the registers that a constraint allows, those of the kind that suits the operand's type.
+static RegisterSet suitable_registers(const AsmOperand *operand) {
+  RegisterSet allowed = operand->flag_condition[0] ? GENERAL_REGISTERS : operand->registers;
+  if (operand->type == IR_I128)
+    return REGISTER_BIT(RAX);
+  if (operand->type == IR_F80)
+    return allowed;
+  if (uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS)
+    return allowed & VECTOR_REGISTERS;
+  return allowed & GENERAL_REGISTERS ? allowed & GENERAL_REGISTERS : allowed;
+}
+
 static void assign_register(AsmPlan *plan, uint32_t i, RegisterSet *early) {
   const AsmOperand *operand = &plan->statement->operands[i];
   Implicit *implicit = plan->implicit;
@@ -190,17 +201,15 @@ static void assign_register(AsmPlan *plan, uint32_t i, RegisterSet *early) {
   bool is_read = !operand->is_output || is_tied_to;
   RegisterSet taken = (operand->is_output ? implicit->writes : *early) |
                       (is_read || operand->is_early_clobber ? implicit->reads : 0);
-  RegisterSet allowed = operand->flag_condition[0] ? GENERAL_REGISTERS : operand->registers;
-  if (operand->type == IR_I128)
-    allowed = REGISTER_BIT(RAX);
-  else if (operand->type != IR_F80 && allowed & ~X87_REGISTERS)
-    allowed &= uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS ? VECTOR_REGISTERS
-               : allowed & GENERAL_REGISTERS                                     ? GENERAL_REGISTERS
-                                                                                 : allowed;
-  HardRegister hard = plan->locations[i].address.base = pick_register(plan, allowed, taken);
+  HardRegister hard = plan->locations[i].address.base =
+      pick_register(plan, suitable_registers(operand), taken);
   implicit->reads |= is_read ? bits_of(operand, hard) : 0;
   implicit->writes |= operand->is_output ? bits_of(operand, hard) : 0;
   *early |= operand->is_early_clobber ? bits_of(operand, hard) : 0;
+}
+
+static uint64_t count_choices(const AsmOperand *operand) {
+  return operand->flag_condition[0] ? REGISTER_COUNT : __builtin_popcountll(operand->registers);
 }
 
 // Those with the fewest choices choose first.
@@ -210,11 +219,7 @@ static void assign_registers(AsmPlan *plan) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < plan->statement->operand_count; i++)
     if (plan->locations[i].kind == ASM_IN_REGISTER && !operands[i].tied_to_plus_one)
-      keys[count++] =
-          (uint64_t)(operands[i].flag_condition[0] ? 64
-                                                   : __builtin_popcountll(operands[i].registers))
-              << 32 |
-          i;
+      keys[count++] = count_choices(&operands[i]) << 32 | i;
   sort_keys(keys, count);
   RegisterSet early = 0;
   for (uint32_t k = 0; k < count; k++)

@@ -135,8 +135,13 @@ static void select_double_width(Selector *selector, Register result,
 }
 
 // The processor looks only at the low bits of a count.
+static int64_t count_mask(IrType shifted) {
+  return shifted == IR_I64 ? 63 : 31;
+}
+
+// The count without the masks and extensions that the processor would ignore.
 static Value bare_count(const Selector *selector, Value count, IrType shifted) {
-  int64_t needed = shifted == IR_I64 ? 63 : 31, mask;
+  int64_t needed = count_mask(shifted), mask;
   for (;; count = look(selector, count)->operands[0]) {
     const Instruction *step = look(selector, count);
     bool is_mask = step->opcode == IR_AND &&
@@ -154,8 +159,7 @@ static void select_shift(Selector *selector, Register result, const Instruction 
   Value count = bare_count(selector, shift->operands[1], type);
   int64_t constant;
   if (is_integer_value(selector->ir, count, &constant)) {
-    emit_with_immediate(selector, opcode, type, result, operand,
-                        constant & (type == IR_I64 ? 63 : 31));
+    emit_with_immediate(selector, opcode, type, result, operand, constant & count_mask(type));
   } else if (may_use(selector, FEATURE_BMI2) && type >= IR_I32 &&
              shift->opcode <= IR_SSHIFT_RIGHT) {
     emit_operation(selector, M_SHIFT_LEFT_X + (opcode - M_SHIFT_LEFT), type, result, operand,

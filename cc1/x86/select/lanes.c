@@ -1,6 +1,9 @@
 // Selects moves between scalars and the lanes of vectors.
 #include "cc1/x86/select/selector.h"
 
+// Controls of pshufd, which has two bits for each lane: lanes 0 1 2 3, and lanes 0 1 0 1.
+enum { LANES_IN_ORDER = 0xe4, LOW_HALF_TWICE = 0x44 };
+
 static MachineOpcode transfer_for(IrType scalar) {
   return ir_size(scalar) == 8 ? M_TRANSFER_64 : M_TRANSFER_32;
 }
@@ -46,7 +49,8 @@ void select_splat(Selector *selector, Register result, const Instruction *splat)
     lanes = compute(selector, M_VUNPACK_LOW_8, type, lanes, lanes);
   if (element <= IR_I16)
     lanes = compute_with(selector, M_VSHUFFLE_LOW_16, type, lanes, 0);
-  emit_with_immediate(selector, M_VSHUFFLE_32, type, result, lanes, element == IR_I64 ? 0x44 : 0);
+  emit_with_immediate(selector, M_VSHUFFLE_32, type, result, lanes,
+                      element == IR_I64 ? LOW_HALF_TWICE : 0);
 }
 
 void select_extract(Selector *selector, Register result, const Instruction *extract) {
@@ -60,7 +64,7 @@ void select_extract(Selector *selector, Register result, const Instruction *extr
   if (offset % 4)
     lanes = compute_with(selector, M_VSHIFT_BYTES, low_part, lanes, offset);
   else if (offset) // Unlike the shift, this leaves its source alone.
-    lanes = compute_with(selector, M_VSHUFFLE_32, low_part, lanes, 0xe4 >> offset / 2);
+    lanes = compute_with(selector, M_VSHUFFLE_32, low_part, lanes, LANES_IN_ORDER >> offset / 2);
   if (uses_vector_register(type))
     emit_move(selector, type, result, lanes);
   else

@@ -3,7 +3,8 @@
 
 #include "common/base/message.h"
 
-enum { STACK_GUARD_OFFSET = 40, SAVED_ARGUMENTS_SIZE = 176 };
+// Where glibc keeps the stack protector's secret, from the thread pointer.
+enum { STACK_GUARD_OFFSET = 40 };
 
 static void note_operands(Selector *selector, const Instruction *user) {
   const Value *address =
@@ -33,71 +34,6 @@ static void gather_facts(Selector *selector) {
       for (uint32_t i = 0; i < predecessor_count(ir, *block); i++)
         selector->phi_indexes[predecessor_of(ir, *block, i)] = i;
   }
-}
-
-// ---- Phis ----
-
-typedef struct {
-  Value phi, operand;
-  RegisterPair source; // Zero while the operand has not been read.
-  Address x87_source;
-} PhiMove;
-
-// Moves are made one after another, so a source that is also a target is first set aside.
-static void read_early(Selector *selector, PhiMove *move) {
-  IrType type = look(selector, move->phi)->type;
-  if (type == IR_F80) {
-    move->x87_source = slot_address(selector->ir, new_spill_slot(selector->machine, type));
-    push_x87(selector, move->operand);
-    pop_x87(selector, move->x87_source);
-  } else if (type == IR_I128) {
-    RegisterPair pair = use_pair(selector, move->operand);
-    move->source.low = compute(selector, M_MOVE, IR_I64, pair.low, 0);
-    move->source.high = compute(selector, M_MOVE, IR_I64, pair.high, 0);
-  } else if (look(selector, move->operand)->block) {
-    move->source.low = use(selector, move->operand);
-  }
-}
-
-static void finish_phi_move(Selector *selector, const PhiMove *move) {
-  IrType type = look(selector, move->phi)->type;
-  if (type == IR_F80) {
-    emit_with_memory(selector, M_X87_LOAD, type, 0, FIRST, move->x87_source);
-    pop_x87(selector, x87_home(selector, move->phi));
-  } else if (type == IR_I128) {
-    emit_move(selector, IR_I64, define(selector, move->phi), move->source.low);
-    emit_move(selector, IR_I64, define(selector, move->phi) + 1, move->source.high);
-  } else if (move->source.low) {
-    emit_move(selector, type, define(selector, move->phi), move->source.low);
-  } else {
-    copy_value(selector, define(selector, move->phi), move->operand);
-  }
-}
-
-// Whether the value's register belongs to a phi of `block`, as that of a free conversion may.
-static bool is_phi_of(const Selector *selector, Value value, BlockId block) {
-  const Instruction *source = look(selector, value);
-  while (source->opcode == IR_TRUNCATE || is_free_extension(selector, source) ||
-         is_free_cast(selector, source))
-    source = look(selector, source->operands[0]);
-  return source->type == IR_I128 || (source->opcode == IR_PHI && source->block == block);
-}
-
-static void select_phi_moves(Selector *selector, BlockId target) {
-  Vector(PhiMove) moves = {0};
-  each_phi (phi, selector->ir, target) {
-    PhiMove move = {phi, operands_of(selector->ir,
-                                     look(selector, phi))[selector->phi_indexes[selector->block]]};
-    if (move.operand == phi || !selector->facts[phi].uses)
-      continue;
-    read_early(selector, &move);
-    if (move.source.low && !move.source.high && is_phi_of(selector, move.operand, target))
-      move.source.low =
-          compute(selector, M_MOVE, register_type(look(selector, phi)->type), move.source.low, 0);
-    scratch_push(&moves, move);
-  }
-  vector_each (move, &moves)
-    finish_phi_move(selector, move);
 }
 
 // ---- Terminators ----
@@ -178,7 +114,7 @@ static void select_frame_operation(Selector *selector, Value value) {
     break;
   default:
     if (!selector->saved_arguments)
-      selector->saved_arguments = new_slot(selector->ir, SAVED_ARGUMENTS_SIZE, 4);
+      selector->saved_arguments = new_slot(selector->ir, SAVED_VECTOR_END, STACK_ALIGN_LOG2);
     emit_with_memory(selector, M_LEA, IR_POINTER, result, FIRST,
                      slot_address(selector->ir, selector->saved_arguments));
   }
@@ -189,7 +125,7 @@ static void select_computation(Selector *selector, Value value) {
   IrType type = instruction->type, from = look(selector, instruction->operands[0])->type;
   if (ir_is_vector(type) || ir_is_vector(from))
     select_vector(selector, value);
-  else if (instruction->opcode >= IR_COMPARE && instruction->opcode <= IR_UMUL_OVERFLOWS)
+  else if (is_test_opcode(instruction->opcode))
     select_test(selector, value);
   else if (type == IR_F80 || from == IR_F80)
     select_x87(selector, value);

@@ -45,11 +45,6 @@ static inline bool may_use(const Selector *selector, Feature feature) {
   return has_feature(selector->ir->features, feature);
 }
 
-// Arithmetic on narrower integers is done in 32 bits, and leaves rubbish in the upper ones.
-static inline IrType register_type(IrType type) {
-  return type < IR_I32 ? IR_I32 : type == IR_F16 ? IR_F32 : type;
-}
-
 static inline bool is_immediate(const Selector *selector, Value value, int64_t *immediate) {
   return is_integer_value(selector->ir, value, immediate) && fits_int32(*immediate);
 }
@@ -111,11 +106,6 @@ Address address_of_access(Selector *selector, const Instruction *access);
 // Selects a sum as one lea, if that covers more than a single addition.
 bool select_as_lea(Selector *selector, Value value);
 
-// An instruction that puts the address of a global in `to`.
-Machine load_global_address(Global *global, Register to);
-bool is_reached_directly(const Global *global);
-void select_thread_local(Selector *selector, Value value);
-
 static inline Address constant_address(Value constant) {
   return (Address){{PLACE_CONSTANT, .number = constant}};
 }
@@ -125,11 +115,27 @@ static inline Address offset_address(Address address, int32_t offset) {
   return address;
 }
 
+// ---- globals.c ----
+
+// Whether an instruction can name it, rather than load its address first.
+bool is_reached_directly(const Global *global);
+
+// An instruction that puts the address of a global in `to`.
+Machine load_global_address(Global *global, Register to);
+
+TlsModel tls_model_of(const Global *global);
+void select_thread_local(Selector *selector, Value value);
+
+// ---- phis.c ----
+
+// Ends the current block with moves into the phis of its one successor.
+void select_phi_moves(Selector *selector, BlockId target);
+
 // ---- conditions.c ----
 
 // Sets the flags, and returns the condition that holds if the value is not zero.
 ConditionCode select_condition(Selector *selector, Value value);
-ConditionCode select_simple_condition(Selector *selector, Value value);
+
 ConditionCode integer_condition_code(Condition condition);
 void select_test(Selector *selector, Value value);
 void select_choice(Selector *selector, Value value);

@@ -48,8 +48,8 @@ static const ShuffleRule rules[] = {
 // A shuffle byte by byte, so that it can be compared with an instruction on lanes of any size.
 typedef struct {
   unsigned size;
-  Value sources[64];
-  uint8_t offsets[64];
+  Value sources[LARGEST_VECTOR];
+  uint8_t offsets[LARGEST_VECTOR];
 } ByteMap;
 
 typedef struct {

@@ -35,7 +35,7 @@ bool is_foldable_load(const Selector *selector, Value value) {
 // ---- Constants and addresses ----
 
 bool is_all_zeros(const Instruction *constant) {
-  static const uint8_t zeros[64];
+  static const uint8_t zeros[LARGEST_VECTOR];
   return constant->opcode == IR_CONSTANT &&
          memcmp(constant_bytes(constant), zeros, ir_size(constant->type)) == 0;
 }

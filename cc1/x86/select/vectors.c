@@ -51,8 +51,7 @@ static const VectorRule *find_rule(const IrFunction *function, const Instruction
   IrType type = type_of_value(function, instruction->operands[0]), element = ir_element(type);
   if (!has_integer_lanes(function, type) || ir_size(type) != ir_size(instruction->type))
     return NULL;
-  bool has_counts = instruction->opcode >= IR_SHIFT_LEFT &&
-                    instruction->opcode <= IR_SSHIFT_RIGHT &&
+  bool has_counts = is_shift_opcode(instruction->opcode) &&
                     ir_is_vector(type_of_value(function, instruction->operands[1]));
   const VectorRule *first = has_counts ? shifts_by_vectors : rules;
   const VectorRule *end = first + (has_counts ? COUNT_OF(shifts_by_vectors) : COUNT_OF(rules));

@@ -144,7 +144,7 @@ ConditionCode compare_wide(Selector *selector, const Instruction *comparison) {
   Condition condition = comparison->condition;
   RegisterPair left = use_pair(selector, comparison->operands[0]);
   RegisterPair right = use_pair(selector, comparison->operands[1]);
-  if (condition == IF_EQUAL || condition == IF_NOT_EQUAL) {
+  if (is_equality_condition(condition)) {
     RegisterPair difference = combine(selector, IR_XOR, left, right);
     compute(selector, M_OR, IR_I64, difference.low, difference.high);
     return integer_condition_code(condition);

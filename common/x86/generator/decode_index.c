@@ -4,6 +4,9 @@
 
 typedef Vector(DecodeChoice) ChoiceVector;
 
+// The fields of a ModRM byte.
+enum { REG_FIELD = 070, RM_FIELD = 007 };
+
 static void require(DecodeChoice *choice, uint32_t mask, uint32_t value) {
   choice->mask |= mask;
   choice->value |= value & mask;
@@ -29,9 +32,9 @@ static void require_modrm(DecodeChoice *choice, const TableForm *source) {
       require_bit(choice, KEY_REGISTER, type->accepts != 1 << CLASS_MEMORY);
   }
   if (form->modrm_use == MODRM_DIGIT)
-    require(choice, 070, form->modrm);
+    require(choice, REG_FIELD, form->modrm);
   if (form->modrm_use == MODRM_FIXED)
-    require(choice, 077, form->modrm);
+    require(choice, REG_FIELD | RM_FIELD, form->modrm);
   if (form->modrm_use != MODRM_NONE && !has_rm_operand)
     require_bit(choice, KEY_REGISTER, true);
 }
