@@ -25,18 +25,29 @@ typedef struct {
 
 // The type as which a value sits in one of these registers; null if it cannot.
 static Type *carrier_type(Type *type, RegisterSet registers) {
+  if (!type->is_complete)
+    return NULL;
   type = type->unqualified;
   IrType own = ir_type_of(type);
-  bool allows_others = registers & ~GENERAL_REGISTERS;
-  if (ir_is_integer(own) || (own && allows_others))
+  if (registers & X87_REGISTERS && (own == IR_F80 || !(registers & ~X87_REGISTERS)))
+    return own == IR_F32 || own == IR_F64 || own == IR_F80 ? BASIC_TYPE(LONG_DOUBLE) : NULL;
+  if (own == IR_I128 && !(registers & GENERAL_REGISTERS))
+    return BASIC_TYPE(FLOAT128);
+  bool allows_others = registers & ~GENERAL_REGISTERS & ~X87_REGISTERS;
+  if (ir_is_integer(own) || (own && own != IR_F80 && allows_others))
     return type;
   if (registers & GENERAL_REGISTERS)
     return is_vector(type) && type->size > 8 ? NULL : integer_of_size(type->size, true);
   return type->size == 4 ? BASIC_TYPE(FLOAT) : type->size == 8 ? BASIC_TYPE(DOUBLE) : NULL;
 }
 
-static Value to_carrier(Operand operand, Type *type, Type *carrier) {
-  return carrier == type->unqualified ? operand.value : reinterpret(operand, type, carrier).value;
+// To or from a carrier. The x87 widens a number; any other register holds its very bits.
+static Operand carry(Operand operand, Type *from, Type *to) {
+  if (from->unqualified == to->unqualified)
+    return operand;
+  if (is_floating(from) && is_floating(to))
+    return (Operand){.value = convert_scalar(operand.value, from, to)};
+  return reinterpret(operand, from, to);
 }
 
 // The register that `register ... asm("r10")` names, if any.
@@ -91,7 +102,7 @@ static void tie(Assembly *assembly, AsmOperand *input, uint32_t number, Operand 
     unsupported_at(assembly->position, "an asm input that must match an output in memory");
     return;
   }
-  Value bits = to_carrier(value, type, carrier);
+  Value bits = carry(value, type, carrier).value;
   *input = (AsmOperand){
       .type = type_of(bits), .tied_to_plus_one = number + 1, .registers = output->registers};
   assembly->inputs[assembly->input_count++] = bits;
@@ -187,7 +198,7 @@ static void add_operand(Assembly *assembly, uint32_t index) {
     assembly->is_read_too[index] = constraint.is_read_too;
   } else {
     operand->type = ir_type_of(carrier);
-    Value bits = to_carrier(lower(value), value->type, carrier);
+    Value bits = carry(lower(value), value->type, carrier).value;
     assembly->inputs[assembly->input_count++] = bits;
   }
 }
@@ -271,9 +282,7 @@ static void emit(Assembly *assembly) {
       continue;
     const Place *place = &assembly->outputs[index];
     Type *carrier = carrier_type(place->type, statement->operands[index].registers);
-    Operand output = {.value = *result++};
-    store(place,
-          carrier == place->type->unqualified ? output : reinterpret(output, carrier, place->type));
+    store(place, carry((Operand){.value = *result++}, carrier, place->type));
   }
   if (statement->label_count)
     follow_labels(assembly->source, *result);

@@ -60,6 +60,16 @@ int main(void) {
   asm("xorl $0x80000000, %0" : "+r"(real));
   CHECK(halves == 0x3412 && root == 3 && negated == -2 && real == -1);
 
+  // The x87 holds every number as a long double.
+  double scaled;
+  asm("fscale" : "=t"(scaled) : "0"(OPAQUE(3.0f)), "u"(OPAQUE(2.0)));
+  asm("fabs" : "+t"(real));
+  int rounded;
+  asm("fistpl %0" : "=m"(rounded) : "t"(OPAQUE(2.6)) : "st");
+  unsigned __int128 wide = OPAQUE(5);
+  asm("pslldq $8, %0" : "+x"(wide));
+  CHECK(scaled == 12 && real == 1 && rounded == 3 && wide >> 64 == 5);
+
   CHECK(is_bit_set(4, 2) && !is_bit_set(4, 1) && count_down(5) == 4 && count_down(1) == -1);
   CHECK(renamed == 42 && get_process_id() == getpid());
   register unsigned long stack_pointer asm("rsp");

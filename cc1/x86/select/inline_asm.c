@@ -186,7 +186,7 @@ static RegisterSet suitable_registers(const AsmOperand *operand) {
   if (operand->type == IR_I128)
     return REGISTER_BIT(RAX);
   if (operand->type == IR_F80)
-    return allowed;
+    return allowed & X87_REGISTERS;
   if (uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS)
     return allowed & VECTOR_REGISTERS;
   return allowed & GENERAL_REGISTERS ? allowed & GENERAL_REGISTERS : allowed;
