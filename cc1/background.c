@@ -40,15 +40,20 @@ static void wait_on(sem_t *semaphore) {
   }
 }
 
+static void put_text_between(Output *output, const Batch *batch, size_t start, size_t end) {
+  if (start < end)
+    put_bytes(&output->buffer, batch->text.bytes + start, end - start);
+}
+
 static void generate_batch(const Batch *batch, Output *output) {
   size_t done = 0;
   vector_each (entry, &batch->functions) {
-    put_bytes(&output->buffer, batch->text.bytes + done, entry->text_before - done);
+    put_text_between(output, batch, done, entry->text_before);
     done = entry->text_before;
     generate_function(entry->function, &output->buffer);
     output_flush_if_large(output);
   }
-  put_text(&output->buffer, text_after(buffer_text(&batch->text), done));
+  put_text_between(output, batch, done, batch->text.length);
 }
 
 static void *generate_batches(void *output) {

@@ -7,7 +7,9 @@ static Type *make_vector_type(Type *element, uint64_t size, Position position) {
     error_at(position, "invalid vector type for attribute 'vector_size'");
   else if (!size || size % element->size)
     error_at(position, "vector size not an integral multiple of component size");
-  else if (!is_power_of_two(size) || size > LARGEST_ALIGNMENT)
+  else if (size > MIB) // Its operations are written out a register at a time.
+    error_at(position, "vector is larger than the limit of 1 MiB");
+  else if (!is_power_of_two(size))
     error_at(position, "number of vector components %lu not a power of two", size / element->size);
   else
     return with_qualifiers(vector_of(element, size / element->size), element->qualifiers);

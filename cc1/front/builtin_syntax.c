@@ -7,7 +7,9 @@
 static Expr *parse_offsetof(Position position) {
   Type *type = parse_type_name().type;
   expect(TOKEN_COMMA);
-  Expr *object = make_dereference(new_integer(pointer_to(type), 0, position), position);
+  Expr *object = is_error(type)
+                     ? new_error(position)
+                     : make_dereference(new_integer(pointer_to(type), 0, position), position);
   do {
     Position step = token.position;
     object = make_member(object, expect_identifier(), false, step);

@@ -325,6 +325,18 @@ static Type *make_array(Declarator *declarator, Type *element, const Step *step)
   return BASIC_TYPE(ERROR);
 }
 
+// Each typedef may use the one before it twice, and so double the work.
+static void count_function_types(Type *function, Position position) {
+  enum { MOST_FUNCTION_TYPES = 100000 };
+  uint64_t count = 1 + function->base->function_count;
+  for (uint32_t index = 0; index < function->parameter_count; index++)
+    count += function->parameters[index].type->function_count;
+  if (count > MOST_FUNCTION_TYPES)
+    fatal_at(position, "type is made of more than the limit of %d function types",
+             MOST_FUNCTION_TYPES);
+  function->function_count = count;
+}
+
 static Type *make_function(const Declarator *declarator, Type *result, const Prototype *prototype) {
   if (is_array(result) || is_function(result)) {
     error_at(declarator->position, "'%s' declared as function returning %s",
@@ -345,6 +357,7 @@ static Type *make_function(const Declarator *declarator, Type *result, const Pro
     function->parameters[index] =
         (Parameter){parameter->type, parameter->name, parameter->position};
   }
+  count_function_types(function, declarator->position);
   return function;
 }
 

@@ -30,7 +30,8 @@ Expr *require_integer_constant(Expr *expr, const char *complaint) {
 // ---- Primary expressions ----
 
 static bool names_value(const Name *name) {
-  return name->declaration && !is_typedef_name(name) && !is_error(name->declaration->type);
+  const Type *type = name->declaration ? name->declaration->type : NULL;
+  return type && !is_typedef_name(name) && !is_error(type);
 }
 
 // Declares the name with the error type, so that it is reported once in this scope.

@@ -19,11 +19,15 @@ static uint64_t byte_count(Target target) {
   return target.bit_field ? (first_bit(target) % 8 + bit_count(target) + 7) / 8 : target.type->size;
 }
 
+static void check_image_size(uint64_t size) {
+  if (size > LARGEST_IMAGE)
+    fatal_at(token.position, "initialized data is larger than the limit of 2 GiB");
+}
+
 static char *image_at(Filler *filler, uint64_t offset, uint64_t size) {
   __auto_type image = &filler->result->image;
   if (UNLIKELY(offset + size > image->count)) {
-    if (offset + size > LARGEST_IMAGE)
-      fatal_at(token.position, "initialized data is larger than the limit of 2 GiB");
+    check_image_size(offset + size);
     // Memory from an arena is already zero.
     vector_reserve_in(filler->arena, image, offset + size);
     image->count = offset + size;
@@ -161,6 +165,9 @@ static void store_repeatedly(Filler *filler, Target target, Expr **value, Expr *
     return;
   }
   Repetition repetition = filler->repetitions.items[depth];
+  if (!repetition.stride)
+    repetition.count = 1;
+  check_image_size(repetition.count * repetition.stride);
   target.offset -= (repetition.count - 1) * repetition.stride;
   for (uint64_t turn = 0; turn < repetition.count; turn++, target.offset += repetition.stride)
     store_repeatedly(filler, target, value, again, depth + 1);

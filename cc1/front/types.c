@@ -60,6 +60,7 @@ static Type *new_type(TypeKind kind, Type *base, uint64_t size, uint32_t alignme
   type->alignment = alignment;
   type->is_complete = true;
   type->is_variably_modified = base && base->is_variably_modified;
+  type->function_count = base ? base->function_count : 0;
   return type->unqualified = type;
 }
 

@@ -124,6 +124,8 @@ struct Type {
   bool is_opaque : 1; // The result of comparing vectors, which converts to any vector of its size.
   bool is_user_aligned : 1;
   bool is_bit_field_type : 1; // A TYPE_BIT_INT in which GCC computes a bit-field wider than int.
+  // The function types within it, outside any record. Comparing or naming a type visits them all.
+  uint32_t function_count : 24;
   uint32_t alignment;
   uint32_t debug_id; // The debugging information's, once the whole file has been parsed.
   uint64_t size;

@@ -28,10 +28,13 @@ enum {
 // By level: how much one call may add, without and with `inline`.
 static const struct { int plain, hinted; } growth_limits[] = {{0, 0}, {4, 30}, {18, 90}, {60, 250}};
 
+// Even for calls that must be inlined: each function may call the one before it twice.
+enum { MOST_GROWTH = 1000000 };
+
 typedef struct {
   IrFunction *function;
   Summary summary; // Of the caller, as it grows.
-  uint32_t first_size;
+  uint32_t first_size, first_count;
 } Inliner;
 
 // Whether the call already sits inside a copy of its callee, or too many copies of others.
@@ -109,6 +112,16 @@ static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
   return !is_rare && growth <= limit;
 }
 
+static bool has_room_for(const Inliner *inliner, const Instruction *call, const IrFunction *body) {
+  uint32_t growth = inliner->function->instructions.count - inliner->first_count;
+  if (growth + body->instructions.count <= MOST_GROWTH)
+    return true;
+  if (body->global->is_always_inline)
+    fatal_at(call->position, "inlining would add more than the limit of %d instructions",
+             MOST_GROWTH);
+  return false;
+}
+
 static bool consider_call(Inliner *inliner, Value value) {
   IrFunction *function = inliner->function;
   const Instruction *call = instruction_at(function, value);
@@ -130,6 +143,8 @@ static bool consider_call(Inliner *inliner, Value value) {
   }
   if (!callee->is_always_inline && (obstacle || !is_worth_inlining(inliner, call, body)))
     return !callee->is_inline_only && apply_summary(function, value, body);
+  if (!has_room_for(inliner, call, body))
+    return false;
   inliner->summary.size += body->summary.size;
   inliner->summary.frame_size += body->summary.frame_size;
   inline_body(function, value, body);
@@ -160,6 +175,7 @@ bool inline_calls(IrFunction *function) {
     return false;
   Inliner inliner = {function, summarize(function)};
   inliner.first_size = inliner.summary.size;
+  inliner.first_count = function->instructions.count;
   LoopForest loops = find_loops(function);
   estimate_frequencies(function, &loops);
   bool has_changed = false;

@@ -73,8 +73,8 @@ static void merge_nested(Eightbytes *all, const Eightbytes *nested) {
   }
 }
 
-static void mark_members(Eightbytes *all, const Type *record, uint64_t offset) {
-  Eightbytes own = {.features = all->features};
+static Eightbytes classify_members(const Type *record, uint64_t offset, FeatureSet features) {
+  Eightbytes own = {.features = features};
   for (const Member *member = record->tag->members, *end = member + record->tag->count;
        member < end; member++) {
     if (!member->is_bit_field)
@@ -83,7 +83,24 @@ static void mark_members(Eightbytes *all, const Type *record, uint64_t offset) {
       mark(&own, offset + member->offset, (member->bit_offset + member->bit_width + 7) / 8, INTEGER,
            INTEGER);
   }
-  merge_nested(all, &own);
+  return own;
+}
+
+// Nested unions can hold one type at one place in exponentially many ways, so results are kept.
+static void mark_members(Eightbytes *all, const Type *record, uint64_t offset) {
+  static struct {
+    const Tag *tag;
+    uint64_t offset;
+    Eightbytes own;
+  } recent[61];
+  __auto_type known = &recent[((uintptr_t)record->tag + offset) % COUNT_OF(recent)];
+  if (known->tag != record->tag || known->offset != offset ||
+      known->own.features != all->features) {
+    known->own = classify_members(record, offset, all->features);
+    known->tag = record->tag;
+    known->offset = offset;
+  }
+  merge_nested(all, &known->own);
 }
 
 static void mark_object(Eightbytes *all, const Type *type, uint64_t offset) {

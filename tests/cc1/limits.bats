@@ -30,6 +30,27 @@ repeat() {
   compile <<<"void f(int a) { switch (a) $(seq -f 'case %g:' 20000); }"
 }
 
+# Writes a line for each of 1 to 60, with that number for @ and the one before it for ^.
+doubling() {
+  for i in {1..60}; do
+    line=${1//@/$i}
+    echo "${line//^/$((i - 1))}"
+  done
+}
+
+@test "what doubles with each line is refused, or costs nothing" {
+  ulimit -t 30
+  refuses "100000 function types" <<<"typedef int t0; $(doubling 'typedef void (*t@)(t^, t^);')"
+  compile <<<"union u0 { int a; }; $(doubling 'union u@ { union u^ a, b; };') void f(union u60 a) {}"
+}
+
+@test "absurd ranges and vectors are refused at once, or cost nothing" {
+  ulimit -t 30
+  refuses "limit of 2 GiB" <<<'struct { int x; } a[1L << 40] = {[0 ... (1L << 40) - 1] = {}};'
+  refuses "limit of 1 MiB" <<<'char v __attribute__((vector_size(1 << 28)));'
+  compile <<<'struct {} a[1L << 40] = {[0 ... (1L << 40) - 1] = {}};'
+}
+
 @test "a program cut off at any point gets a message, never a crash" {
   "$BIN/cpp" -P "$BATS_TEST_DIRNAME/../programs/inline_asm.c" >whole.i
   for length in $(seq 7 53 "$(wc -c <whole.i)"); do
@@ -38,6 +59,14 @@ repeat() {
     "$BIN/cc1" -fsyntax-only a.i 2>err || status=$?
     [ "$status" = 0 ] || { [ "$status" = 1 ] && grep -q 'a.i:[0-9]*:[0-9]*: .*error: ' err; }
   done
+}
+
+@test "mistakes that leave a type missing or unfit get their messages" {
+  refuses "undeclared" <<<'int f(a) int a[unknown]; {}'
+  refuses "undeclared" <<<'int a = __builtin_offsetof(typeof(unknown), b);'
+  refuses "impossible constraint" <<<'extern enum e x; void f(void) { asm("" : "=r"(x)); }'
+  refuses "impossible constraint" -O2 <<<'void *p; void f(void) { asm("" : "=t"(p)); }'
+  refuses "impossible constraint" -O2 <<<'long double x; void f(void) { asm("" : "+x"(x)); }'
 }
 
 @test "typographic quotes are named as the cause" {
