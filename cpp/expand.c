@@ -269,11 +269,24 @@ static bool has_macros(const MacroArgument *argument) {
   return false;
 }
 
-static void expand_argument(Invocation *invocation, MacroArgument *argument) {
-  if (++state.argument_depth > DEEPEST_ARGUMENT)
-    fatal_at(invocation->name, "macro calls nested more than %d deep", DEEPEST_ARGUMENT);
-  if (UNLIKELY(state.argument_depth == USUAL_DEEPEST_ARGUMENT))
+static void check_depth(unsigned depth, const Token *name) {
+  if (depth > DEEPEST_ARGUMENT)
+    fatal_at(name, "macro calls nested more than %d deep", DEEPEST_ARGUMENT);
+  if (UNLIKELY(depth == USUAL_DEEPEST_ARGUMENT))
     allow_deep_recursion();
+}
+
+// Such as __has_attribute and _Pragma expand their own operands.
+static bool compute_macro(const Macro *macro, Token *token) {
+  static unsigned depth;
+  check_depth(++depth, token);
+  bool has_value = macro->compute(token);
+  depth--;
+  return has_value;
+}
+
+static void expand_argument(Invocation *invocation, MacroArgument *argument) {
+  check_depth(++state.argument_depth, invocation->name);
   // A gap before an argument does not count, though it does in any argument around this one.
   Token *first = (Token *)argument->tokens;
   Gap first_gap = first->gap;
@@ -376,7 +389,7 @@ static __attribute__((noinline)) bool start_expansion(Token *token) {
   }
   if (macro->compute) {
     Gap gap = token->gap, own_gap = keeps_gaps() ? gap_in_place_of(token) : GAP_NONE;
-    bool has_value = macro->compute(token);
+    bool has_value = compute_macro(macro, token);
     if (has_value && token->kind == TOKEN_NAME) // A _Pragma that has to wait.
       return false;
     token->gap = join_gaps(has_value || !gap ? gap : GAP_END, own_gap);

@@ -99,6 +99,11 @@ nested() { # COUNT OPENER MIDDLE CLOSER
   { echo '#define F(x) x' && nested 10002 'F(' 1 ')'; } >a.c
   run -1 "$BIN/cpp" a.c
   [[ $output == *'nested more than 10000 deep'* ]]
+  for operator in __has_attribute _Pragma; do
+    nested 100000 "$operator(" 1 ')' >a.c
+    run -1 "$BIN/cpp" a.c
+    [[ $output == *'nested more than 10000 deep'* ]]
+  done
   printf '#if %s\nyes\n#endif\n' "$(nested 10000 '(' 1 ')')" >a.c
   [ "$(our_words a.c)" = yes ]
   printf '#if %s\n#endif\n' "$(nested 20000 '(' 1 ')')" >a.c
