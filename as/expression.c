@@ -6,7 +6,7 @@
 #include "as/x86/syntax.h"
 #include "common/base/threads.h"
 
-enum { DEEP_NESTING = 1000, DEEPEST_NESTING = 100000 };
+enum { DEEP_NESTING = 1000, DEEPEST_NESTING = 100000, MOST_DEFERRED_USES = 1000000 };
 
 static const Specifier specifiers[] = {
     {"plt", R_X86_64_PLT32, 0, false},
@@ -115,10 +115,15 @@ static inline Value parse_number(void) {
 }
 
 static Value parse_deferred(ExpressionContext *context, Text text) {
+  static unsigned uses; // Since the outermost began. Each name may use others twice over.
+  uses = context->deferred_depth++ ? uses + 1 : 0;
+  if (uses > MOST_DEFERRED_USES)
+    give_up("a name defined by .eqv expands to more than %d others", MOST_DEFERRED_USES);
   const char *resume = cursor;
   cursor = text.bytes;
   Value value = parse_expression_in(context);
   cursor = resume;
+  context->deferred_depth--;
   return value;
 }
 
@@ -190,7 +195,7 @@ static Value parse_unary(ExpressionContext *context) {
   if (++context->depth == DEEP_NESTING)
     allow_deep_recursion();
   if (context->depth > DEEPEST_NESTING)
-    reject("an expression is nested more than %d deep", DEEPEST_NESTING);
+    give_up("an expression is nested more than %d deep", DEEPEST_NESTING);
   Value value;
   if (is_digit(first))
     value = parse_number();

@@ -17,7 +17,7 @@ typedef struct {
   const Specifier *specifier; // Out: the one that was found.
   bool is_intel_operand;      // Operators may be words, and a product ends before a register.
   const char *address_start;  // Of an AT&T operand that is not an immediate.
-  unsigned depth;
+  unsigned depth, deferred_depth;
 } ExpressionContext;
 
 // How tightly operators bind. Unlike C's, the bitwise ones bind more tightly than + and -.

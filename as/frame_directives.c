@@ -262,6 +262,7 @@ void directive_cfi_startproc(int unused) {
     reject("previous CFI entry not closed (missing .cfi_endproc)");
   Frame *frame = current->frame = NEW(Frame);
   vector_push(&frame_table.frames, frame);
+  buffer_reserve(&frame->instructions, 1); // Even a frame with none has a place for them.
   frame->start = frame->last_advance = current_place();
   frame->where = source_line;
   frame->return_column = COLUMN_RETURN;

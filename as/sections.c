@@ -53,7 +53,8 @@ static uint32_t start_fragment(uint32_t section, uint32_t run, int64_t shift) {
 }
 
 Subsection *subsection_of(Section *section, int64_t number) {
-  Subsection **link = &section->subsections;
+  bool follows_current = current && current->section == section && current->number < number;
+  Subsection **link = follows_current ? &current->next : &section->subsections;
   while (*link && (*link)->number < number)
     link = &(*link)->next;
   if (*link && (*link)->number == number)

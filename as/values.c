@@ -138,6 +138,18 @@ static Value fail_formula(SymbolId id, Formula *formula, const char *problem) {
   return constant(0);
 }
 
+// What is known while reading stays true. Keeping it spares each link of a long chain of names the
+// walk to its start.
+static void simplify(Formula *formula) {
+  Value result = formula->result;
+  if (phase == PHASE_READING && symbol_at(result.plus)->kind != SYMBOL_FORMULA &&
+      symbol_at(result.minus)->kind != SYMBOL_FORMULA) {
+    formula->operation = OPERATOR_NONE;
+    formula->left = result;
+    formula->right = constant(0);
+  }
+}
+
 static Value evaluate_formula(SymbolId id, unsigned depth) {
   Formula *formula = &formulas.items[symbol_at(id)->offset];
   if (formula->is_being_evaluated)
@@ -156,6 +168,7 @@ static Value evaluate_formula(SymbolId id, unsigned depth) {
   if (!try_operation(formula->operation, left, right, &formula->result))
     formula->result = fail_formula(
         id, formula, "invalid operands: this operation needs numbers, or labels of one section");
+  simplify(formula);
   return formula->result;
 }
 

@@ -84,6 +84,17 @@ E
   refused_with 'limit of 256 MiB' <<<$'.rept 1000000000\nnop\n.endr'
   refused_with 'limit of 4 GiB' <<<'.data; .skip 1 << 46, 1'
   refused_with 'more than 200 deep' <<<'.include "bad.s"'
+  refused_with 'more than 100000 deep' <<<$'.eqv a, a + a\n.long a'
+  for i in {1..60}; do echo ".eqv a$i, a$((i - 1)) + a$((i - 1))"; done | refused_with '[.]eqv expands to more'
+}
+
+@test "long chains of names and of subsections take linear time" {
+  awk 'BEGIN {
+    for (i = 0; i < 200000; i++) printf ".subsection %d\na%d = a%d + 1\n", i, i + 1, i
+    print "a0 = 1; .data; .long a200000"
+  }' >chain.s
+  (ulimit -t 20 && "$BIN/as" chain.s -o chain.o)
+  readelf -x .data chain.o | grep 410d0300
 }
 
 @test "ten thousand parentheses, and ten thousand nested macros, are accepted" {
