@@ -3,7 +3,7 @@
 
 #include "ld/output/contents.h"
 
-enum { LARGEST_OUTPUT_GIB = 64 };
+enum { LARGEST_OUTPUT_GIB = 64, MOST_PADDING_GIB = 4 };
 
 // Adds a member, or a whole section, to the last chunk or to new ones. `bytes` is null unless they
 // can be written as they are.
@@ -41,6 +41,18 @@ static void cut_section(Chunks *all, uint32_t part) {
   }
 }
 
+// A gap is filled in memory, all at once.
+static void check_padding(const OutputSection *output) {
+  const uint64_t most = (uint64_t)MOST_PADDING_GIB << 30;
+  if (output->size <= most || output->bytes)
+    return;
+  uint64_t padding = output->size;
+  vector_each (member, &output->members)
+    padding -= (*member)->type == SHT_NOBITS ? 0 : (*member)->size;
+  if (padding > most)
+    fatal("section `%s' would hold more than %d GiB of padding", output->name, MOST_PADDING_GIB);
+}
+
 static void cut_parts(Chunks *all) {
   for (uint32_t part = 0; part < all->parts.count; part++) {
     const OutputSection *output = all->parts.items[part];
@@ -51,6 +63,7 @@ static void cut_parts(Chunks *all) {
         output->file_offset + output->size < output->size)
       fatal("section `%s' would make the output larger than %d GiB", output->name,
             LARGEST_OUTPUT_GIB);
+    check_padding(output);
     bool follows_hole = output->file_offset - end > CHUNK_SIZE;
     if (follows_hole)
       all->first_hole = MIN(all->first_hole, end);

@@ -80,11 +80,12 @@ static bool is_provision_needed(const ScriptSymbol *provided) {
          (provided->is_used || symbol->is_in_object || symbol->is_named_by_library);
 }
 
-// Returns whether more names are now used, which may call for more provisions.
+// Returns whether more names are now used, which may call for more provisions. Those mostly come
+// before their uses, so going backward needs few rounds.
 static bool activate(Statements statements) {
   bool is_news = false;
-  vector_each (next, &statements) {
-    Statement *statement = *next;
+  for (uint32_t i = statements.count; i--;) {
+    Statement *statement = statements.items[i];
     if (statement->kind == STATEMENT_SECTION) {
       const SectionCommand *command = statement->section->command;
       is_news |= activate(command->body) | mark_operands_used(command->address) |

@@ -105,6 +105,14 @@ static Expression *parse_region_field(Scanner *scanner, const char *const spelli
   return parse_expression(scanner);
 }
 
+static const char *parse_region_attributes(Scanner *scanner) {
+  Buffer letters = {0};
+  while (!accept(scanner, ")"))
+    put_text(&letters, expect_word(scanner, WORD_PATTERN, "attributes"));
+  put_char(&letters, '\0');
+  return letters.bytes;
+}
+
 // regions = {name ["(" attributes ")"] ":" "ORIGIN" "=" expression "," "LENGTH" "=" expression}
 static void parse_regions(Scanner *scanner) {
   while (!at_end(scanner) && !is_at(scanner, "}")) {
@@ -115,11 +123,7 @@ static void parse_regions(Scanner *scanner) {
     }
     Region *region = NEW(Region);
     region->name = expect_name(scanner, WORD_SECTION, "a memory region");
-    region->attributes = "";
-    if (accept(scanner, "("))
-      while (!accept(scanner, ")"))
-        region->attributes = format_string("%s%s", region->attributes,
-                                           expect_name(scanner, WORD_PATTERN, "attributes"));
+    region->attributes = accept(scanner, "(") ? parse_region_attributes(scanner) : "";
     expect(scanner, ":");
     region->origin_expression = parse_region_field(scanner, (const char *[]){"ORIGIN", "org", "o"});
     region->length_expression = parse_region_field(scanner, (const char *[]){"LENGTH", "len", "l"});

@@ -198,6 +198,7 @@ SECTIONS { .text : { *(.text) } >ROM }|memory region `ROM' is not declared
 SECTIONS { .text 0 : { *(.text) } .data 4 : { *(.data) } }|overlaps section .text
 SECTIONS { /DISCARD/ : { *(.text.cold) } }|defined in discarded section `.text.cold'
 SECTIONS { .text : { *(.text) . += SIZEOF(.text); } }|the layout does not settle
+SECTIONS { .text : { *(.text) . += 1 << 35; BYTE(1) } }|more than 4 GiB of padding
 INCLUDE script|does a script include itself?
 INPUT(script)|does one name itself?
 ENTRY(\xe2\x80\x9cstart\xe2\x80\x9d)|curly quotation mark
