@@ -10,18 +10,48 @@ seconds=$2
 shift 2
 seeds=$build/fuzz/seeds
 
-# Each target's kind of seed, and the command that reads the file "input".
+# Each target's kind of seed and its tool, and then a line of arguments for each way to run that.
 declare -A targets=(
-  [elf]='objects objdump -x -d -r -s input'
-  [symbols]='objects nm -a -S -C input'
-  [link]='objects ld -shared --eh-frame-hdr --gc-sections -o output input'
-  [archive]='archives nm -s input'
-  [lines]='debug objdump -d -l --inlines input'
-  [linker-script]='linker-scripts ld -T input -o output ../seeds/small.o'
-  [version-script]='version-scripts ld -shared --version-script input -o output ../seeds/small.o'
-  [as]='assembly as -o output input'
-  [cpp]='sources cpp input -o output'
-  [cc1]='preprocessed cc1 -O2 -g -Wall -Wextra -fverify-ir input -o output'
+  [elf]='objects objdump
+    -x -d -r -s input
+    -D -w -C -Mintel --disassembler-color=on --visualize-jumps input
+    -T -R -p -d --json input'
+  [symbols]='objects nm
+    -a -S -C input
+    -D --synthetic --format=sysv --size-sort input
+    -l --json input'
+  [link]='objects ld
+    -shared --eh-frame-hdr --gc-sections -o output input
+    -shared --icf=all --emit-relocs -O2 --build-id -z pack-relative-relocs -Map map -o output input
+    -pie --unresolved-symbols=ignore-all --compress-debug-sections=zlib -o output input
+    --warn-unresolved-symbols -o output ../seeds/user.o input
+    -r -o output input input'
+  [archive]='archives nm
+    -s input'
+  [lines]='debug objdump
+    -d -l --inlines input
+    -S -r input'
+  [linker-script]='linker-scripts ld
+    -T input -o output ../seeds/small.o
+    -T input -shared --gc-sections -Map map -o output ../seeds/objects/groups.o
+    -T input -r -o output ../seeds/small.o
+    input --oformat binary -o output ../seeds/small.o'
+  [version-script]='version-scripts ld
+    -shared --version-script input -o output ../seeds/small.o ../seeds/objects/groups.o
+    -shared --dynamic-list input -o output ../seeds/small.o'
+  [as]='assembly as
+    -o output input
+    -g --compress-debug-sections -o output input
+    -als -o output input'
+  [cpp]='sources cpp
+    input -o output
+    -std=c2x -CC -dD -Wall -Wundef -pedantic input -o output
+    -std=c89 -P -MD input -o output
+    -x assembler-with-cpp input -o output'
+  [cc1]='preprocessed cc1
+    -O2 -g -Wall -Wextra -fverify-ir input -o output
+    -O0 -g -pedantic -std=c2x -fverify-ir input -o output
+    -O3 -w -fPIC -fexceptions -march=x86-64-v3 -fverify-ir input -o output'
 )
 (($#)) || set -- "${!targets[@]}"
 
@@ -52,6 +82,7 @@ make_seeds() {
   cp "$tests"/ld/kernel/*.ld linker-scripts
   cp "$tests"/ld/kernel/*.s assembly
   echo 'V1 { global: _start; extern "C++" { "f()"; }; local: *; }; V2 { c[a-z]*; } V1;' >version-scripts/small
+  echo '{ _start; extern "C++" { pick*; }; };' >version-scripts/list
   cat >preprocessed/small.c <<'SOURCE'
 _Thread_local int depth;
 int count = 1;
@@ -64,6 +95,7 @@ SOURCE
   gcc -fPIC -c -gdwarf-5 preprocessed/small.c -o debug/5.o
   gcc -fPIC -c -O2 -g -gz -w "$tests/programs/control.c" -o debug/compressed.o
   gcc -shared -nostdlib -Wl,-z,noseparate-code debug/5.o -o debug/5.so
+  clang -fPIC -c -O2 -gdwarf-5 -ffunction-sections preprocessed/small.c -o debug/indexes.o
   gcc -fPIC -S -O2 -g preprocessed/small.c -o assembly/small.s
   gcc -fPIC -S -masm=intel preprocessed/small.c -o assembly/intel.s
   gcc -fPIC -O2 -fcommon -fcf-protection -ffunction-sections -c -xc++ - -o objects/groups.o <<'SOURCE'
@@ -79,9 +111,12 @@ SOURCE
   find objects -size +16k -delete
   "$BIN/ld" -shared --verbose | sed '1,/^===/d; /^===/,$d' >linker-scripts/default
   cp objects/small.o a-member-with-a-long-name.o
+  cp debug/[45].o debug/compressed.o objects
   ar rcs archives/plain.a objects/small.o a-member-with-a-long-name.o
   ar rcsT archives/thin.a objects/small.o
   cp objects/small.o .
+  echo 'extern _Thread_local int depth; extern int count; void _start(void), name(void);
+    void *user(void) { return count + depth ? _start : name; }' | gcc -fno-pie -c -xc - -o user.o
 }
 
 # libFuzzer cannot guess a word that is looked up by its hash, so the tool's own words are given.
@@ -90,35 +125,43 @@ write_dictionary() {
     grep -v '\.h"$' | sort -u >dictionary
 }
 
-# Runs the ordinary tool on each input that the fuzzer cut short.
+# Runs the ordinary tool, in each of its ways, on each input that the fuzzer cut short.
 check_slow_inputs() {
-  local slow status
+  local slow way status
   for slow in slow-*; do
     [[ -e $slow ]] || return 0
     mv "$slow" input
-    status=0
-    (ulimit -t 10 && exec "$BIN/$1" "${@:2}") </dev/null &>/dev/null || status=$?
-    if ((status > 3)); then
-      echo "ERROR: $BIN/$1 ended with status $status, or ran for 10 seconds" >>log
+    for way; do
+      status=0
+      # shellcheck disable=SC2086 # A way is several words.
+      (ulimit -t 10 && exec "$BIN"/$way) &>/dev/null || status=$?
+      ((status <= 3)) && continue
+      echo "ERROR: $way ended with status $status, or ran for 10 seconds"
       return 1
-    fi
+    done
   done
 }
 
 # The corpus and any failing input stay in BUILD/fuzz/TARGET.
 fuzz() {
-  local kind tool arguments
-  read -r kind tool arguments <<<"${targets[$1]:?no such target}"
+  local kind tool arguments ways=()
+  {
+    read -r kind tool
+    while read -r arguments; do ways+=("$tool $arguments"); done
+  } <<<"${targets[$1]:?no such target}"
   mkdir -p "$build/fuzz/$1/corpus"
   cd "$build/fuzz/$1"
   write_dictionary "$tool"
-  # shellcheck disable=SC2086 # The arguments are several words.
-  if "$build/fuzzers/$tool" -max_total_time="$seconds" "${fuzzer_options[@]}" corpus "$seeds/$kind" \
-    -- "$tool" $arguments </dev/null >log 2>&1 && check_slow_inputs "$tool" $arguments; then
+  # shellcheck disable=SC2068 # A way is several words.
+  if {
+    "$build/fuzzers/$tool" -max_total_time="$seconds" "${fuzzer_options[@]}" corpus "$seeds/$kind" \
+      ${ways[@]/#/-- } && check_slow_inputs "${ways[@]}"
+  } </dev/null >log 2>&1; then
     echo "ok     $1: $(tail -n 1 log)"
   else
-    echo "FAILED $1: in $PWD, run $build/bin/$tool $arguments"
     tail -n 60 log
+    echo "FAILED $1: in $PWD, one of these repeats it:"
+    printf '  %s\n' "${ways[@]/#/$build/bin/}"
     return 1
   fi
 }

@@ -1,9 +1,10 @@
-// Makes a libFuzzer target of any tool: FUZZER LIBFUZZER-ARGUMENTS -- TOOL TOOL-ARGUMENTS.
+// Makes a libFuzzer target of any tool: FUZZER LIBFUZZER-ARGUMENTS -- COMMAND [-- COMMAND]...
 //
-// Each input is written to the file "input", and the tool's own `main` is called. The tools keep
-// global state, free nothing and exit on errors, and a fork for each input would cost more than the
-// tool's work. So the linker's --wrap gives this file their calls of `_exit` and `mmap`, and after
-// each input it undoes what the tool did to the process.
+// Each input is written to the file "input", and the tool's own `main` is called with one of the
+// commands, which the input's bytes pick. The tools keep global state, free nothing and exit on
+// errors, and a fork for each input would cost more than the tool's work. So the linker's --wrap
+// gives this file their calls of `_exit` and `mmap`, and after each input it undoes what the tool
+// did to the process.
 #include "common/base/output.h"
 
 #include <err.h>
@@ -21,9 +22,11 @@
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum {
   LAST_ORDINARY_STATUS = 3, // Above it are internal errors.
+  MOST_COMMANDS = 16,
   MOST_MAPPINGS = 4096,
   SLOW_MICROSECONDS = 200 * 1000,
 };
@@ -165,8 +168,18 @@ static void set_input_aside(void) {
 
 // ---- Running the tool ----
 
-static int tool_argc;
-static char **tool_argv;
+typedef struct {
+  int argc;
+  char **argv;
+} Command;
+
+static Command commands[MOST_COMMANDS];
+static size_t command_count;
+
+static int call_main(const uint8_t *bytes, size_t size) {
+  const Command *command = &commands[XXH3_64bits(bytes, size) % command_count];
+  return tool_main(command->argc, command->argv);
+}
 
 void leave_tool(int status) {
   if (!is_in_tool)
@@ -187,7 +200,7 @@ static int run_input(const uint8_t *bytes, size_t size) {
   set_timer(SLOW_MICROSECONDS, 1);
   Progress progress = setjmp(after_tool);
   if (progress == TOOL_STARTS)
-    leave_tool(tool_main(tool_argc, tool_argv));
+    leave_tool(call_main(bytes, size));
   is_in_tool = false;
   set_timer(0, 0);
 
@@ -201,14 +214,21 @@ static int run_input(const uint8_t *bytes, size_t size) {
   return 0;
 }
 
+// Returns how many words are libFuzzer's.
+static int split_commands(int argc, char **argv) {
+  for (int i = argc; --i > 0 && command_count < MOST_COMMANDS;) {
+    if (strcmp(argv[i], "--") == 0) {
+      commands[command_count++] = (Command){argc - i - 1, argv + i + 1};
+      argv[argc = i] = NULL;
+    }
+  }
+  return argc;
+}
+
 int fuzzer_main(int argc, char **argv) {
-  int fuzzer_argc = 1;
-  while (fuzzer_argc < argc && strcmp(argv[fuzzer_argc], "--") != 0)
-    fuzzer_argc++;
-  tool_argc = argc - fuzzer_argc - 1;
-  tool_argv = argv + fuzzer_argc + 1;
-  if (tool_argc < 1)
-    errx(EXIT_FAILURE, "usage: %s LIBFUZZER-ARGUMENTS -- TOOL TOOL-ARGUMENTS", argv[0]);
+  int fuzzer_argc = split_commands(argc, argv);
+  if (!command_count)
+    errx(EXIT_FAILURE, "usage: %s LIBFUZZER-ARGUMENTS -- COMMAND [-- COMMAND]...", argv[0]);
 
   // A thread would outlive its input, and a huge page takes longer to clear than an input to run.
   setenv("BATON_THREADS", "1", true);
