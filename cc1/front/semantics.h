@@ -12,7 +12,7 @@ Expr *decay_slowly(Expr *expr);
 // C17 6.3.2.1: arrays and functions become pointers, and bit-fields are promoted.
 static inline Expr *to_value(Expr *expr) {
   bool is_plain = is_scalar(expr->type) && expr->kind != EXPR_MEMBER && expr->kind < EXPR_ASSIGN &&
-                  !(expr->type->qualifiers & QUALIFIER_CONST);
+                  !(expr->type->qualifiers & QUALIFIER_CONST) && expr->type->is_complete;
   return is_plain ? expr : decay_slowly(expr);
 }
 

@@ -64,6 +64,7 @@ doubling() {
 @test "mistakes that leave a type missing or unfit get their messages" {
   refuses "undeclared" <<<'int f(a) int a[unknown]; {}'
   refuses "undeclared" <<<'int a = __builtin_offsetof(typeof(unknown), b);'
+  refuses "undefined type" <<<'extern enum e x; double f(void) { return x; }'
   refuses "impossible constraint" <<<'extern enum e x; void f(void) { asm("" : "=r"(x)); }'
   refuses "impossible constraint" -O2 <<<'void *p; void f(void) { asm("" : "=t"(p)); }'
   refuses "impossible constraint" -O2 <<<'long double x; void f(void) { asm("" : "+x"(x)); }'
