@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xmmintrin.h>
 
 #define APART __attribute__((noipa))
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -216,7 +217,20 @@ static void memory_that_changes_type(void) {
   free(numbers);
 }
 
+APART static void scale_unless_zero(double *reals, double divisor, int count) {
+  for (int i = 0; i < count; i++)
+    if (divisor != 0)
+      reals[i] *= 1 / divisor;
+}
+
+static void guarded_division(void) {
+  _MM_SET_EXCEPTION_STATE(0);
+  scale_unless_zero((double[]){1, 2, 3}, 0, 3);
+  CHECK(!(_MM_GET_EXCEPTION_STATE() & _MM_EXCEPT_DIV_ZERO));
+}
+
 int main(void) {
+  guarded_division();
   memory_that_changes_type();
   division_by_constants();
   check_add_bytes();

@@ -54,12 +54,18 @@ static bool is_trivial(const IrFunction *function, const Instruction *instructio
   return opcode == IR_THREAD_LOCAL && code_options.pic != PIC_LIBRARY;
 }
 
+// Under `if (d != 0)`, 1 / d must not raise an exception that the program can test for, or trap on.
+static bool may_raise_exception(Opcode opcode) {
+  return (opcode >= IR_FADD && opcode <= IR_FMAXIMUM) || opcode == IR_FSQUARE_ROOT ||
+         (opcode >= IR_FLOAT_TO_SIGNED && opcode <= IR_FLOAT_TO_FLOAT);
+}
+
 // A call in the loop might never return, so only without one is the rest sure to run.
 static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
   const IrFunction *function = hoister->function;
-  bool is_sure_to_run =
-      !hoister->loop->has_call &&
+  bool is_on_every_path =
       dominates(&hoister->forest.dominators, instruction->block, hoister->before_exits);
+  bool is_sure_to_run = is_on_every_path && !hoister->loop->has_call;
   bool is_load = instruction->opcode == IR_LOAD && is_plain_access(instruction);
   if (!is_load && !is_pure(instruction))
     return false;
@@ -72,6 +78,8 @@ static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
   }
   if (has_trait(instruction, TRAIT_MAY_TRAP))
     return is_sure_to_run;
+  if (may_raise_exception(instruction->opcode))
+    return is_on_every_path;
   return !hoister->loop->has_call || !is_trivial(function, instruction);
 }
 
