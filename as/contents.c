@@ -75,7 +75,7 @@ static void write_jump(char *to, const Subsection *subsection, const Fragment *j
     return;
   }
   bool needs_plt = may_need_plt(target, jump->code_size);
-  target.addend -= size;
+  target.addend = (int64_t)((uint64_t)target.addend - size);
   Place place = {jump - fragments.items, jump->end + jump->tail_size - size};
   vector_push(linked, (Fixup){target, place, jump->where, size, .is_relative = true,
                               .type = jump->is_through_plt || needs_plt ? R_X86_64_PLT32 : 0});

@@ -229,7 +229,7 @@ void directive_origin(int unused) {
     if (!is_constant(target))
       reject("only constant offsets supported in absolute section");
     add_tail(TAIL_NONE, target);
-    vector_last(&fragments).shift = target.addend - (int64_t)current->bytes.length;
+    vector_last(&fragments).shift = target.addend - current->bytes.length;
     return;
   }
   Fragment *origin = add_tail(TAIL_ORIGIN, target);

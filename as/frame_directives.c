@@ -127,7 +127,8 @@ static void obey_column_and_number(Frame *frame, FrameDirective directive) {
     put_operation(frame, number > 0 ? DW_CFA_val_offset_sf : DW_CFA_val_offset, column);
     put_factored_offset(frame, number, number > 0);
   } else {
-    save_register(frame, column, number - (directive == CFI_REL_OFFSET ? frame->cfa_offset : 0));
+    uint64_t base = directive == CFI_REL_OFFSET ? frame->cfa_offset : 0;
+    save_register(frame, column, (int64_t)(number - base));
   }
 }
 

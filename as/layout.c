@@ -61,7 +61,7 @@ static void prepare_jump(const Subsection *subsection, Step *step) {
 }
 
 static uint64_t padding_at(const Fragment *fragment, uint64_t address) {
-  uint64_t padding = -address & (fragment->value.addend - 1);
+  uint64_t padding = -address & ((uint64_t)fragment->value.addend - 1);
   return fragment->most_padding && padding > fragment->most_padding ? 0 : padding;
 }
 
@@ -96,7 +96,7 @@ static void guess_addresses(Section *section, StepVector *steps) {
     Fragment *last = &fragments.items[part->fragment];
     last->end = part->bytes.length;
     last->next = part->next ? part->next->first_fragment : 0;
-    int64_t shift = (int64_t)address;
+    uint64_t shift = address;
     for (Fragment *fragment = &fragments.items[part->first_fragment];;
          fragment = next_fragment(fragment)) {
       fragment->shift = shift;
@@ -105,7 +105,7 @@ static void guess_addresses(Section *section, StepVector *steps) {
       *step = (Step){.fragment = fragment};
       guess_tail_size(part, step);
       region += fragment->kind == TAIL_ALIGN || fragment->kind == TAIL_ORIGIN;
-      shift = (int64_t)(shift + fragment->tail_size);
+      shift += fragment->tail_size;
       if (fragment == last)
         break;
     }
@@ -127,14 +127,14 @@ static bool is_ahead(const Section *section, const Step *step) {
 // but padding between the two may swallow it.
 static bool jump_reaches(const Step *step, int64_t stretch) {
   const Fragment *jump = step->fragment;
-  int64_t target = step->target->shift + step->target_offset, here = (int64_t)tail_address(jump);
+  uint64_t distance = step->target->shift + step->target_offset - tail_address(jump);
   if (stretch && step->target_is_ahead) {
     if (stretch < 0 || step->target->region == jump->region)
-      target += stretch;
-    else if (target < here)
+      distance += stretch;
+    else if ((int64_t)distance < 0)
       return true;
   }
-  return fits_int8(target - here - 1);
+  return fits_int8((int64_t)(distance - 1));
 }
 
 static uint64_t origin_size(const Fragment *fragment) {
@@ -179,7 +179,7 @@ static bool sweep(Section *section, const StepVector *steps, unsigned sweeps) {
     fragment->shift += stretch;
     uint64_t size = new_tail_size(step, stretch, sweeps);
     has_changed |= size != fragment->tail_size;
-    stretch += (int64_t)(size - fragment->tail_size);
+    stretch = (int64_t)(stretch + size - fragment->tail_size);
     fragment->tail_size = size;
   }
   section->size += stretch;
@@ -189,8 +189,7 @@ static bool sweep(Section *section, const StepVector *steps, unsigned sweeps) {
 // Whether the growth recorded so far puts a short jump's target out of reach for certain.
 static bool is_out_of_reach(const StepVector *steps, const uint8_t *growth, uint32_t index) {
   const Step *step = &steps->items[index];
-  int64_t distance =
-      step->target->shift + step->target_offset - (int64_t)tail_address(step->fragment) - 1;
+  uint64_t distance = step->target->shift + step->target_offset - tail_address(step->fragment) - 1;
   int direction = step->target_is_ahead ? 1 : -1;
   for (uint32_t i = index; steps->items[i].fragment != step->target;) {
     uint32_t crossed = direction > 0 ? i++ : --i;
@@ -198,7 +197,7 @@ static bool is_out_of_reach(const StepVector *steps, const uint8_t *growth, uint
       return false;
     distance += direction * growth[crossed];
   }
-  return !fits_int8(distance);
+  return !fits_int8((int64_t)distance);
 }
 
 // Each jump that grows can push out of reach only the few short ones that cross it. Following that

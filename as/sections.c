@@ -47,7 +47,7 @@ Section *create_section(SectionKey key, uint32_t type, uint64_t flags) {
   return section;
 }
 
-static uint32_t start_fragment(uint32_t section, uint32_t run, int64_t shift) {
+static uint32_t start_fragment(uint32_t section, uint32_t run, uint64_t shift) {
   *vector_extend(&fragments) = (Fragment){.shift = shift, .run = run, .section = section};
   return fragments.count - 1;
 }
@@ -117,7 +117,7 @@ void emit_fill(uint64_t count, uint32_t pattern, unsigned pattern_size) {
   fill->pattern = pattern;
   fill->pattern_size = pattern_size;
   fragments.items[fill->next].run = fill->run;
-  fragments.items[fill->next].shift = (int64_t)(fill->shift + size);
+  fragments.items[fill->next].shift = fill->shift + size;
 }
 
 void emit_alignment(uint64_t alignment, uint32_t pattern, unsigned pattern_size,

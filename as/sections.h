@@ -46,7 +46,7 @@ typedef struct Section Section;
 typedef struct {
   // Added to a Place's offset, this gives its address. Until layout, addresses are comparable only
   // within a run: a stretch of fragments whose tails have known sizes.
-  int64_t shift;
+  uint64_t shift;
   uint64_t tail_size;
   Value value;
   uint32_t end;  // The offset at which the fixed bytes stop and the tail stands.

@@ -88,6 +88,12 @@ E
   for i in {1..60}; do echo ".eqv a$i, a$((i - 1)) + a$((i - 1))"; done | refused_with '[.]eqv expands to more'
 }
 
+@test "numbers at the ends of their range wrap around" {
+  refused_with 'limit of 4 GiB' <<<'nop; .org 1 << 63; .balignw 8, 1; jmp . + (1 << 63)'
+  printf '%s\n' 'jmp far + (1 << 63)' .cfi_startproc '.cfi_rel_offset 3, 1 << 63' .cfi_endproc \
+    '.cfi_startproc simple' .cfi_endproc | "$BIN/as" -o wrapped.o
+}
+
 @test "long chains of names and of subsections take linear time" {
   awk 'BEGIN {
     for (i = 0; i < 200000; i++) printf ".subsection %d\na%d = a%d + 1\n", i, i + 1, i
