@@ -283,7 +283,7 @@ void list_stretch(const Code *code, Stretch stretch, Buffer *out) {
         count_keys_up_to(code->relocations, code->relocation_count, address - 1);
   if (!options->instead_of_text && !options->prefixes_addresses)
     put_heading(code, stretch, out);
-  if (options->visualizes_jumps && !is_data)
+  if (options->visualizes_jumps && !is_data && !code->section.is_all_zeros)
     find_jumps(&lister.jumps, code, stretch);
   for (uint64_t offset = stretch.start; offset < stretch.stop;) {
     offset += skip_zeros(&lister, offset)

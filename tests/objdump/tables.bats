@@ -80,3 +80,9 @@ load ../binutils
   printf 'ret\n.section .debug_info\n.zero 100000\n' | as --compress-debug-sections=zlib -o big.o
   same objdump -dl big.o
 }
+
+@test "a huge .bss is not searched for jumps" {
+  echo '.bss; .zero 1 << 33' | as -o a.o
+  (ulimit -t 10 && "$BIN/objdump" -D --visualize-jumps a.o >listing)
+  grep -F ... listing
+}
