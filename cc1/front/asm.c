@@ -46,6 +46,8 @@ static void parse_asm_argument(AsmSource *statement, bool is_output) {
   expect(TOKEN_LEFT_PAREN);
   argument.value = parse_expression();
   expect(TOKEN_RIGHT_PAREN);
+  if (is_scalar(argument.value->type) && !argument.value->type->is_complete)
+    argument.value = to_value(argument.value); // Reports an enum that has no definition.
   const char *misplaced = strpbrk(argument.constraint, "=+&");
   if (is_output)
     argument.value = check_output(argument.value, argument.constraint, position);

@@ -25,8 +25,6 @@ typedef struct {
 
 // The type as which a value sits in one of these registers; null if it cannot.
 static Type *carrier_type(Type *type, RegisterSet registers) {
-  if (!type->is_complete)
-    return NULL;
   type = type->unqualified;
   IrType own = ir_type_of(type);
   if (registers & X87_REGISTERS && (own == IR_F80 || !(registers & ~X87_REGISTERS)))

@@ -65,7 +65,7 @@ doubling() {
   refuses "undeclared" <<<'int f(a) int a[unknown]; {}'
   refuses "undeclared" <<<'int a = __builtin_offsetof(typeof(unknown), b);'
   refuses "undefined type" <<<'extern enum e x; double f(void) { return x; }'
-  refuses "impossible constraint" <<<'extern enum e x; void f(void) { asm("" : "=r"(x)); }'
+  refuses "undefined type" <<<'extern enum e x; void f(void) { asm("" : "=g"(x)); }'
   refuses "impossible constraint" -O2 <<<'void *p; void f(void) { asm("" : "=t"(p)); }'
   refuses "impossible constraint" -O2 <<<'long double x; void f(void) { asm("" : "+x"(x)); }'
 }
