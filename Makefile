@@ -252,7 +252,7 @@ SANITIZED := $(BUILD)/sanitize
 ADDRESS_FLAGS := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 sanitized_with = BUILD=$1 CC=clang LINK_FLAGS= MUSL_TOOLS= CFLAGS='$(SANITIZE_CFLAGS) $2' WARNINGS= CPPFLAGS='-fgnuc-version=6 $3'
 ADDRESS_BUILD := $(call sanitized_with,$(SANITIZED),$(ADDRESS_FLAGS),-D__SANITIZE_ADDRESS__)
-THREAD_BUILD := $(call sanitized_with,$(SANITIZED)/threads,-fsanitize=thread)
+THREAD_BUILD := $(call sanitized_with,$(SANITIZED)/threads,-fsanitize=thread -O0)
 FUZZ_SECONDS ?= 60
 .PHONY: sanitize sanitize-memory sanitize-threads fuzz fuzzers
 
@@ -277,7 +277,8 @@ fuzzers: $(FUZZERS)
 $(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/target.o $$(call objects_in,$$*) \
 		$(BUILD)/libshared.a
 	@echo "  link     $@"; $(link) $(LIBRARIES) \
-		-Wl,-T,tests/fuzz/state.ld,--wrap=main,--wrap=_exit,--wrap=mmap,--wrap=mremap,--wrap=munmap \
+		-Wl,-T,tests/fuzz/state.ld,--wrap=main,--wrap=_exit,--wrap=internal_error \
+		-Wl,--wrap=mmap,--wrap=mremap,--wrap=munmap \
 		$$($(CC) -print-file-name=libclang_rt.fuzzer_no_main-x86_64.a) -lstdc++
 
 # ---- Lint ----

@@ -134,8 +134,8 @@ check_slow_inputs() {
     for way; do
       status=0
       # shellcheck disable=SC2086 # A way is several words.
-      (ulimit -t 10 && exec "$BIN"/$way) &>/dev/null || status=$?
-      ((status <= 3)) && continue
+      (ulimit -t 10 && exec "$BIN"/$way) >/dev/null 2>messages || status=$?
+      ((status < 128)) && ! grep -q 'internal error' messages && continue
       echo "ERROR: $way ended with status $status, or ran for 10 seconds"
       return 1
     done

@@ -25,9 +25,9 @@
 #include <xxhash.h>
 
 enum {
-  LAST_ORDINARY_STATUS = 3, // Above it are internal errors.
   MOST_COMMANDS = 16,
   MOST_MAPPINGS = 4096,
+  SLOW_MAPPING = 256 * MIB,
   SLOW_MICROSECONDS = 200 * 1000,
 };
 
@@ -37,6 +37,7 @@ int run_libfuzzer(int *argc, char ***argv, InputRunner *run) __asm__("LLVMFuzzer
 int fuzzer_main(int argc, char **argv) __asm__("__wrap_main");
 int tool_main(int argc, char **argv) __asm__("__real_main");
 _Noreturn void leave_tool(int status) __asm__("__wrap__exit");
+_Noreturn void fail_input(const char *format, ...) __asm__("__wrap_internal_error");
 void *map_and_note(void *at, size_t size, int access, int flags, int file,
                    off_t offset) __asm__("__wrap_mmap");
 void *map(void *at, size_t size, int access, int flags, int file,
@@ -109,6 +110,8 @@ static void *note_mapping(void *start, size_t size) {
 }
 
 void *map_and_note(void *at, size_t size, int access, int flags, int file, off_t offset) {
+  if (is_in_tool && size > SLOW_MAPPING) // The timer could not cut short a memset of it.
+    longjmp(after_tool, TOOL_WAS_SLOW);
   return note_mapping(map(at, size, access, flags, file, offset), size);
 }
 
@@ -184,9 +187,12 @@ static int call_main(const uint8_t *bytes, size_t size) {
 void leave_tool(int status) {
   if (!is_in_tool)
     _Exit(status);
-  if (status > LAST_ORDINARY_STATUS)
-    abort();
   longjmp(after_tool, TOOL_ENDED);
+}
+
+void fail_input(const char *format, ...) {
+  (void)format;
+  abort();
 }
 
 static int run_input(const uint8_t *bytes, size_t size) {
