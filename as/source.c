@@ -67,11 +67,19 @@ Text read_included_file(const char *name, const char **path) {
   return contents;
 }
 
+// A carriage return is only a space, so the first comment would swallow such a file whole.
+static const char *check_line_ends(Text text) {
+  if (!text.length || memchr(text.bytes, '\n', text.length) ||
+      !memchr(text.bytes, '\r', text.length - 1))
+    return NULL;
+  return "the lines end in carriage returns alone; save the file with LF or CRLF";
+}
+
 void push_file(const char *path, Text contents) {
   if (sources.count - expansions_open > MOST_INCLUDE_DEPTH)
     give_up("files are included more than %d deep", MOST_INCLUDE_DEPTH);
   uint32_t file = source_file_number(path);
-  const char *problem = accept_source_text(&contents);
+  const char *problem = accept_source_text(&contents) ?: check_line_ends(contents);
   if (problem) {
     error_at((SourceLine){.file = file}, "%s", problem);
     stop_if_source_errors();

@@ -75,6 +75,7 @@ E
 
 @test "text in the wrong encoding, or with look-alike characters, names the cause" {
   printf '\xff\xfen\0o\0p\0' | refused_with UTF-16
+  printf '# start\rnop\r' | refused_with 'carriage returns'
   printf 'mov\xc2\xa0%%eax, %%ebx\n' | refused_with 'no-break space'
   printf '.ascii \xe2\x80\x9chi\xe2\x80\x9d\n' | refused_with 'curly'
 }
