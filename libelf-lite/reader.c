@@ -134,7 +134,7 @@ ElfError elf_read_symbols(const ElfFile *file, uint32_t type, ElfSymbols *symbol
 }
 
 ElfDynamicEntries elf_dynamic_entries(const ElfFile *file) {
-  ElfDynamicEntries entries = {.items = (const ElfDynamic *)file->contents.bytes};
+  ElfDynamicEntries entries = {0};
   const ElfSection *section = elf_find_section_of_type(file, SHT_DYNAMIC);
   if (!section)
     return entries;

@@ -11,7 +11,7 @@ typedef struct {
 static const char *read_dynamic_section(InputFile *file) {
   SharedLibrary *library = file->library;
   ElfDynamicEntries entries = elf_dynamic_entries(&file->elf);
-  for (const ElfDynamic *entry = entries.items; entry < entries.items + entries.count; entry++) {
+  vector_each (entry, &entries) {
     const char *string = elf_string(entries.strings, entry->d_un.d_val);
     if (entry->d_tag == DT_SONAME)
       library->soname = string;
