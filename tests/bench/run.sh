@@ -23,10 +23,11 @@ small=zlib/examples/gzappend.c # 500 lines, with the usual headers.
 zlib=(zlib/{adler32,compress,crc32,deflate,inffast,inflate,inftrees,trees,uncompr,zutil}.c)
 
 # compilers TITLE PEERS ARGUMENT...
+# Each has its own output: replacing a file costs more if a peer has just had it written to disk.
 compilers() {
-  local peer commands=(baton "$bin/cc" -w "${@:3}")
+  local peer commands=(baton "$bin/cc" -w "${@:3}" -o baton.out)
   for peer in $2; do
-    commands+=(-- "$peer" "$peer" -w "${@:3}")
+    commands+=(-- "$peer" "$peer" -w "${@:3}" -o "$peer.out")
   done
   "$measure" "$1" "${commands[@]}"
 }
@@ -38,10 +39,10 @@ bench_start() {
 }
 
 bench_cc() {
-  compilers "cc: hello world, source to executable" "tcc gcc clang" hello.c -o out
-  compilers "cc: 500 lines, source to executable" "tcc gcc clang" -Izlib "$small" -lz -o out
-  compilers "cc -c: Duktape" "tcc gcc clang" -c "$duktape" -o out
-  compilers "cc: Duktape, source to executable" tcc -I"${duktape%/*}" "$duktape" "$here/workloads/javascript.c" -lm -o out
+  compilers "cc: hello world, source to executable" "tcc gcc clang" hello.c
+  compilers "cc: 500 lines, source to executable" "tcc gcc clang" -Izlib "$small" -lz
+  compilers "cc -c: Duktape" "tcc gcc clang" -c "$duktape"
+  compilers "cc: Duktape, source to executable" tcc -I"${duktape%/*}" "$duktape" "$here/workloads/javascript.c" -lm
   "$measure" "cc -c: Duktape with other options" plain "$bin/cc" -c "$duktape" -o out \
     -- -g "$bin/cc" -g -c "$duktape" -o out -- -Wall "$bin/cc" -Wall -Wextra -c "$duktape" -o out \
     -- -fPIC "$bin/cc" -fPIC -c "$duktape" -o out
@@ -51,7 +52,6 @@ bench_cc() {
 
 bench_cpp() {
   local file
-  # Each has its own output: replacing a file costs more if a peer has just had it written to disk.
   for file in hello.c "$small" "$duktape"; do
     "$measure" "cpp: ${file##*/}" baton "$bin/cpp" -Izlib "$file" -o baton.i \
       -- tcc tcc -E -Izlib "$file" -o tcc.i -- GNU cpp -Izlib "$file" -o gnu.i
@@ -128,9 +128,9 @@ bench_tools() {
 }
 
 bench_optimizer() {
-  compilers "cc -O2 -c: 500 lines" "gcc clang" -O2 -Izlib -c "$small" -o out
-  compilers "cc -O2 -c: zlib's inftrees.c, 300 lines" "gcc clang" -O2 -c zlib/inftrees.c -o out
-  compilers "cc -O2 -c: Duktape" "gcc clang" -O2 -c "$duktape" -o out
+  compilers "cc -O2 -c: 500 lines" "gcc clang" -O2 -Izlib -c "$small"
+  compilers "cc -O2 -c: zlib's inftrees.c, 300 lines" "gcc clang" -O2 -c zlib/inftrees.c
+  compilers "cc -O2 -c: Duktape" "gcc clang" -O2 -c "$duktape"
 }
 
 # build_workloads FOLDER COMPILER
