@@ -91,8 +91,6 @@ static Value operate(Layout *layout, const Expression *expression) {
   ExpressionKind kind = expression->kind;
   Value a = evaluate(layout, expression->operands[0]);
   Value b = expression->operands[1] ? evaluate(layout, expression->operands[1]) : number(0);
-  if ((kind == EXPRESSION_DIVIDE || kind == EXPRESSION_REMAINDER) && !b.number)
-    return fail(layout, expression, "%s by zero", "division");
 
   bool are_both_addresses = a.is_address && b.is_address;
   bool is_same_section = are_both_addresses && a.section == b.section;
@@ -100,8 +98,10 @@ static Value operate(Layout *layout, const Expression *expression) {
   uint64_t base = 0;
   if (layout->current && section && (is_same_section || !are_both_addresses))
     base = section->address;
-  uint64_t result =
-      calculate(kind, a.number - (a.is_address ? base : 0), b.number - (b.is_address ? base : 0));
+  uint64_t right = b.number - (b.is_address ? base : 0);
+  if ((kind == EXPRESSION_DIVIDE || kind == EXPRESSION_REMAINDER) && !right)
+    return fail(layout, expression, "%s by zero", "division");
+  uint64_t result = calculate(kind, a.number - (a.is_address ? base : 0), right);
 
   bool is_choice = kind == EXPRESSION_MAX || kind == EXPRESSION_MIN;
   bool is_truth = kind == EXPRESSION_NOT || (kind >= EXPRESSION_LESS && kind <= EXPRESSION_EITHER);

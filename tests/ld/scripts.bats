@@ -193,6 +193,7 @@ EOF
 SECTIONS {\n .text : { *(.text) \n}|script:4: error: syntax error: expected `}' at end of file
 x = nowhere;|script:1: undefined symbol `nowhere' referenced in expression
 x = 1 / 0;|division by zero
+SECTIONS { .text 0x1000 : { x = 1 / .; *(.text) } }|division by zero
 SECTIONS { .text : { *(.text) . = 1; } }|cannot move location counter backwards
 SECTIONS { .text : { *(.text) } >ROM }|memory region `ROM' is not declared
 SECTIONS { .text 0 : { *(.text) } .data 4 : { *(.data) } }|overlaps section .text
