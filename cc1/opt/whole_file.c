@@ -12,7 +12,7 @@
 #include "cc1/x86/generate.h"
 #include "common/base/threads.h"
 
-#include <sched.h>
+#include <pthread.h>
 
 // Instructions that take about as long to compile as a few threads take to start.
 enum { SMALLEST_PARALLEL_WORK = 1500 };
@@ -89,12 +89,30 @@ static void schedule_jobs(WholeFile *file) {
 
 static _Thread_local const WholeFile *current_file;
 
+static pthread_mutex_t progress_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
+
+// Spinning would keep the job's thread waiting for a whole time slice, if the two share a core.
+static void wait_for(const Job *job) {
+  pthread_mutex_lock(&progress_lock);
+  while (!job->is_done)
+    pthread_cond_wait(&progress, &progress_lock);
+  pthread_mutex_unlock(&progress_lock);
+}
+
+static void announce_done(Job *job) {
+  pthread_mutex_lock(&progress_lock);
+  job->is_done = true;
+  pthread_cond_broadcast(&progress);
+  pthread_mutex_unlock(&progress_lock);
+}
+
 const IrFunction *finished_body(const IrFunction *caller, const Global *callee) {
   if (!current_file || !callee->job || callee->height >= caller->global->height)
     return NULL;
   const Job *job = &current_file->jobs.items[callee->job - 1];
-  while (!job->is_done) // It comes earlier in the schedule, so another thread is at work on it.
-    sched_yield();
+  if (!job->is_done) // It comes earlier in the schedule, so another thread is at work on it.
+    wait_for(job);
   return callee->optimized_body;
 }
 
@@ -114,7 +132,7 @@ static void optimize_job(void *context, size_t turn) {
   optimize_function(function);
   job->global->optimized_body = freeze_function(copy_function(&scratch_arena, function));
   arena_reset(&scratch_arena);
-  job->is_done = true;
+  announce_done(job);
 }
 
 static void generate_job(void *context, size_t turn) {
