@@ -2,6 +2,7 @@
 #include "ar/library.h"
 
 #include "ar/options.h"
+#include "common/base/bytes.h"
 #include "common/base/paths.h"
 #include "common/base/threads.h"
 #include "common/inspect/files.h"
@@ -129,11 +130,18 @@ void act_on_members(Library *library, char **names, MemberAction *action) {
 
 // ---- Members ----
 
+// Most names are short, and musl's memcpy starts slowly. A header follows the name, or holds it.
+static const char *kept_name(Text name) {
+  char *copy = allocate(name.length + 16);
+  *copy_loosely(copy, name.bytes, name.length) = '\0';
+  return copy;
+}
+
 // What the walk gave may be a passing copy, so the member is made to point into the file.
 static Member *member_from_entry(const Library *library, const MemberWalk *walk,
                                  ArchiveMember *entry) {
   Member *member = NEW(Member);
-  member->name = text_to_string(entry->name);
+  member->name = kept_name(entry->name);
   member->stored = archive_member_facts(entry);
   member->stored.name.bytes = member->name;
   member->offset = walk->offset + sizeof(struct ar_hdr);

@@ -8,7 +8,8 @@ void list_member(const Library *library, const Member *member) {
   Buffer *out = &listing.buffer;
   if (options.verbose && member->offset)
     put_member_details(out, &member->stored);
-  put_string(out, member->name);
+  for (const char *next = member->name; *next; next++) // Quicker than musl's strlen and memcpy.
+    put_char(out, *next);
   if (options.offsets && !library->is_thin) {
     put_string(out, " 0x");
     put_hex(out, member->offset, 1);
