@@ -3,6 +3,7 @@
 // Each is made only once in a function, so passes compare them as they do any values, by index.
 #include "cc1/ir/ir.h"
 
+#include "cc1/ir/scratch.h"
 #include "common/base/names.h"
 
 static bool is_large_constant(const Instruction *instruction) {
@@ -15,7 +16,9 @@ static Value *floating_entry(const IrFunction *function, const Instruction *want
   bool is_large = is_large_constant(wanted);
   uint64_t key = is_large ? hash_text((Text){(const char *)wanted->bytes, ir_size(wanted->type)})
                           : (uint64_t)wanted->integer;
-  for (uint32_t probe = hash_mix(key, wanted->type);; probe++) {
+  uint32_t hash = hash_mix(key, wanted->type);
+  for (uint32_t step = 0;; step++) {
+    uint32_t probe = probe_place(wanted->opcode == IR_CONSTANT ? key : hash, hash, step);
     Value *entry = &function->floating_values[probe & (function->floating_capacity - 1)];
     const Instruction *found = instruction_at(function, *entry);
     if (!*entry || (found->opcode == wanted->opcode && found->type == wanted->type &&
