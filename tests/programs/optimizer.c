@@ -229,7 +229,30 @@ static void guarded_division(void) {
   CHECK(!(_MM_GET_EXCEPTION_STATE() & _MM_EXCEPT_DIV_ZERO));
 }
 
+// The signed sum is speculated, and then serves as the unsigned one too.
+APART static int sign_of_shared_sum(int x, int wants_signed, int *out) {
+  x &= INT_MAX;
+  int result = 0;
+  if (wants_signed)
+    result = (x + 1) | 5;
+  *out = result;
+  return (int)(((unsigned)x + 1) | 5) < 0;
+}
+
+APART static int turns_after_wrapping(unsigned long start) {
+  int turns = 0;
+  for (unsigned long i = start; ++turns < 5 && ++i < start;)
+    continue;
+  return turns;
+}
+
+static void unsigned_wrapping(void) {
+  CHECK(sign_of_shared_sum(INT_MAX, 0, &(int){0}));
+  CHECK(turns_after_wrapping(ULONG_MAX) == 5 && turns_after_wrapping(7) == 1);
+}
+
 int main(void) {
+  unsigned_wrapping();
   guarded_division();
   memory_that_changes_type();
   division_by_constants();

@@ -18,13 +18,13 @@ static const uint32_t size_limits[] = {0, 0, 48, 320};
 static uint32_t count_turns(const IrFunction *function, const ExitTest *test) {
   const Counter *counter = &test->counter;
   IrType type = type_of_value(function, counter->phi);
-  // A pointer may run between two places in one object.
+  // A pointer may run between two places in one object. An integer might wrap around on the way.
   MemoryRange start = place_of(function, counter->start);
   MemoryRange bound = place_of(function, test->bound);
   int64_t step;
   if (!is_integer_value(function, counter->step, &step))
     return 0;
-  if (start.base == bound.base && type == IR_POINTER) {
+  if (start.base == bound.base && opcode_of(function, counter->stepped) == IR_OFFSET) {
     // Any address will do, if neither offset takes it below zero.
     start.offset += INT32_MAX;
     bound.offset += INT32_MAX;

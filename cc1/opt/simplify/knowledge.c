@@ -70,10 +70,6 @@ Knowledge knowledge_of(Simplifier *simplifier, Value value) {
 
 // ---- Results ----
 
-static Knowledge either(Knowledge a, Knowledge b) {
-  return (Knowledge){MIN(a.least, b.least), MAX(a.greatest, b.greatest), a.ones | b.ones};
-}
-
 // The lowest of the bits, and all those above it, which a carry could reach.
 static uint64_t from_lowest(uint64_t ones) {
   return ones | -ones;

@@ -37,6 +37,18 @@ static Value *table_entry(const Simplifier *simplifier, const Instruction *instr
   }
 }
 
+// The twin may have been moved out from under a branch, so that it or an operand now overflows on
+// paths that ignored its result. Once it stands for `value` too, only what holds of both is known.
+static void keep_common_promises(Simplifier *simplifier, Value twin, Value value) {
+  Instruction *kept = instruction_at(simplifier->function, twin);
+  if (kept->opcode == IR_CALL)
+    return;
+  kept->flags &= peek(simplifier, value)->flags;
+  Knowledge of_value = notes_of(simplifier, value)->knowledge;
+  ValueNotes *notes = notes_of(simplifier, twin);
+  notes->knowledge = either(notes->knowledge, of_value);
+}
+
 // The walk never comes back to a subtree, so an entry that does not dominate this place will
 // dominate no later one, and gives way.
 Value find_twin(Simplifier *simplifier, Value value) {
@@ -44,17 +56,13 @@ Value find_twin(Simplifier *simplifier, Value value) {
   if (simplifier->numbered_count >= simplifier->numbered_capacity * 3 / 4)
     return 0;
   Value *entry = table_entry(simplifier, instruction);
-  Instruction *twin = instruction_at(simplifier->function, *entry);
+  const Instruction *twin = peek(simplifier, *entry);
   if (!*entry || *entry == value ||
       !dominates(&simplifier->dominators, twin->block, instruction->block)) {
     simplifier->numbered_count += !*entry;
     *entry = value;
     return 0;
   }
-  // The one that stays may promise only what both did.
-  if (twin->opcode != IR_CALL && twin->flags & ~instruction->flags) {
-    twin->flags &= instruction->flags;
-    notes_of(simplifier, *entry)->is_seen = false;
-  }
+  keep_common_promises(simplifier, *entry, value);
   return *entry;
 }

@@ -18,6 +18,10 @@ typedef struct {
   uint64_t ones;           // The bits of its type that may be set.
 } Knowledge;
 
+static inline Knowledge either(Knowledge a, Knowledge b) {
+  return (Knowledge){MIN(a.least, b.least), MAX(a.greatest, b.greatest), a.ones | b.ones};
+}
+
 // In `block`, and all that it dominates, a value stands in this relation to `other`.
 typedef struct Fact {
   const struct Fact *older;
