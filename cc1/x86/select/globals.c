@@ -40,6 +40,12 @@ TlsModel tls_model_of(const Global *global) {
   return MAX(provable, promised);
 }
 
+Register load_thread_pointer(Selector *selector) {
+  Register thread = new_virtual(selector->machine, IR_POINTER);
+  emit(selector, machine_load(IR_POINTER, thread, (Address){{.kind = PLACE_THREAD}}));
+  return thread;
+}
+
 void select_thread_local(Selector *selector, Value value) {
   Global *global = look(selector, value)->global;
   TlsModel model = tls_model_of(global);
@@ -51,8 +57,7 @@ void select_thread_local(Selector *selector, Value value) {
     selector->machine->frame.makes_calls = true;
     return;
   }
-  Register thread = new_virtual(selector->machine, IR_POINTER);
-  emit(selector, machine_load(IR_POINTER, thread, (Address){{.kind = PLACE_THREAD}}));
+  Register thread = load_thread_pointer(selector);
   Machine add = machine_of(M_ADD, IR_POINTER, result, thread, 0);
   set_memory(&add, SECOND, (Address){{PLACE_TLS_GOT, .global = global}});
   if (model == TLS_INITIAL_EXEC)

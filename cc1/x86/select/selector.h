@@ -124,6 +124,7 @@ bool is_reached_directly(const Global *global);
 Machine load_global_address(Global *global, Register to);
 
 TlsModel tls_model_of(const Global *global);
+Register load_thread_pointer(Selector *selector);
 void select_thread_local(Selector *selector, Value value);
 
 // ---- phis.c ----

@@ -116,7 +116,17 @@ void emit_hoisted_constants(Selector *selector) {
       emit_recipe(selector, hoisted->definition);
 }
 
+// A lea ignores %fs, so the thread pointer has to be added in a register.
+static Address without_segment(Selector *selector, Address address) {
+  Register thread = load_thread_pointer(selector);
+  address.base = address.base ? compute(selector, M_ADD, IR_POINTER, thread, address.base) : thread;
+  address.place.kind = PLACE_TLS_OFFSET;
+  return address;
+}
+
 Register use_address(Selector *selector, Address address) {
+  if (address.place.kind == PLACE_TLS_DIRECT)
+    address = without_segment(selector, address);
   if (address.place.kind == PLACE_REGISTERS && address.base && !address.index &&
       !address.place.offset)
     return address.base;
