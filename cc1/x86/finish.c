@@ -78,7 +78,7 @@ static Machine *previous_flags(const MachineFunction *function, const Machine *c
     if (machine_has(earlier, MACHINE_SETS_FLAGS))
       return earlier;
     if (reads_register(compare, earlier->registers[RESULT]) || implicit_registers(earlier) ||
-        earlier->opcode == M_SELECT_VECTOR)
+        earlier->opcode == M_SELECT_VECTOR || earlier->opcode == M_EXCHANGE)
       return NULL;
     steps += earlier->opcode != M_BIND;
   }

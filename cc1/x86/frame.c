@@ -17,7 +17,7 @@ enum { RED_ZONE = 128, LARGEST_FRAME = INT32_MAX - MIB };
 // The return address and the saved %rbp lie between the two.
 enum { CFA_FROM_FRAME_POINTER = 16 };
 
-void reserve_frame_registers(MachineFunction *function) {
+void choose_frame_shape(MachineFunction *function) {
   const IrFunction *ir = function->ir;
   Frame *frame = &function->frame;
   uint64_t slot_bytes = frame->outgoing_size;
@@ -32,11 +32,43 @@ void reserve_frame_registers(MachineFunction *function) {
   frame->has_alloca = ir->has_opcode[IR_ALLOCA] || ir->has_opcode[IR_RESTORE_STACK];
   frame->uses_frame_pointer |=
       frame->is_realigned || frame->has_alloca || ir->has_opcode[IR_FRAME_ADDRESS];
-  frame->slot_base = frame->is_realigned         ? (frame->has_alloca ? RBX : RSP)
-                     : frame->uses_frame_pointer ? RBP
-                                                 : RSP;
-  function->allocatable &=
-      ~(REGISTER_BIT(frame->slot_base) | (frame->uses_frame_pointer ? REGISTER_BIT(RBP) : 0));
+  if (frame->uses_frame_pointer)
+    function->allocatable &= ~REGISTER_BIT(RBP);
+}
+
+static bool is_asm(const Machine *machine) {
+  return machine->opcode == M_ASM || machine->opcode == M_TIED_ASM;
+}
+
+// Leaves asm statements the registers that they have taken, as `cpuid` takes %rbx. Returns one of
+// the `candidates`.
+static HardRegister keep_from_asm(MachineFunction *function, RegisterSet candidates) {
+  vector_each (machine, &function->code) {
+    if (!is_asm(machine))
+      continue;
+    const Implicit *implicit = machine->implicit;
+    RegisterSet left =
+        candidates & ~(implicit->reads | implicit->writes | implicit->statement->clobbers);
+    if (!left) {
+      error_at(machine->position, "'asm' takes a register that this function's frame needs");
+      break;
+    }
+    candidates = left;
+  }
+  HardRegister kept = preferred_register(candidates);
+  function->allocatable &= ~REGISTER_BIT(kept);
+  return kept;
+}
+
+void reserve_frame_registers(MachineFunction *function) {
+  Frame *frame = &function->frame;
+  choose_frame_shape(function); // Calls may have asked for more alignment.
+  if (frame->uses_frame_pointer && function->ir->has_opcode[IR_ASM])
+    keep_from_asm(function, REGISTER_BIT(RBP));
+  if (has_third_base(frame))
+    frame->slot_base = keep_from_asm(function, CALLEE_SAVED & ~REGISTER_BIT(RBP));
+  else
+    frame->slot_base = frame->uses_frame_pointer && !frame->is_realigned ? RBP : RSP;
 }
 
 // ---- What the code needs ----
@@ -55,7 +87,7 @@ static bool survey_block(MachineFunction *function, BlockId block, bool *is_slot
     const Machine *machine = machine_at(function, id);
     written |= REGISTER_BIT(machine->registers[RESULT]);
     needs_frame |= note_place(&machine->place, is_slot_used) | machine_has(machine, MACHINE_CALLS);
-    if (machine->opcode != M_ASM && machine->opcode != M_TIED_ASM)
+    if (!is_asm(machine))
       continue;
     written |= machine->implicit->writes | machine->implicit->reads;
     for (uint32_t i = 0; i < machine->implicit->statement->operand_count; i++)
@@ -131,7 +163,7 @@ void build_frame(MachineFunction *function, const Dominators *dominators) {
   bool *is_slot_used = SCRATCH(bool, ir->slots.count), *needs_frame = PER_BLOCK(bool, ir);
   vector_each (block, &function->order)
     needs_frame[*block] = survey_block(function, *block, is_slot_used);
-  frame->saved |= frame->slot_base == RBX ? REGISTER_BIT(RBX) : 0;
+  frame->saved |= has_third_base(frame) ? REGISTER_BIT(frame->slot_base) : 0;
   size_frame(function, is_slot_used);
   if (ir->global->is_naked || (pushed_bytes(frame) == 8 && !frame->size && !frame->cleanup_list))
     return;

@@ -13,12 +13,20 @@ static inline unsigned pushed_bytes(const Frame *frame) {
   return 8 * (1 + frame->uses_frame_pointer + __builtin_popcountll(frame->saved));
 }
 
+// Realigning puts the slots at an unknown distance from %rbp, and alloca at one from %rsp.
+static inline bool has_third_base(const Frame *frame) {
+  return frame->is_realigned && frame->has_alloca;
+}
+
 // Whether the prologue touches each page, for -fstack-clash-protection.
 static inline bool is_probed(const Frame *frame) {
   return code_options.stack_clash_protection && frame->size >= PAGE;
 }
 
 // ---- frame.c ----
+
+// Decides whether it has a frame pointer, and whether it is realigned. Call it before selecting.
+void choose_frame_shape(MachineFunction *function);
 
 // Decides which registers the frame keeps for itself. Call it before allocating.
 void reserve_frame_registers(MachineFunction *function);

@@ -26,7 +26,7 @@ static MachineFunction *start_machine_function(IrFunction *ir, IndexVector order
   vector_resize(&current.code, 1);
   vector_resize(&current.virtuals, FIRST_VIRTUAL);
   current.frame.uses_frame_pointer = !optimizes || code_options.keeps_frame_pointer;
-  reserve_frame_registers(&current);
+  choose_frame_shape(&current);
   return &current;
 }
 
@@ -47,7 +47,7 @@ void generate_function(IrFunction *function, Buffer *out) {
 
   MachineFunction *machine = start_machine_function(function, order, optimizes);
   select_instructions(machine, loops);
-  reserve_frame_registers(machine); // Calls may have asked for more alignment.
+  reserve_frame_registers(machine);
   end_phase("selection");
 
   // After a longjmp, only the frame can be trusted to hold a value that did not change.

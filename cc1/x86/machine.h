@@ -157,7 +157,7 @@ typedef struct {
 
 typedef struct {
   bool uses_frame_pointer;
-  bool is_realigned; // Slots are then found from %rsp, or with alloca from %rbx.
+  bool is_realigned; // Slots are then found from %rsp, or with alloca from a saved register.
   bool has_alloca;
   bool makes_calls;
   uint8_t align_log2;

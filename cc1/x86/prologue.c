@@ -156,8 +156,8 @@ static void add_prologue(Site *site) {
     add_cfi(site, "def_cfa_offset", frame->incoming_offset, NO_NUMBER);
   if (frame->is_realigned)
     add_arithmetic(site, M_AND, RSP, -((int64_t)1 << frame->align_log2));
-  if (frame->slot_base == RBX)
-    add(site, M_MOVE, RBX, RSP);
+  if (has_third_base(frame))
+    add(site, M_MOVE, frame->slot_base, RSP);
   if (frame->cleanup_list) {
     Machine *clear = add(site, M_MOVE, 0, 0);
     set_memory(clear, RESULT, slot_address(site->function->ir, frame->cleanup_list));

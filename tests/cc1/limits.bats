@@ -67,6 +67,7 @@ doubling() {
   refuses "undefined type" <<<'extern enum e x; double f(void) { return x; }'
   refuses "undefined type" <<<'extern enum e x; void f(void) { asm("" : "=g"(x)); }'
   refuses "impossible constraint" -O2 <<<'void *p; void f(void) { asm("" : "=t"(p)); }'
+  refuses "frame needs" <<<'void f(void) { asm("" : : : "rbp"); }'
   refuses "impossible constraint" -O2 <<<'long double x; void f(void) { asm("" : "+x"(x)); }'
 }
 

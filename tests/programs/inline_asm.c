@@ -37,7 +37,18 @@ static void check_alternatives(void) {
   CHECK(first == 7 && shifted == 32);
 }
 
+// An aligned object beside an array of variable length makes the frame keep a third register.
+__attribute__((noipa)) static int shares_frame_register(int length) {
+  _Alignas(64) volatile int aligned = 3;
+  volatile char variable[length];
+  variable[0] = 1;
+  int written;
+  asm volatile("movl $10, %0" : "=b"(written) : : "r12");
+  return aligned + variable[0] + written;
+}
+
 int main(void) {
+  CHECK(shares_frame_register(2) == 14);
   check_alternatives();
   int sum, cells[2] = {1, 2};
   asm("lea (%[a],%[b]), %k[sum]" : [sum] "=r"(sum) : [a] "r"(3L), [b] "r"(4L));
