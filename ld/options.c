@@ -224,8 +224,8 @@ static void add_libc(Parser *parser) {
 static void settle_options(Parser *parser) {
   Options *options = &parser->options;
   options->pie = options->asked_pie == CHOICE_YES && !options->shared;
-  if (options->relocatable && (is_position_independent(options) || options->add_libc))
-    fatal("-r cannot be used with -shared, -pie or --libc");
+  if (options->relocatable && is_position_independent(options))
+    fatal("-r cannot be used with -shared or -pie");
   if (options->relocatable && options->collect_garbage && !options->entry &&
       !options->undefined.count && !options->keep_exported)
     fatal("-r with --gc-sections needs a root, from -e or -u");
@@ -239,7 +239,7 @@ static void settle_options(Parser *parser) {
   options->relro &= !options->unpaged;
   while (parser->open_groups)
     add_input(parser, ITEM_GROUP_END, NULL);
-  if (options->add_libc && options->inputs.count)
+  if (options->add_libc && options->inputs.count && !options->relocatable) // As with cc -r.
     add_libc(parser);
   if (options->build_id && string_equal(options->build_id, "none"))
     options->build_id = NULL;

@@ -200,7 +200,8 @@ EOF
     chmod +x main
     ./main | is hello
   done
-  "$BIN/ld" --libc <(cat hello.o)
+  "$BIN/ld" --libc -r hello.o -o part.o
+  "$BIN/ld" --libc <(cat part.o)
   ./a.out | is hello
 }
 
