@@ -2,15 +2,15 @@
 #include "ar/library.h"
 
 #include "ar/options.h"
-#include "common/base/bytes.h"
 #include "common/base/paths.h"
-#include "common/base/threads.h"
+#include "common/inspect/columns.h"
 #include "common/inspect/files.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 Library *new_library(const char *path, bool is_thin) {
   Library *library = NEW(Library);
@@ -116,7 +116,7 @@ void act_on_members(Library *library, char **names, MemberAction *action) {
   if (!*names) {
     each_member (member, library) {
       action(library, member);
-      output_flush_if_large(&listing);
+      flush_listing_if_large();
     }
   }
   for (; *names; names++) {
@@ -130,23 +130,17 @@ void act_on_members(Library *library, char **names, MemberAction *action) {
 
 // ---- Members ----
 
-// Most names are short, and musl's memcpy starts slowly. A header follows the name, or holds it.
-static const char *kept_name(Text name) {
-  char *copy = allocate(name.length + 16);
-  *copy_loosely(copy, name.bytes, name.length) = '\0';
-  return copy;
-}
-
-// What the walk gave may be a passing copy, so the member is made to point into the file.
 static Member *member_from_entry(const Library *library, const MemberWalk *walk,
                                  ArchiveMember *entry) {
   Member *member = NEW(Member);
-  member->name = kept_name(entry->name);
+  char *name = allocate(entry->name.length + 1);
+  write_short_text(name, entry->name);
+  member->name = name;
   member->stored = archive_member_facts(entry);
   member->stored.name.bytes = member->name;
   member->offset = walk->offset + sizeof(struct ar_hdr);
   member->file = walk->file;
-  member->contents = (Text){walk->file->contents.bytes + member->offset, entry->contents.length};
+  member->contents = entry->contents;
   if (library->is_thin) {
     member->file = NEW(BinaryFile);
     member->problem = load_thin_member(library->path, entry, member->file);
@@ -157,7 +151,7 @@ static Member *member_from_entry(const Library *library, const MemberWalk *walk,
 }
 
 Library *read_library(const char *path, BinaryFile *file) {
-  MemberWalk walk = start_member_walk(file);
+  MemberWalk walk = start_member_walk(file, READS_HEADER);
   Library *library = new_library(path, walk.archive.is_thin);
   library->has_index = walk.archive.has_index;
   for (ArchiveMember entry; next_member(&walk, &entry);)
@@ -200,13 +194,24 @@ Member *member_from_file(const Library *library, const char *path) {
   return member;
 }
 
-// A piece at a time, so that not even a large member is all in memory.
+// The kernel copies a piece of the archive sooner than it maps its pages.
+static void copy_piece(char *to, const Member *member, Text piece) {
+  const BinaryFile *file = member->file;
+  off_t offset = has_descriptor(file) ? piece.bytes - file->contents.bytes : 0;
+  if (!has_descriptor(file))
+    memcpy(to, piece.bytes, piece.length);
+  else if (pread(file->descriptor, to, piece.length, offset) != (ssize_t)piece.length)
+    fatal("%s: cannot read all of this member from the archive", member->name);
+}
+
+// A block at a time, so that not even a large member is all in memory.
 void write_contents(Output *output, const Member *member) {
-  enum { PIECE_SIZE = 512 * KIB };
+  Buffer *buffer = &output->buffer;
   for (Text rest = member->contents; rest.length;) {
-    Text piece = {rest.bytes, MIN(rest.length, PIECE_SIZE)};
-    output_write_soon(output, piece);
-    if (thread_index == 0)
+    output_flush_blocks(output, LISTING_BLOCK);
+    Text piece = {rest.bytes, MIN(rest.length, LISTING_BLOCK - buffer->length)};
+    copy_piece(buffer_extend(buffer, piece.length), member, piece);
+    if (!has_descriptor(member->file))
       release_part(member->file, piece);
     rest = text_after(rest, piece.length);
   }

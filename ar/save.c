@@ -52,7 +52,7 @@ static NewArchive describe(const Library *library) {
 }
 
 void save_library(const Library *library) {
-  output_flush(&listing);
+  flush_listing();
   NewArchive archive = describe(library);
   // A symbolic link stays, and the archive that it leads to is replaced.
   const char *target = string_equal(library->path, "-") ? NULL : realpath(library->path, NULL);
@@ -65,7 +65,7 @@ void save_library(const Library *library) {
       write_contents(&output, member);
       put_repeated(&output.buffer, '\n', member->contents.length % 2);
     }
-    output_flush_if_large(&output);
+    output_flush_blocks(&output, LISTING_BLOCK);
   }
   output_close(&output);
 }

@@ -2,14 +2,14 @@
 #include "ar/show.h"
 
 #include "ar/options.h"
+#include "common/inspect/columns.h"
 #include "common/inspect/files.h"
 
 void list_member(const Library *library, const Member *member) {
   Buffer *out = &listing.buffer;
   if (options.verbose && member->offset)
     put_member_details(out, &member->stored);
-  for (const char *next = member->name; *next; next++) // Quicker than musl's strlen and memcpy.
-    put_char(out, *next);
+  put_short_text(out, text_of(member->name));
   if (options.offsets && !library->is_thin) {
     put_string(out, " 0x");
     put_hex(out, member->offset, 1);

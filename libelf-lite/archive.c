@@ -2,9 +2,8 @@
 // padded to an even length. Special members come first: "/", the index, and "//", the long names.
 #include "libelf-lite/archive.h"
 
+#include "common/base/bytes.h"
 #include "common/base/paths.h"
-
-#include <emmintrin.h>
 
 static uint64_t archive_field(const char *field, size_t width, unsigned base) {
   size_t i = 0;
@@ -51,6 +50,17 @@ static ElfError read_header(const Archive *archive, uint64_t offset, const struc
   return ELF_OK;
 }
 
+// Null if there is none. Most names are short, and musl's memmem starts slowly.
+static const char *find_name_end(Text rest) {
+  for (; rest.length > sizeof(__m128i); rest = text_after(rest, sizeof(__m128i))) {
+    uint64_t ends = byte_mask(bytes_equal(load_16_bytes(rest.bytes), '/')) &
+                    byte_mask(bytes_equal(load_16_bytes(rest.bytes + 1), '\n'));
+    if (ends)
+      return rest.bytes + __builtin_ctzll(ends);
+  }
+  return memmem(rest.bytes, rest.length, "/\n", 2);
+}
+
 // "/OFFSET" or "/OFFSET:NESTED" stands for the name at that offset, which ends in "/\n".
 static ElfError read_long_name(const Archive *archive, ArchiveMember *member) {
   const char *field = member->header->ar_name, *field_end = field + sizeof member->header->ar_name;
@@ -58,7 +68,7 @@ static ElfError read_long_name(const Archive *archive, ArchiveMember *member) {
   if (offset >= archive->long_names.length)
     return ELF_BAD_ARCHIVE;
   Text name = text_after(archive->long_names, offset);
-  const char *end = memmem(name.bytes, name.length, "/\n", 2);
+  const char *end = find_name_end(name);
   if (!end)
     return ELF_BAD_ARCHIVE;
   member->name = text_between(name.bytes, end);
@@ -76,9 +86,8 @@ ElfError archive_read_member_by_copy(const Archive *archive, uint64_t offset,
   Text field = {member->header->ar_name, sizeof member->header->ar_name};
   if (field.bytes[0] == '/' && !is_special(member->header))
     return read_long_name(archive, member);
-  __m128i are_slashes =
-      _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)field.bytes), _mm_set1_epi8('/'));
-  unsigned slashes = _mm_movemask_epi8(are_slashes) & ~1; // A bit for each byte but the first.
+  // A bit for each byte but the first.
+  unsigned slashes = byte_mask(bytes_equal(load_16_bytes(field.bytes), '/')) & ~1;
   member->name = (Text){field.bytes, slashes ? (size_t)__builtin_ctz(slashes) : field.length};
   while (!slashes && text_ends_with(member->name, TEXT(" ")))
     member->name.length--;

@@ -21,8 +21,25 @@ static bool holds(Text contents, uint64_t offset, uint64_t size) {
   return offset <= contents.length && size <= contents.length - offset;
 }
 
+// The same bytes as `part`, in the copy of the file's tail if they are there.
+static Text prefer_copy(const ElfFile *file, Text tail, Text part) {
+  size_t from_end = file->contents.bytes + file->contents.length - part.bytes;
+  return part.length && from_end <= tail.length
+             ? (Text){tail.bytes + tail.length - from_end, part.length}
+             : part;
+}
+
+static Text find_section_names(const ElfFile *file, Text tail) {
+  if (file->section_names_index >= file->section_count)
+    return (Text){0};
+  Text names = elf_section_bytes(file, &file->sections[file->section_names_index]);
+  if (names.length && !*prefer_copy(file, tail, text_after(names, names.length - 1)).bytes)
+    return prefer_copy(file, tail, names);
+  return elf_string_table(file, file->section_names_index);
+}
+
 // Counts and indexes too large for the file header are kept in the null section's header.
-static ElfError open_sections(ElfFile *file) {
+static ElfError open_sections(ElfFile *file, Text tail) {
   const ElfHeader *header = file->header;
   if (!header->e_shoff)
     return ELF_OK;
@@ -30,7 +47,8 @@ static ElfError open_sections(ElfFile *file) {
     return ELF_BAD_SECTIONS;
   if (!holds(file->contents, header->e_shoff, sizeof(Elf64_Shdr)))
     return ELF_TRUNCATED;
-  const ElfSection *sections = (const ElfSection *)(file->contents.bytes + header->e_shoff);
+  Text table = prefer_copy(file, tail, text_after(file->contents, header->e_shoff));
+  const ElfSection *sections = (const ElfSection *)table.bytes;
   uint64_t count = header->e_shnum ? header->e_shnum : sections->sh_size;
   if (count > UINT32_MAX || !holds(file->contents, header->e_shoff, count * sizeof(Elf64_Shdr)))
     return ELF_TRUNCATED;
@@ -43,7 +61,7 @@ static ElfError open_sections(ElfFile *file) {
   file->section_count = count;
   file->section_names_index =
       header->e_shstrndx == SHN_XINDEX ? sections->sh_link : header->e_shstrndx;
-  file->section_names = elf_string_table(file, file->section_names_index);
+  file->section_names = find_section_names(file, tail);
   return count && file->section_names_index >= count ? ELF_BAD_SECTIONS : ELF_OK;
 }
 
@@ -63,19 +81,24 @@ static ElfError open_segments(ElfFile *file) {
   return ELF_OK;
 }
 
-ElfError elf_open(ElfFile *file, Text contents) {
-  const ElfHeader *header = (const ElfHeader *)contents.bytes;
+ElfError elf_open_by_copy(ElfFile *file, Text contents, ElfEnds ends) {
+  Text head = ends.head.length >= sizeof(ElfHeader) ? ends.head : contents;
+  const ElfHeader *header = (const ElfHeader *)head.bytes;
   *file = (ElfFile){.contents = contents, .header = header};
-  if (!is_elf(contents))
+  if (!is_elf(head))
     return ELF_NOT_ELF;
-  if (contents.length < sizeof *header)
+  if (head.length < sizeof *header)
     return ELF_TRUNCATED;
   if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB)
     return ELF_WRONG_CLASS;
   if (header->e_machine != EM_X86_64)
     return ELF_WRONG_MACHINE;
-  ElfError error = open_sections(file);
+  ElfError error = open_sections(file, ends.tail);
   return error ? error : open_segments(file);
+}
+
+ElfError elf_open(ElfFile *file, Text contents) {
+  return elf_open_by_copy(file, contents, (ElfEnds){0});
 }
 
 Text elf_string_table(const ElfFile *file, uint32_t index) {

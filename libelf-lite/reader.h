@@ -50,6 +50,14 @@ static inline bool is_elf(Text contents) {
 
 ElfError elf_open(ElfFile *file, Text contents);
 
+// Copies of a file's first and last bytes, where an object has its header and its section table.
+typedef struct {
+  Text head, tail;
+} ElfEnds;
+
+// The same, but what lies in the copies is read there, so that the file's pages stay untouched.
+ElfError elf_open_by_copy(ElfFile *file, Text contents, ElfEnds ends);
+
 // ---- Strings and sections ----
 
 // `table` is empty or ends in a zero byte.

@@ -88,7 +88,7 @@ static void filter_input(void) {
         end_word(&word);
       put_char(is_in_word ? &word : &listing.buffer, *next);
     }
-    output_flush(&listing);
+    flush_listing();
   }
   end_word(&word);
 }

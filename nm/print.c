@@ -6,8 +6,16 @@
 #include "common/inspect/demangle.h"
 #include "common/inspect/files.h"
 #include "common/inspect/json.h"
+#include "nm/late_names.h"
 #include "nm/options.h"
 #include "nm/places.h"
+
+// One object of many has too few names to share among threads. They can wait for those of others,
+// unless the rest of the line depends on them.
+static bool names_can_wait(const Object *object) {
+  return demangles_names && (object->archive_path || options.paths[1]) && !options.unicode &&
+         !options.no_versions && options.format != FORMAT_SYSV;
+}
 
 static void put_name(Buffer *out, const char *name) {
   size_t start = out->length;
@@ -38,7 +46,7 @@ static void print_index(const char *path, const Archive *archive) {
     put_string(out, " in ");
     put_text(out, member.name);
     put_char(out, '\n');
-    output_flush_if_large(&listing);
+    flush_listing_if_large();
   }
 }
 
@@ -97,7 +105,10 @@ static void put_file_prefix(Buffer *out, const Object *object) {
 
 static void put_versioned_name(Buffer *out, const Object *object, const Symbol *symbol) {
   size_t start = out->length;
-  put_name(out, symbol->name);
+  if (names_can_wait(object) && symbol->name[0] == '_' && symbol->name[1] == 'Z')
+    list_name_for_later(symbol->name);
+  else
+    put_name(out, symbol->name);
   if (options.no_versions) {
     const char *at = out->length > start ? memchr(out->bytes + start, '@', out->length - start) : 0;
     if (at)
@@ -253,5 +264,5 @@ static void put_lines(Buffer *out, const void *context, size_t start, size_t end
 void print_symbols(Object *object, Lineup lineup) {
   bool has_places = options.line_numbers && !object->is_link_time;
   Job job = {object, lineup, has_places ? find_places(object, lineup) : NULL};
-  list_records(lineup.count, demangles_names, put_lines, &job);
+  list_records(lineup.count, demangles_names && !names_can_wait(object), put_lines, &job);
 }

@@ -65,7 +65,7 @@ void print_contents(const Object *object, const char *name, uint64_t address, ui
   for (uint64_t at = start; at < stop; at += LINE_BYTES) {
     put_line(out, address + at, address_digits, start * 2 % GROUP_DIGITS,
              (Text){bytes.bytes + at, MIN(stop - at, LINE_BYTES)});
-    output_flush_if_large(&listing);
+    flush_listing_if_large();
     if (at % (64 * KIB) < LINE_BYTES)
       release_visited_part((Text){bytes.bytes, at});
   }

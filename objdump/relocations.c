@@ -51,7 +51,7 @@ static void print_list(const Dump *dump, const Section *target, ElfRelocations l
     uint64_t offset = next->r_offset - base;
     if (offset < command.listing.start_address || offset > command.listing.stop_address)
       continue;
-    output_flush_if_large(&listing);
+    flush_listing_if_large();
     if (command.json) {
       put_json(out, dump, target, offset, next);
       continue;

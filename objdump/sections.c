@@ -156,6 +156,6 @@ void print_section_headers(const Object *object) {
       put_json_row(out, object, &row);
     else
       put_row(out, &row, name_width);
-    output_flush_if_large(&listing);
+    flush_listing_if_large();
   }
 }

@@ -181,7 +181,7 @@ static void print_share(Share *share, const Share *parent, Level level) {
     put_symbol_name(out, share->name);
     put_char(out, '\n');
   }
-  output_flush_if_large(&listing);
+  flush_listing_if_large();
   sort_parts(share);
   vector_each (part, &share->parts) {
     bool adds_nothing =

@@ -8,7 +8,9 @@ static int status;
 
 static bool measure(const char *path, void (*visit_object)(Object *)) {
   enum { STATUS_UNREADABLE = 1, STATUS_NOT_RECOGNIZED = 3 };
-  InputOutcome outcome = visit_file(path, &(Visitor){.visit_object = visit_object});
+  MemberUse use = options.symbols || options.difference || options.common ? READS_CONTENTS
+                                                                          : READS_SECTION_TABLE;
+  InputOutcome outcome = visit_file(path, &(Visitor){.visit_object = visit_object, .use = use});
   if (outcome)
     status = outcome == INPUT_UNREADABLE ? STATUS_UNREADABLE : STATUS_NOT_RECOGNIZED;
   return outcome == INPUT_FINE || outcome == INPUT_BAD_MEMBER;

@@ -15,14 +15,17 @@ static size_t size_width(uint64_t size) {
   return prefix_length() + count_digits(size, options.radix);
 }
 
-void put_size(Buffer *out, uint64_t size, size_t width) {
-  if (options.radix == 10) {
-    put_number(out, size, 10, width, ' ');
-    return;
-  }
+static void put_prefixed_size(Buffer *out, uint64_t size, size_t width) {
   put_repeated(out, ' ', width - MIN(width, size_width(size)));
   put_bytes(out, "0x", prefix_length());
   put_number(out, size, options.radix, 0, ' ');
+}
+
+void put_size(Buffer *out, uint64_t size, size_t width) {
+  if (options.radix == 10)
+    put_number(out, size, 10, width, ' ');
+  else
+    put_prefixed_size(out, size, width);
 }
 
 static uint64_t common_size(const Object *object) {
@@ -38,7 +41,7 @@ static uint64_t common_size(const Object *object) {
 
 static void put_archive_note(Buffer *out, const Object *object) {
   put_string(out, " (ex ");
-  put_string(out, object->archive_path);
+  put_short_text(out, text_of(object->archive_path));
   put_char(out, ')');
 }
 
@@ -69,7 +72,7 @@ static void put_sums(Buffer *out, const uint64_t *sums, const Object *object) {
     put_number(out, sums[SUM_ALL], 16, 7, ' ');
     put_char(out, '\t');
   }
-  put_string(out, object ? object->name : "(TOTALS)");
+  put_short_text(out, text_of(object ? object->name : "(TOTALS)"));
   if (object && object->archive_path)
     put_archive_note(out, object);
   put_char(out, '\n');
@@ -113,7 +116,13 @@ typedef struct {
   size_t name, size, address;
 } Widths;
 
-static void put_section(Buffer *out, const Object *object, const Section *section, Widths widths) {
+typedef struct {
+  const Section *section;
+  Text name;
+} Row;
+
+static void put_row(Buffer *out, const Object *object, const Row *row, Widths widths) {
+  const Section *section = row->section;
   if (options.json) {
     json_begin(out, "section", object);
     json_string(out, "name", section->name);
@@ -122,7 +131,8 @@ static void put_section(Buffer *out, const Object *object, const Section *sectio
     json_end(out);
     return;
   }
-  put_left_aligned(out, section->name, widths.name + 3);
+  put_short_text(out, row->name);
+  put_spaces(out, widths.name + 3 - row->name.length);
   put_size(out, section->size, widths.size);
   put_size(out, section->address, widths.address + 3);
   put_char(out, '\n');
@@ -143,19 +153,20 @@ static void put_table_heading(Buffer *out, const Object *object, Widths widths) 
 void print_section_table(Object *object) {
   Buffer *out = &listing.buffer;
   Section common = {.name = common_section.name, .size = common_size(object)};
-  Vector(const Section *) rows = {0};
+  Vector(Row) rows = {0};
+  vector_reserve_in(object->arena, &rows, object->sections.count + 1);
   vector_each (section, &object->sections)
     if ((*section)->flags || section_is_debugging(*section))
-      vector_push_in(object->arena, &rows, *section);
+      vector_push_in(object->arena, &rows, (Row){*section, text_of((*section)->name)});
   if (options.common)
-    vector_push_in(object->arena, &rows, &common);
+    vector_push_in(object->arena, &rows, (Row){&common, text_of(common.name)});
 
   Widths widths = {0};
   uint64_t total = 0, highest = 0;
   vector_each (row, &rows) {
-    widths.name = MAX(widths.name, strlen((*row)->name));
-    highest = MAX(highest, (*row)->address);
-    total += (*row)->size;
+    widths.name = MAX(widths.name, row->name.length);
+    highest = MAX(highest, row->section->address);
+    total += row->section->size;
   }
   widths.size = MAX(size_width(total), strlen("size"));
   widths.address = MAX(size_width(highest), strlen("addr"));
@@ -163,7 +174,7 @@ void print_section_table(Object *object) {
   if (!options.json)
     put_table_heading(out, object, widths);
   vector_each (row, &rows)
-    put_section(out, object, *row, widths);
+    put_row(out, object, row, widths);
   if (options.json)
     return;
   put_left_aligned(out, "Total", widths.name);

@@ -84,7 +84,7 @@ static bool load_descriptor(int descriptor, Loading loading, BinaryFile *file) {
 static bool load_file(const char *path, Loading loading, BinaryFile *file) {
   if (string_equal(path, "-"))
     return load_descriptor(STDIN_FILENO, loading == LOAD_TEXT ? LOAD_TEXT : LOAD_COPY, file);
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  int descriptor = openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC); // musl's open adds an fcntl.
   if (descriptor < 0)
     return false;
   bool loaded = load_descriptor(descriptor, loading, file);

@@ -111,7 +111,8 @@ Output output_open_anew(const char *path, OutputKind kind) {
 }
 
 bool output_create(Output *output, const char *path) {
-  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(OUTPUT_DATA));
+  int descriptor =
+      openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(OUTPUT_DATA));
   if (descriptor < 0)
     return false;
   note_temporary_file(path);
@@ -196,6 +197,8 @@ void output_flush(Output *output) {
 void output_flush_blocks(Output *output, size_t block_size) {
   Buffer *buffer = &output->buffer;
   size_t whole = buffer->length & -block_size;
+  if (!whole)
+    return;
   write_all(output, buffer->bytes, whole);
   buffer->length -= whole;
   memmove(buffer->bytes, buffer->bytes + whole, buffer->length);

@@ -42,14 +42,6 @@ void output_flush_blocks(Output *output, size_t block_size);
 // Writes the buffer and then `bytes`, without copying them.
 void output_write(Output *output, const void *bytes, size_t count);
 
-// Appends a few bytes, or writes many at once.
-static inline void output_write_soon(Output *output, Text text) {
-  if (text.length < 64 * KIB)
-    put_text(&output->buffer, text);
-  else
-    output_write(output, text.bytes, text.length);
-}
-
 // For an output with a temporary file, which threads may fill in any order.
 void output_write_at(const Output *output, uint64_t offset, const void *bytes, size_t count);
 

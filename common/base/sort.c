@@ -1,4 +1,4 @@
-// A radix sort that starts from the highest byte in which the keys differ.
+// A radix sort that starts from the highest bit in which the keys differ.
 #include "common/base/sort.h"
 
 enum { FEW_ENTRIES = 32 };
@@ -26,18 +26,23 @@ void sort_by_key(SortEntry *entries, SortEntry *spare, uint32_t count) {
   }
   if (is_sorted)
     return;
-  unsigned shift = floor_log2(differing) & ~7u;
-  uint32_t ends[257] = {0};
+  unsigned shift = MAX(floor_log2(differing), 7) - 7;
+  uint32_t ends[256] = {0};
   for (uint32_t i = 0; i < count; i++)
-    ends[(uint8_t)(entries[i].key >> shift) + 1]++;
-  for (unsigned byte = 0; byte < 256; byte++)
-    ends[byte + 1] += ends[byte];
+    ends[(uint8_t)(entries[i].key >> shift)]++;
+  for (uint32_t byte = 0, start = 0; start < count; byte++) {
+    uint32_t size = ends[byte];
+    ends[byte] = start;
+    start += size;
+  }
   for (uint32_t i = 0; i < count; i++)
     spare[ends[(uint8_t)(entries[i].key >> shift)]++] = entries[i];
   memcpy(entries, spare, count * sizeof *entries);
-  for (uint32_t byte = 0, start = 0; byte < 256; start = ends[byte++])
-    if (ends[byte] - start > 1)
-      sort_by_key(entries + start, spare, ends[byte] - start);
+  for (uint32_t start = 0, end; start < count; start = end) {
+    end = ends[(uint8_t)(entries[start].key >> shift)];
+    if (end - start > 1)
+      sort_by_key(entries + start, spare, end - start);
+  }
 }
 
 void sort_vector(SortVector *entries) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/base/buffer.h"
-
-#include <emmintrin.h>
+#include "common/base/bytes.h"
 
 // Sixteen hexadecimal digits, all made at once.
 static inline char *write_address(char *to, uint64_t value) {
@@ -21,10 +20,38 @@ static inline void put_address(Buffer *out, uint64_t value) {
   write_address(buffer_extend(out, 16), value);
 }
 
+// musl's memcpy and memset take longer to start than the next two take for a name or a column.
+
+static inline void write_short_text(char *to, Text text) {
+  const char *from = text.bytes;
+  if (text.length >= 16) {
+    for (size_t done = 0; done + 16 < text.length; done += 16)
+      _mm_storeu_si128((__m128i *)(to + done), load_16_bytes(from + done));
+    memcpy(to + text.length - 16, from + text.length - 16, 16);
+  } else if (text.length >= 8) {
+    memcpy(to, from, 8);
+    memcpy(to + text.length - 8, from + text.length - 8, 8);
+  } else {
+    for (size_t i = 0; i < text.length; i++)
+      to[i] = from[i];
+  }
+}
+
+static inline void put_short_text(Buffer *out, Text text) {
+  write_short_text(buffer_extend(out, text.length), text);
+}
+
+static inline void put_spaces(Buffer *out, size_t count) {
+  char *to = buffer_reserve(out, count + sizeof(__m128i));
+  out->length += count;
+  for (size_t done = 0; done < count; done += sizeof(__m128i))
+    _mm_storeu_si128((__m128i *)(to + done), _mm_set1_epi8(' '));
+}
+
 // Adds spaces until what was appended since the length was `start` fills `width` columns.
 static inline void pad_from(Buffer *out, size_t start, size_t width) {
   if (out->length - start < width)
-    put_repeated(out, ' ', width - (out->length - start));
+    put_spaces(out, width - (out->length - start));
 }
 
 static inline void put_left_aligned(Buffer *out, const char *string, size_t width) {

@@ -1,6 +1,8 @@
 // Walking input files and archives.
 #include "common/inspect/files.h"
 
+#include "common/inspect/columns.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -39,12 +41,12 @@ static bool visit_object(Object *object, Text contents, const Visitor *visitor) 
   else
     visitor->visit_object(object);
   arena_reset(&object_arena);
-  output_flush_if_large(&listing);
+  flush_listing_if_large();
   return !error;
 }
 
 static InputOutcome visit_members(const char *path, const Visitor *visitor) {
-  MemberWalk walk = start_member_walk(&input);
+  MemberWalk walk = start_member_walk(&input, visitor->use);
   const Archive *archive = &walk.archive;
   if (!walk.error && visitor->visit_archive)
     visitor->visit_archive(path, archive);
@@ -59,10 +61,12 @@ static InputOutcome visit_members(const char *path, const Visitor *visitor) {
       continue;
     }
     char *name = arena_allocate(&object_arena, member.name.length + 1);
-    Object object = {.name = memcpy(name, member.name.bytes, member.name.length),
+    write_short_text(name, member.name);
+    Object object = {.name = name,
                      .archive_path = path,
                      .member = &member,
-                     .is_in_thin_archive = archive->is_thin};
+                     .is_in_thin_archive = archive->is_thin,
+                     .ends = walk.ends};
     if (!visit_object(&object, member.contents, visitor) && !outcome)
       outcome = INPUT_BAD_MEMBER;
   }

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
   void (*visit_archive)(const char *path, const Archive *archive); // May be null.
   void (*visit_object)(Object *object);
+  MemberUse use;
 } Visitor;
 
 // Maps a file or reads a pipe. Says why, and returns false, if there is nothing to read.

@@ -9,8 +9,22 @@
 
 Output listing = {.path = "-", .descriptor = STDOUT_FILENO};
 
-void finish_listing(int status) {
+void (*complete_listing)(void);
+
+void flush_listing(void) {
+  if (complete_listing)
+    complete_listing();
   output_flush(&listing);
+}
+
+void flush_listing_blocks(void) {
+  if (complete_listing)
+    complete_listing();
+  output_flush_blocks(&listing, LISTING_BLOCK);
+}
+
+void finish_listing(int status) {
+  flush_listing();
   exit_program(status);
 }
 
@@ -49,7 +63,7 @@ static void lock_when_within(size_t distance) {
 
 void flush_batch(Buffer *out) {
   if (out == &listing.buffer) {
-    output_flush(&listing);
+    flush_listing();
     return;
   }
   lock_when_within(1);
@@ -93,7 +107,7 @@ void list_batches(size_t count, bool worth_threads, BatchPrinter *print, const v
   }
   for (size_t index = 0; index < count; index++) {
     print(&listing.buffer, context, index);
-    output_flush_if_large(&listing);
+    flush_listing_if_large();
   }
 }
 

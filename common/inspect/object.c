@@ -109,7 +109,7 @@ static void add_sections(Object *object) {
 }
 
 ElfError object_open(Object *object, Text contents) {
-  ElfError error = elf_open(&object->elf, contents);
+  ElfError error = elf_open_by_copy(&object->elf, contents, object->ends);
   if (error)
     return error;
   object->sections_by_index = ARENA_ARRAY(object->arena, Section, object->elf.section_count);

@@ -38,6 +38,7 @@ typedef struct {
   const char *archive_path;    // Null outside an archive.
   const ArchiveMember *member; // Likewise.
   bool is_in_thin_archive;
+  ElfEnds ends; // May be empty.
   Arena *arena; // For whatever may be forgotten when the next object is opened.
 
   ElfFile elf;

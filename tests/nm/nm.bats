@@ -58,6 +58,9 @@ load ../binutils
   as names.s -o names.o
   BATON_THREADS=1 same nm -C names.o
   BATON_THREADS=5 same nm -C names.o
+  as -o empty.o </dev/null
+  ar qcS names.a names.o names.o empty.o names.o names.o names.o names.o
+  BATON_THREADS=5 each_same nm 'names.a names.o' -C '-C -P -A' '-C -f sysv'
 }
 
 @test "c++filt demangles arguments and text" {

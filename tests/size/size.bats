@@ -71,3 +71,16 @@ same_first_line() {
   printf '%s: nop; .size %s, 1\n' _ZZ1fvENKUlvE0_clEv{,} | as -o a.o
   "$BIN/size" --symbols -C a.o | grep -F 'f()::{lambda()#2}::operator()() const'
 }
+
+@test "members of any size, with their section tables anywhere, match GNU size" {
+  for bytes in 1 3000 50001 300000; do
+    printf '.skip %s\n.data\n.long 1\n' "$bytes" | as -o "plain-$bytes.o"
+  done
+  seq -f '.section .a_long_name_%g,"a"; .byte 0' 5000 | as -o many.o
+  seq -f '.section .a_long_name_%g,"a"; .byte 0' 900 | as -o some.o
+  cp plain-3000.o table-first.o
+  truncate -s 400000 table-first.o
+  ar rcS small-first.a plain-1.o plain-3000.o plain-50001.o some.o many.o table-first.o plain-300000.o
+  ar rcS large-first.a plain-300000.o table-first.o plain-1.o many.o plain-3000.o some.o
+  each_same size 'small-first.a large-first.a' '' -A
+}
