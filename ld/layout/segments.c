@@ -143,18 +143,33 @@ static void choose_segments(Link *link) {
 
 // ---- Segments that the script lists ----
 
-static void assign_to_segments(Link *link, OutputSection *output, StringVector names) {
-  vector_each (name, &names) {
-    bool is_known = string_equal(*name, "NONE");
-    vector_each (segment, &link->segments) {
-      if (!string_equal(segment->command->name, *name))
-        continue;
-      is_known = true;
-      if (!output->command->is_orphan || segment->header.p_type != PT_INTERP)
-        add_to_segment(segment, output);
-    }
-    if (!is_known)
-      fatal("section `%s' assigned to non-existent phdr `%s'", output->name, *name);
+// Several segments may have one name.
+typedef struct {
+  NameTable names;
+  Vector(IndexVector) segments; // For each name.
+} SegmentIndex;
+
+static SegmentIndex index_segments(const Script *script) {
+  SegmentIndex index = {0};
+  for (uint32_t i = 0; i < script->segments.count; i++) {
+    uint32_t name = name_table_intern(&index.names, text_of(script->segments.items[i].name));
+    vector_resize(&index.segments, index.names.names.count);
+    vector_push_in(&permanent_arena, &index.segments.items[name], i);
+  }
+  return index;
+}
+
+static void assign_to_segments(Link *link, const SegmentIndex *index, OutputSection *output,
+                               const char *name) {
+  uint32_t number = name_table_find(&index->names, text_of(name));
+  if (number == NO_NAME && string_equal(name, "NONE"))
+    return;
+  if (number == NO_NAME)
+    fatal("section `%s' assigned to non-existent phdr `%s'", output->name, name);
+  vector_each (place, &index->segments.items[number]) {
+    Segment *segment = &link->segments.items[*place];
+    if (!output->command->is_orphan || segment->header.p_type != PT_INTERP)
+      add_to_segment(segment, output);
   }
 }
 
@@ -166,6 +181,7 @@ static void list_segments(Link *link) {
     segment->has_file_header = command->has_file_header;
     segment->has_program_headers = command->has_program_headers;
   }
+  SegmentIndex index = index_segments(&link->script);
   StringVector names = {0};
   vector_each (statement, &link->script.statements)
     if ((*statement)->kind == STATEMENT_SECTION && !names.count)
@@ -177,8 +193,11 @@ static void list_segments(Link *link) {
     if (output->command->segments.count)
       names = output->command->segments;
     if (output->size && (output->flags & SHF_ALLOC))
-      assign_to_segments(link, output, names);
+      vector_each (name, &names)
+        assign_to_segments(link, &index, output, *name);
   }
+  name_table_free(&index.names);
+  vector_free(&index.segments);
   const OutputSection *first = NULL;
   vector_each (segment, &link->segments)
     if (!first && segment->header.p_type == PT_LOAD && segment->sections.count)

@@ -25,23 +25,37 @@ static const char *finished_bytes(const InputSection *member) {
   return is_whole && !member->relocation_count ? member->bytes : NULL;
 }
 
+// The gap before a member, or after the last.
+static void cut_gap(Chunks *all, uint32_t part, uint32_t member) {
+  const OutputSection *output = all->parts.items[part];
+  uint64_t base = output->file_offset, start = base + gap_start_before(output, member);
+  uint64_t end = base + (member < output->members.count ? output->members.items[member]->offset
+                                                        : output->size);
+  while ((start += CHUNK_SIZE) < end)
+    add_extent(all, (Chunk){start, start, part});
+}
+
 // Only the members in which a chunk would end are looked at.
 static void cut_section(Chunks *all, uint32_t part) {
   const OutputSection *output = all->parts.items[part];
   uint64_t base = output->file_offset;
-  if (output->bytes)
+  if (output->bytes) {
     add_extent(all, (Chunk){base, base + output->size, part, output->bytes});
+    return;
+  }
   for (uint32_t next = 0; next < output->members.count; next++) {
     uint64_t limit = vector_last(&all->list).start + CHUNK_SIZE;
     uint32_t at_limit = first_member_after(output, limit - MIN(base, limit));
     next = MAX(next, MIN(at_limit, output->members.count - 1));
     const InputSection *member = output->members.items[next];
     uint64_t start = base + member->offset;
+    cut_gap(all, part, next);
     add_extent(all, (Chunk){start, start + member->size, part, finished_bytes(member)});
   }
+  cut_gap(all, part, output->members.count);
 }
 
-// A gap is filled in memory, all at once.
+// A slip in a script must not fill the disk.
 static void check_padding(const OutputSection *output) {
   const uint64_t most = (uint64_t)MOST_PADDING_GIB << 30;
   if (output->size <= most || output->bytes)

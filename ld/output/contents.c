@@ -68,14 +68,42 @@ uint32_t first_member_after(const OutputSection *output, uint64_t offset) {
   return low;
 }
 
-// Gaps in code are no-ops, since .init and .fini run straight through from one member to the next.
-static void fill_gap(const OutputSection *output, uint64_t start, uint64_t end, char *to) {
+// `phase` is how far into the pattern the first byte is.
+static void repeat_pattern(const Fill *fill, uint64_t phase, char *to, uint64_t size) {
+  uint64_t done = 0;
+  for (; done < MIN(size, fill->length); done++)
+    to[done] = fill->bytes[(phase + done) % fill->length];
+  for (; done < size; done *= 2)
+    memcpy(to + done, to, MIN(done, size - done));
+}
+
+// The last fill that starts at or before `offset`, or else the first.
+static uint32_t fill_at(const OutputSection *output, uint64_t offset) {
+  uint32_t low = 0, high = output->fills.count;
+  while (high - low > 1) {
+    uint32_t middle = low + (high - low) / 2;
+    *(output->fills.items[middle].offset <= offset ? &low : &high) = middle;
+  }
+  return low;
+}
+
+uint64_t gap_start_before(const OutputSection *output, uint32_t member) {
+  const InputSection *before = member ? output->members.items[member - 1] : NULL;
+  return before ? before->offset + before->size : 0;
+}
+
+// Writes a part of the gap before a member. Gaps in code are no-ops, since .init and .fini run
+// straight through from one member to the next.
+static void fill_gap(const OutputSection *output, uint32_t member, uint64_t start, uint64_t end,
+                     char *to) {
   memset(to, output->flags & SHF_EXECINSTR ? 0x90 : 0, end - start);
-  vector_each (fill, &output->fills) {
-    uint64_t from = MAX(start, fill->offset);
-    uint64_t until = fill == &vector_last(&output->fills) ? end : MIN(end, fill[1].offset);
-    for (uint64_t offset = from; offset < until; offset++)
-      to[offset - start] = fill->bytes[(offset - from) % fill->length];
+  const Fill *fills = output->fills.items;
+  for (uint32_t i = fill_at(output, start); i < output->fills.count && fills[i].offset < end; i++) {
+    uint64_t origin = MAX(gap_start_before(output, member), fills[i].offset);
+    uint64_t from = MAX(start, origin);
+    uint64_t until = i + 1 == output->fills.count ? end : MIN(end, fills[i + 1].offset);
+    if (from < until)
+      repeat_pattern(&fills[i], from - origin, to + (from - start), until - from);
   }
 }
 
@@ -114,16 +142,17 @@ void render_section(const Link *link, const OutputSection *output, uint64_t star
     return;
   }
   uint64_t done = start;
-  for (uint32_t i = first_member_after(output, start); i < output->members.count; i++) {
+  uint32_t i = first_member_after(output, start);
+  for (; i < output->members.count; i++) {
     InputSection *member = output->members.items[i];
     if (member->offset >= end)
       break;
     prefetch_members(output, i);
     if (member->offset > done)
-      fill_gap(output, done, member->offset, to + (done - start));
+      fill_gap(output, i, done, member->offset, to + (done - start));
     write_member(link, member, to + (member->offset - start), problems);
     done = member->offset + member->size;
   }
   if (end > done)
-    fill_gap(output, done, end, to + (done - start));
+    fill_gap(output, i, done, end, to + (done - start));
 }

@@ -29,6 +29,9 @@ void fill_with_slices(Slices slices);
 // The index of the first member that ends after `offset`, or their count.
 uint32_t first_member_after(const OutputSection *output, uint64_t offset);
 
+// Where the member before this one ends. `member` may be the count of members.
+uint64_t gap_start_before(const OutputSection *output, uint32_t member);
+
 // Writes the part of an output section from `start` to `end`. No member straddles the ends.
 void render_section(const Link *link, const OutputSection *output, uint64_t start, uint64_t end,
                     char *to, ProblemVector *problems);

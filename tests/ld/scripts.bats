@@ -208,3 +208,25 @@ x\xc2\xa0= 1;|no-break space
 NOCROSSREFS(.text .data)|NOCROSSREFS is not supported
 EOF
 }
+
+@test "a fill keeps its place across a gap of many megabytes" {
+  sample
+  echo 'SECTIONS { .text : { *(.text) FILL(0x010203) . += 5000001; BYTE(9) . += 3000000; } }' >script
+  "$BIN/ld" -T script sample.o --oformat binary -o ours.bin
+  ld -T script sample.o --oformat binary -o gnu.bin
+  cmp -n 8000000 ours.bin gnu.bin
+}
+
+@test "tens of thousands of segments, fills and INSERTs take linear time" {
+  sample
+  ulimit -t 20
+  lines() { seq 0 "$2" | sed "s/.*/$1/"; }
+  echo "PHDRS { $(lines 'p& PT_LOAD;' 30000) } SECTIONS { $(lines '.s& : { BYTE(1) } :p&' 30000) }" >script
+  "$BIN/ld" -T script sample.o -e start
+  readelf -h a.out | grep 'program headers: *30001'
+  echo "SECTIONS { .t : { $(lines 'FILL(&) BYTE(1) . += 1;' 100000) } }" >script
+  "$BIN/ld" -T script sample.o -e start
+  lines 'SECTIONS { .s& : { s& = .; BYTE(1) } } INSERT BEFORE .text' 30000 >script
+  "$BIN/ld" -T script sample.o -e start
+  nm -n a.out | awk '/ s[0-9]/ && $3 != "s" count++ { exit 1 } END { exit count != 30001 }'
+}
