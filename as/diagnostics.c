@@ -23,8 +23,10 @@ static void put_position(Buffer *message, SourceLine where) {
 }
 
 static void put_look_alike(Buffer *message) {
-  Text line = text_between(statement_start, strchrnul(statement_start, '\n'));
-  const char *cause = find_look_alike(line);
+  enum { LONGEST_SEARCH = 1000 }; // One line may hold any number of faulty statements.
+  size_t length = strnlen(statement_start, LONGEST_SEARCH);
+  const char *end = memchr(statement_start, '\n', length) ?: statement_start + length;
+  const char *cause = find_look_alike(text_between(statement_start, end));
   if (cause)
     put_format(message, " (this line has %s)", cause);
 }

@@ -89,15 +89,19 @@ static const CommonEntry *common_entry_for(Writer *writer, const Frame *frame) {
     put_char(&key, (char)frame->pointers[POINTER_TO_LSDA].encoding);
   }
   put_uleb128(&key, frame->return_column * 2l + frame->is_signal_frame);
+  size_t shortest = key.length;
   put_bytes(&key, frame->instructions.bytes, frame->initial_size);
+  // Each prefix's hash follows from the one before it.
+  uint32_t hash = hash_text((Text){key.bytes, shortest});
   int64_t newest = -1;
-  for (size_t length = key.length - frame->initial_size; length <= key.length; length++) {
-    uint32_t number = name_table_find(&writer->common_keys, (Text){key.bytes, length});
+  for (size_t length = shortest; length <= key.length; length++) {
+    hash = length > shortest ? hash_mix(hash + (length << 32), key.bytes[length - 1]) : hash;
+    uint32_t number = name_table_find_hashed(&writer->common_keys, (Text){key.bytes, length}, hash);
     newest = number == NO_NAME ? newest : MAX(newest, number);
   }
   if (newest >= 0)
     return &writer->common_entries.items[newest];
-  name_table_intern(&writer->common_keys, buffer_text(&key));
+  name_table_intern_hashed(&writer->common_keys, buffer_text(&key), hash);
   key = (Buffer){0}; // The table keeps it.
   vector_push(&writer->common_entries, (CommonEntry){current->bytes.length, frame->initial_size});
   emit_common_entry(writer, frame);

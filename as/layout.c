@@ -242,6 +242,7 @@ void lay_out_section(Section *section) {
       guess_addresses(section, &steps);
     }
   }
+  section->is_settled_code = section->flags & SHF_EXECINSTR && !section->depends_on_layout;
 }
 
 // Whether the tails whose sizes are expressions still have the sizes that those give.

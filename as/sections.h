@@ -111,6 +111,7 @@ struct Section {
   Subsection *subsections;
 
   bool depends_on_layout; // It has a tail whose size is an expression.
+  bool is_settled_code;   // Its labels have their final addresses.
   uint64_t size;
   char *contents;
   RelocationVector relocations; // With SymbolIds, until the symbols are numbered.

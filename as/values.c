@@ -14,6 +14,7 @@ typedef struct {
   Value result;
   uint64_t evaluation;
   bool is_being_evaluated, has_failed;
+  bool waits_for_layout; // Nothing that is yet to be read can help.
 } Formula;
 
 static Vector(Formula) formulas;
@@ -138,11 +139,27 @@ static Value fail_formula(SymbolId id, Formula *formula, const char *problem) {
   return constant(0);
 }
 
-// What is known while reading stays true. Keeping it spares each link of a long chain of names the
-// walk to its start.
+static bool is_settled_symbol(SymbolId id) {
+  const Symbol *symbol = symbol_at(id);
+  if (symbol->kind == SYMBOL_FORMULA) {
+    const Formula *formula = &formulas.items[symbol->offset];
+    return formula->operation == OPERATOR_NONE && is_constant(formula->left);
+  }
+  return !id || symbol->kind == SYMBOL_CONSTANT ||
+         (symbol->kind == SYMBOL_LABEL && section_of_fragment(symbol->fragment)->is_settled_code);
+}
+
+static bool is_settled(Value value) {
+  return is_settled_symbol(value.plus) && is_settled_symbol(value.minus);
+}
+
+// What is known while reading stays true, and so do distances in code that has been laid out.
+// Keeping it spares each link of a long chain of names the walk to its start.
 static void simplify(Formula *formula) {
   Value result = formula->result;
-  if (phase == PHASE_READING && symbol_at(result.plus)->kind != SYMBOL_FORMULA &&
+  bool stays_true = phase == PHASE_READING || (is_constant(result) && is_settled(formula->left) &&
+                                               is_settled(formula->right));
+  if (stays_true && symbol_at(result.plus)->kind != SYMBOL_FORMULA &&
       symbol_at(result.minus)->kind != SYMBOL_FORMULA) {
     formula->operation = OPERATOR_NONE;
     formula->left = result;
@@ -150,11 +167,21 @@ static void simplify(Formula *formula) {
   }
 }
 
+static bool is_label_or_waits(SymbolId id) {
+  const Symbol *symbol = symbol_at(id);
+  return !id || symbol->kind == SYMBOL_LABEL ||
+         (symbol->kind == SYMBOL_FORMULA && formulas.items[symbol->offset].waits_for_layout);
+}
+
+static bool has_only_addresses(Value value) {
+  return is_label_or_waits(value.plus) && is_label_or_waits(value.minus);
+}
+
 static Value evaluate_formula(SymbolId id, unsigned depth) {
   Formula *formula = &formulas.items[symbol_at(id)->offset];
   if (formula->is_being_evaluated)
     return fail_formula(id, formula, "symbol definition loop encountered");
-  if (formula->evaluation == evaluation)
+  if (formula->evaluation == evaluation || (formula->waits_for_layout && phase == PHASE_READING))
     return formula->result;
   if (depth == DEEP_FORMULA)
     allow_deep_recursion();
@@ -168,6 +195,8 @@ static Value evaluate_formula(SymbolId id, unsigned depth) {
   if (!try_operation(formula->operation, left, right, &formula->result))
     formula->result = fail_formula(
         id, formula, "invalid operands: this operation needs numbers, or labels of one section");
+  formula->waits_for_layout = phase == PHASE_READING && formula->result.plus == id &&
+                              has_only_addresses(left) && has_only_addresses(right);
   simplify(formula);
   return formula->result;
 }

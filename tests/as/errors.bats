@@ -75,6 +75,8 @@ E
 
 @test "text in the wrong encoding, or with look-alike characters, names the cause" {
   printf '\xff\xfen\0o\0p\0' | refused_with UTF-16
+  printf 'n\0o\0p\0' | refused_with UTF-16
+  printf '\0n\0o\0p' | refused_with UTF-16
   printf '# start\rnop\r' | refused_with 'carriage returns'
   printf 'mov\xc2\xa0%%eax, %%ebx\n' | refused_with 'no-break space'
   printf '.ascii \xe2\x80\x9chi\xe2\x80\x9d\n' | refused_with 'curly'
@@ -102,6 +104,18 @@ E
   }' >chain.s
   (ulimit -t 20 && "$BIN/as" chain.s -o chain.o)
   readelf -x .data chain.o | grep 410d0300
+}
+
+@test "unwind rules at one address, and views apart only by padding, take linear time" {
+  awk 'BEGIN {
+    print ".file 1 \"a.c\"; .cfi_startproc"
+    for (i = 0; i < 300000; i++) print ".cfi_def_cfa_offset", i
+    for (i = 0; i < 50000; i++) printf ".loc 1 1 view .L%d\n.p2align 2\n", i
+    print "nop; .cfi_endproc; .data"
+    for (i = 50000; i--;) printf ".long .L%d\n.uleb128 .L%d\n", i, i
+  }' >long.s
+  (ulimit -t 20 && "$BIN/as" long.s -o long.o)
+  readelf -x .data long.o | grep '0x00000000 4fc30000 cf86034e'
 }
 
 @test "ten thousand parentheses, and ten thousand nested macros, are accepted" {
