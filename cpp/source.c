@@ -1,8 +1,10 @@
 // Entering and leaving files.
 #include "cpp/source.h"
 
+#include "cpp/comments.h"
 #include "cpp/conditionals.h"
 #include "cpp/dependencies.h"
+#include "cpp/messages.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
 #include "cpp/printer.h"
@@ -61,12 +63,26 @@ static void list_header(const Header *header) {
   buffer_free(&dots);
 }
 
+// A file that includes another twice, at each of 200 levels, would never end.
+static void count_repeated_inclusion(const Header *header) {
+  enum { MOST_REPEATS = 1000 * 1000, MOST_REPEATED_MIB = 1024 };
+  static size_t repeats, repeated_bytes;
+  Token place = token_at(source.cursor);
+  if (++repeats > MOST_REPEATS)
+    fatal_at(&place, "#include has read files again more than the limit of %d times", MOST_REPEATS);
+  if ((repeated_bytes += header->contents.length) > (size_t)MOST_REPEATED_MIB * MIB)
+    fatal_at(&place, "#include has read more than the limit of %d MiB of text again",
+             MOST_REPEATED_MIB);
+}
+
 void enter_header(Header *header) {
   if ((header->guard && name_at(header->guard)->macro) || was_entered_once(header))
     return;
   Origin origin = MAX(source.origin, header->folder ? header->folder->origin : ORIGIN_USER);
   if (!header->times_entered)
     add_dependency(header->path, origin != ORIGIN_USER);
+  else
+    count_repeated_inclusion(header);
   move_to_line(source.line);
   vector_push(&include_chain, (Place){source.name, source.line, 0});
   vector_push(&outer_sources, source);

@@ -17,6 +17,7 @@ typedef struct {
   bool is_pasting;     // The last token waits for the right operand of ##.
   bool opens_optional; // Nothing has been added since the start of a __VA_OPT__.
   bool ends_empty;     // The last thing added was an argument with no tokens.
+  size_t chain_bytes;  // The lengths of the steps so far in `a ## b ## c`.
 } Builder;
 
 static struct {
@@ -84,6 +85,15 @@ static void report_bad_paste(const Invocation *invocation, Token left, const Tok
             TOKEN_ARGUMENTS(invocation->name));
 }
 
+// Each step of a chain copies and scans all that came before it.
+static void count_chain_step(Builder *builder, const Token *left) {
+  const Token *name = builder->invocation->name;
+  builder->chain_bytes = left->flags & NEWLY_PASTED ? builder->chain_bytes + left->length : 0;
+  if (UNLIKELY(builder->chain_bytes > LONGEST_TOKEN_MIB * (size_t)MIB))
+    fatal_at(name, "the steps of a chain of ## in macro \"%.*s\" come to more than %d MiB",
+             TOKEN_ARGUMENTS(name), LONGEST_TOKEN_MIB);
+}
+
 static void add_pasted_token(Builder *builder, const Token *right) {
   Token *left = &vector_last(builder->tokens);
   if (keeps_gaps())
@@ -91,6 +101,7 @@ static void add_pasted_token(Builder *builder, const Token *right) {
   builder->is_pasting = false;
   builder->gap = GAP_NONE;
   add_end_gap(builder);
+  count_chain_step(builder, left);
   if (paste(builder->invocation->name, left, right))
     return;
   if (!options.is_assembly)

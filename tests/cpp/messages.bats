@@ -152,3 +152,14 @@ DROP(a, b) DROP(__VA_ARGS__)
 EARLY DROP(banned)
 EOF
 }
+
+@test "inclusions that double at each level, and endless chains of pastes, have limits" {
+  printf '#if __INCLUDE_LEVEL__ < 100\n#include "a.c"\n#include "a.c"\n#endif\n' >a.c
+  run -1 "$BIN/cpp" -P a.c -o a.i
+  [[ $output == *'limit of 1000000 times'* ]]
+  echo "#define M a $(nested 10000 '## b ' '' '')"$'\nM' >a.c
+  [ "$(our_words a.c | tr -cd b | wc -c)" = 10000 ]
+  echo "#define M a $(nested 100000 '## b ' '' '')"$'\nM' >a.c
+  run -1 "$BIN/cpp" a.c
+  [[ $output == *'chain of ##'*'64 MiB'* ]]
+}
