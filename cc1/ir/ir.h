@@ -253,7 +253,8 @@ typedef enum __attribute__((packed)) {
 
 // What a caller may want to know of a body.
 typedef struct {
-  uint32_t size; // Roughly, in machine instructions.
+  uint32_t size;                         // Roughly, in machine instructions.
+  uint32_t inlined_count, inlined_depth; // Of the calls that have been inlined into it.
   uint64_t frame_size;
   Effects effects;
   bool has_loop, never_returns;

@@ -35,7 +35,8 @@ typedef struct {
   Passing result;
   Value result_address; // The caller's, if the result goes in memory.
   Guard *guard;
-  BlockId dispatch; // Where every `goto *` goes, once there is one.
+  uint32_t guards_left; // By all the ways out of all scopes so far.
+  BlockId dispatch;     // Where every `goto *` goes, once there is one.
   Value dispatch_slot;
   const Expr *marked_member;          // The one whose address is to be an IR_MEMBER.
   Value cleanup_list, outer_cleanups; // See unwinding.c.

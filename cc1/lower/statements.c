@@ -13,12 +13,19 @@ static Exit break_exit, continue_exit;
 
 // ---- Scopes ----
 
+// Each way out of a scope has its own copy of the cleanups, so the code can grow as a square.
+enum { MOST_GUARDS_LEFT = 500 * 1000 };
+
 void leave_guards(const Guard *target) {
   for (const Guard *guard = lowered.guard; guard; guard = guard->outer) {
     while (target && target->depth > guard->depth)
       target = target->outer;
     if (guard == target)
       break;
+    if (++lowered.guards_left > MOST_GUARDS_LEFT)
+      fatal_at(builder.position,
+               "the ways out of this function's scopes run more than the limit of %d cleanups",
+               MOST_GUARDS_LEFT);
     unlist_cleanup(guard);
     if (guard->cleanup)
       lower_effects(guard->cleanup);

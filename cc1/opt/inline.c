@@ -29,7 +29,7 @@ enum {
 static const struct { int plain, hinted; } growth_limits[] = {{0, 0}, {4, 30}, {18, 90}, {60, 250}};
 
 // Even for calls that must be inlined: each function may call the one before it twice.
-enum { MOST_GROWTH = 1000000 };
+enum { MOST_GROWTH = 1000000, DEEPEST_REQUIRED_INLINING = 1000 };
 
 typedef struct {
   IrFunction *function;
@@ -81,13 +81,21 @@ static int argument_bonus(const IrFunction *function, const Instruction *call) {
   return MIN(bonus, 2 * CONSTANT_ARGUMENT_BONUS);
 }
 
+// A body keeps a scope for each call that was inlined into it, even one of which no code is left.
+// Down a long chain of calls, copying those would cost the square of its length, or worse.
+static bool has_long_history(const Summary *summary) {
+  enum { FREE_CALLS = 500, CALLS_PER_INSTRUCTION = 8 };
+  return summary->inlined_depth >= DEEPEST_INLINING ||
+         summary->inlined_count > FREE_CALLS + CALLS_PER_INSTRUCTION * summary->size;
+}
+
 static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
                               const IrFunction *body) {
   const IrFunction *function = inliner->function;
   const Global *callee = body->global, *caller = function->global;
   if (!code_options.inlines || callee->is_never_inline || body->is_unoptimized ||
       body->has_opcode[IR_ALLOCA] || body->has_opcode[IR_FRAME_ADDRESS] ||
-      body->stack_protection == PROTECT_ALWAYS)
+      body->stack_protection == PROTECT_ALWAYS || has_long_history(&body->summary))
     return false;
   int growth = (int)body->summary.size - (int)instruction_size(call) - 1;
   if (caller->is_flattened || (growth <= 1 && body->summary.frame_size <= LARGEST_FREE_FRAME))
@@ -112,9 +120,16 @@ static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
   return !is_rare && growth <= limit;
 }
 
+static uint32_t count_records(const IrFunction *function) {
+  return function->instructions.count + function->scopes.count;
+}
+
 static bool has_room_for(const Inliner *inliner, const Instruction *call, const IrFunction *body) {
-  uint32_t growth = inliner->function->instructions.count - inliner->first_count;
-  if (growth + body->instructions.count <= MOST_GROWTH)
+  if (body->summary.inlined_depth >= DEEPEST_REQUIRED_INLINING)
+    fatal_at(call->position, "'always_inline' calls nest deeper than the limit of %d",
+             DEEPEST_REQUIRED_INLINING);
+  uint32_t growth = count_records(inliner->function) - inliner->first_count;
+  if (growth + count_records(body) <= MOST_GROWTH)
     return true;
   if (body->global->is_always_inline)
     fatal_at(call->position, "inlining would add more than the limit of %d instructions",
@@ -175,7 +190,7 @@ bool inline_calls(IrFunction *function) {
     return false;
   Inliner inliner = {function, summarize(function)};
   inliner.first_size = inliner.summary.size;
-  inliner.first_count = function->instructions.count;
+  inliner.first_count = count_records(function);
   LoopForest loops = find_loops(function);
   estimate_frequencies(function, &loops);
   bool has_changed = false;

@@ -38,6 +38,17 @@ Summary summarize(const IrFunction *function) {
   return summary;
 }
 
+static void measure_inlined_calls(IrFunction *function) {
+  Summary *summary = &function->summary;
+  uint32_t *depths = SCRATCH(uint32_t, function->scopes.count);
+  for (uint32_t i = 1; i < function->scopes.count; i++) {
+    const IrScope *scope = &function->scopes.items[i];
+    depths[i] = depths[scope->parent] + !!scope->inlined;
+    summary->inlined_count += !!scope->inlined;
+    summary->inlined_depth = MAX(summary->inlined_depth, depths[i]);
+  }
+}
+
 bool record_summary(IrFunction *function) {
   bool has_loop = false, *is_seen = PER_BLOCK(bool, function);
   IndexVector order = remove_unreachable_blocks(function);
@@ -48,6 +59,7 @@ bool record_summary(IrFunction *function) {
   }
   function->summary = summarize(function);
   function->summary.has_loop |= has_loop;
+  measure_inlined_calls(function);
   return false;
 }
 

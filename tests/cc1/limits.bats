@@ -74,3 +74,29 @@ doubling() {
 @test "typographic quotes are named as the cause" {
   refuses "typographic quotation mark" <<<$'char *s = \xe2\x80\x9chi\xe2\x80\x9d;'
 }
+
+@test "long chains of inlined calls cost little, and those that must be inlined have a limit" {
+  ulimit -t 30
+  chain() {
+    awk -v kind="$1" -v call="$2" -v count="$3" 'BEGIN {
+      print "static int f0(int x) { return x; }"
+      for (i = 1; i <= count; i++) {
+        body = call
+        gsub("@", "f" i - 1, body)
+        printf "static inline %s int f%d(int x) { return %s; }\n", kind, i, body
+      }
+      printf "int g(int x) { return f%d(x); }\n", count
+    }'
+  }
+  local always='__attribute__((always_inline))'
+  chain '' '@(x)' 20000 | compile -O2 -g
+  chain '' '@(@(x))' 60 | compile -O2
+  rm a.s
+  chain "$always" '@(x)' 1100 | refuses 'limit of 1000' -O2
+  chain "$always" '@(@(x))' 60 | refuses 'limit of 1000000' -O2
+}
+
+@test "cleanups that many returns would each repeat have a limit" {
+  refuses 'limit of 500000 cleanups' <<<"void end(int *); void f(int x) {
+    $(repeat '{ __attribute__((cleanup(end))) int a; if (x) return; ' 1100) $(repeat '}' 1100) }"
+}
