@@ -3,6 +3,7 @@
 
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,6 +52,14 @@ void prepare_for_processes(void) {
   close(descriptor);
 }
 
+static const char *why_not_executed(const char *program, int error) {
+  if (error == ENOEXEC)
+    return "it is not a program, and has no #! line to make it a script";
+  if (error == ENOENT && strchr(program, '/') && is_ordinary_file(program))
+    return "its interpreter is missing, or its #! line ends in a carriage return";
+  return strerror(error);
+}
+
 // posix_spawn would also map a stack and query every signal's action, some 130 calls in all. Our
 // handlers only remove the temporary files, which is right in either process.
 pid_t start_process(char **words, Streams streams) {
@@ -63,13 +72,14 @@ pid_t start_process(char **words, Streams streams) {
         dup2(descriptors[standard], standard);
     // Without cc, nothing would stop a stage from taking a cut-off input for a whole one.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    execvp(words[0], words);
+    (strchr(words[0], '/') ? execv : execvp)(words[0], words); // glibc's execvp may call a shell.
     error = errno;
     _exit(CANNOT_EXECUTE);
   }
   if (process > 0 && !error)
     return process;
-  report_error("fatal error: cannot execute '%s': %s", words[0], strerror(error ?: errno));
+  report_error("fatal error: cannot execute '%s': %s", words[0],
+               why_not_executed(words[0], error ?: errno));
   if (process > 0)
     wait_for_process(process, NULL);
   return -1;

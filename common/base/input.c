@@ -145,8 +145,17 @@ void release_part(BinaryFile *file, Text part) {
   file->released = end & -STEP;
 }
 
+// Without a byte-order mark, it shows in the zero beside each ASCII character.
+static bool is_utf16(Text text) {
+  if (text_starts_with(text, TEXT("\xff\xfe")) || text_starts_with(text, TEXT("\xfe\xff")))
+    return true;
+  const char *bytes = text.bytes;
+  return text.length >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] &&
+         !bytes[1] == !bytes[3];
+}
+
 const char *accept_source_text(Text *text) {
-  if (text_starts_with(*text, TEXT("\xff\xfe")) || text_starts_with(*text, TEXT("\xfe\xff")))
+  if (is_utf16(*text))
     return "the file is encoded as UTF-16; save it as UTF-8";
   if (text_starts_with(*text, TEXT("\xef\xbb\xbf")))
     *text = text_after(*text, 3);

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -85,9 +86,17 @@ int create_temporary_file(const char *prefix, const char *suffix, unsigned mode,
   return descriptor;
 }
 
+// Standard output may be a file that the user never chose, as cc's temporary ones are.
+static const char *name_for_messages(const char *path) {
+  if (!string_equal(path, "-"))
+    return path;
+  const char *file = realpath("/dev/stdout", NULL);
+  return file && is_ordinary_file(file) ? file : "standard output";
+}
+
 static _Noreturn void fail(const Output *output, const char *action) {
-  const char *name = string_equal(output->path, "-") ? "standard output" : output->path;
-  fatal("cannot %s %s: %s", action, name, strerror(errno));
+  const char *cause = strerror(errno);
+  fatal("cannot %s %s: %s", action, name_for_messages(output->path), cause);
 }
 
 static const char *temporary_prefix_beside(const char *path) {

@@ -75,6 +75,21 @@ trickle() {
   [[ $output == *'Killed signal terminated program cc1'* ]]
   run -1 cc --use as=./absent hello.c
   [[ $output == *"cannot execute './absent'"* ]]
+  printf '#!/bin/sh\r\n' >dies
+  run -1 cc --use as=./dies hello.c
+  [[ $output == *'#! line ends in a carriage return'* ]]
+  echo 'touch ran' >dies
+  run -1 cc --use as=./dies hello.c
+  [[ $output == *'has no #! line'* && ! -e ran ]]
+  no_temporary_files
+}
+
+@test "a temporary file that cannot be written is named" {
+  printf '.data\n.skip 100000, 1\n' >large.s
+  trap '' XFSZ
+  ulimit -f 64
+  run -1 cc hello.c large.s
+  [[ $output == *"cannot write $(realpath "$TMPDIR")/cc"*'.o: File too large'* ]]
   no_temporary_files
 }
 
