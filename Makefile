@@ -5,6 +5,7 @@
 #   make bench    each tool beside its peers; BENCH='as ld' picks some
 #   make test     the unit and program tests; TESTS=tests/as picks some
 #   make parity   the binary utilities against GNU's, on the system's own files
+#   make differential  generated programs against gcc's builds; make shrink cuts one down
 #   make sanitize the tests under ASan and UBSan, and the threaded paths under TSan
 #   make fuzz     each parser under libFuzzer; FUZZ='as cpp' picks some
 #   make lint     formatting, clang-tidy, shellcheck, and the compiler's warnings as errors
@@ -242,6 +243,24 @@ bench:
 parity:
 	+@$(call prepare,$(TEST_PACKAGES),all)
 	@BIN=$(abspath $(BIN)) tests/parity.sh
+
+# Generated programs, built by Baton at each level and by gcc. FROM is csmith, own or both.
+FROM ?= csmith own
+SEEDS ?= 1 200
+LEVELS ?= -O0 -O1 -O2 -O3 -Os
+.PHONY: differential shrink
+
+differential:
+	+@$(call prepare,$(TEST_PACKAGES),all)
+	@status=0; for from in $(FROM); do \
+		echo "$$from:"; BIN=$(abspath $(BIN)) tests/fuzz/compare.sh $$from $(SEEDS) $(LEVELS) || status=1; \
+	done; exit $$status
+
+shrink:
+	$(if $(and $(LEVEL),$(or $(FILE),$(SEED)),$(if $(FILE),file,$(filter 1,$(words $(FROM))))),,$(error \
+		Usage: make shrink FROM=csmith|own SEED=17 LEVEL=-O2, or make shrink FILE=program.c LEVEL=-O2))
+	+@$(call prepare,$(TEST_PACKAGES) cvise,all)
+	@BIN=$(abspath $(BIN)) tests/fuzz/shrink.sh $(if $(FILE),file "$(FILE)",$(FROM) $(SEED)) $(BUILD)/shrunk.c $(LEVEL)
 
 # ---- Sanitizers and fuzzers ----
 
