@@ -141,6 +141,8 @@ Value symbol_in_expression(ExpressionContext *context, Text name) {
   const Symbol *symbol = symbol_at(id);
   if (UNLIKELY(symbol->is_deferred))
     return parse_deferred(context, symbol_details(id)->deferred_text);
+  if (symbol->kind == SYMBOL_CONSTANT && !context->specifier)
+    return constant(symbol->offset);
   if (UNLIKELY(symbol->kind > SYMBOL_LABEL)) {
     if (symbol->kind == SYMBOL_REGISTER)
       reject("register value used as expression");

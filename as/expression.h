@@ -40,6 +40,8 @@ static inline Value parse_expression_in(ExpressionContext *context) {
   bool is_negative = *start == '-';
   uint32_t number;
   const char *end = after_small_number(start + is_negative, &number);
+  if (end && UNLIKELY(is_space(*end)))
+    end = after_many_spaces(end);
   if (!end || !ends_expression(*end))
     return parse_operators(context, BINDS_LOGICAL_OR);
   cursor = end;

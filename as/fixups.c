@@ -144,8 +144,11 @@ static void apply_fixup(Section *section, const Fixup *fixup) {
 
 void apply_fixups(Section *section, const FixupVector *fixups) {
   vector_reserve(&section->relocations, (size_t)section->relocations.count + fixups->count);
-  vector_each (fixup, fixups)
+  vector_each (fixup, fixups) {
+    if (fixup - fixups->items + FAR_AHEAD < fixups->count)
+      prefetch_values(fixup[FAR_AHEAD].value, fixup[NEAR_AHEAD].value);
     apply_fixup(section, fixup);
+  }
 }
 
 void add_explicit_relocation(SymbolId label, uint8_t type, Value value) {

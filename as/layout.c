@@ -99,6 +99,8 @@ static void guess_addresses(Section *section, StepVector *steps) {
     uint64_t shift = address;
     for (Fragment *fragment = &fragments.items[part->first_fragment];;
          fragment = next_fragment(fragment)) {
+      if (fragment - fragments.items + FAR_AHEAD < fragments.count)
+        prefetch_values(fragment[FAR_AHEAD].value, fragment[NEAR_AHEAD].value);
       fragment->shift = shift;
       fragment->region = region;
       Step *step = vector_extend(steps);
@@ -230,7 +232,7 @@ static void report_unsettled(const Section *section) {
 }
 
 void lay_out_section(Section *section) {
-  static StepVector steps;
+  StepVector steps = {0};
   guess_addresses(section, &steps);
   vector_each (step, &steps)
     step->target_is_ahead = step->target && is_ahead(section, step);
@@ -242,6 +244,7 @@ void lay_out_section(Section *section) {
       guess_addresses(section, &steps);
     }
   }
+  vector_free(&steps);
   section->is_settled_code = section->flags & SHF_EXECINSTR && !section->depends_on_layout;
 }
 

@@ -6,7 +6,7 @@
 #include "as/scan.h"
 #include "common/base/names.h"
 
-enum { KEY_SIZE = 32, MOST_BYTES = 12, ENTRY_COUNT_LOG2 = 13, PREFETCH_DISTANCE = 1024 };
+enum { KEY_SIZE = 32, MOST_BYTES = 12, PREFETCH_DISTANCE = 1024 };
 
 typedef struct {
   __m128i head, tail; // The line, with zeros from its line end on.
@@ -20,7 +20,11 @@ typedef struct {
   uint16_t generation;
 } CacheEntry;
 
+// The table starts small, since for a short source its pages would cost more than it saves.
+enum { FIRST_COUNT_LOG2 = 7, GROWTH_LOG2 = 3, LAST_COUNT_LOG2 = 13 };
+
 static CacheEntry *entries;
+static unsigned count_log2, lines_before_growth;
 static uint16_t generation = 1;
 
 // The line that was not found.
@@ -47,7 +51,7 @@ static inline bool mentions_label(LineKey key) {
 static inline CacheEntry *entry_for(LineKey key) {
   __m128i folded = _mm_add_epi64(key.head, _mm_slli_epi64(key.tail, 3));
   uint64_t low = _mm_cvtsi128_si64(folded), high = _mm_cvtsi128_si64(_mm_srli_si128(folded, 8));
-  return &entries[(uint32_t)hash_mix(low, high) >> (32 - ENTRY_COUNT_LOG2)];
+  return &entries[(uint32_t)hash_mix(low, high) >> (32 - count_log2)];
 }
 
 static inline bool keys_equal(LineKey a, LineKey b) {
@@ -62,12 +66,20 @@ static inline bool may_be_known(const char *line) {
   return is_space(*line) && word != load32(".loc") && word != load32("call") && line[1] != 'j';
 }
 
+static void start_larger_table(void) {
+  count_log2 = entries ? count_log2 + GROWTH_LOG2 : FIRST_COUNT_LOG2;
+  if (source_end - cursor > 256 * KIB)
+    count_log2 = LAST_COUNT_LOG2;
+  entries = pages_allocate(sizeof(CacheEntry) << count_log2);
+  lines_before_growth = 8 << count_log2;
+}
+
 void replay_known_lines(void) {
   const char *line = cursor;
   Buffer *out = &current->bytes;
   missed_entry = NULL;
-  if (UNLIKELY(!entries))
-    entries = pages_allocate(sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
+  if (UNLIKELY(!lines_before_growth))
+    start_larger_table();
   while (may_be_known(line)) {
     __builtin_prefetch(line + PREFETCH_DISTANCE);
     LineKey key;
@@ -99,6 +111,7 @@ void remember_line(size_t start, bool is_instruction) {
   size_t length = current->bytes.length - start;
   if (!missed_entry || length > MOST_BYTES || (cursor != missed_end && *cursor != '#'))
     return;
+  lines_before_growth -= count_log2 < LAST_COUNT_LOG2 && lines_before_growth;
   missed_entry->key = missed_key;
   missed_entry->length = length;
   missed_entry->is_instruction = is_instruction;
@@ -111,5 +124,5 @@ void forget_lines(void) {
     return;
   generation = 1;
   if (entries)
-    memset(entries, 0, sizeof(CacheEntry) << ENTRY_COUNT_LOG2);
+    memset(entries, 0, sizeof(CacheEntry) << count_log2);
 }

@@ -202,9 +202,12 @@ static uint32_t parse_unsigned_expression(void) {
 // Nearly always plain digits, and these are the commonest numbers in a file with debug information.
 static inline uint32_t parse_unsigned(void) {
   uint32_t number;
-  const char *end = after_small_number(cursor + (*cursor == ' '), &number);
-  if (UNLIKELY(!end || (*end != '\n' && (*end != ' ' || !is_name_character(end[1])))))
-    return parse_unsigned_expression();
+  const char *end = after_small_number(cursor + is_space(*cursor), &number);
+  if (UNLIKELY(!end || (*end != '\n' && (*end != ' ' || !is_name_character(end[1]))))) {
+    end = end ? after_many_spaces(end) : NULL;
+    if (!end || !is_statement_end(*end))
+      return parse_unsigned_expression();
+  }
   cursor = end;
   return number;
 }

@@ -243,6 +243,9 @@ void write_debug_sections(void) {
   }
   if (!has_info)
     write_compilation_unit(lines);
+  vector_each (section, &line_table.sections)
+    for (Subsection *part = (*section)->subsections; part; part = part->next)
+      vector_free(&part->lines);
   vector_each (section, &sections) {
     const Subsection *first = (*section)->subsections;
     if (first->bytes.length != fragments.items[first->fragment].end)

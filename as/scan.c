@@ -29,6 +29,12 @@ const uint8_t character_kinds[256] = {
     [')'] = CHARACTER_SEPARATOR,
 };
 
+const char *after_many_spaces(const char *from) {
+  while (is_space(*from++))
+    from += __builtin_ctzll(~byte_mask(bytes_equal(load_16_bytes(from), ' ')));
+  return from - 1;
+}
+
 void expect(char character) {
   if (!accept(character))
     reject("expected `%c' but found %s", character,

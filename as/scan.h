@@ -54,6 +54,9 @@ static inline const char *after_spaces(const char *from) {
   return from;
 }
 
+// The same where there may be many, as before the comments that clang sets in a column.
+const char *after_many_spaces(const char *from);
+
 // Sixteen at a time, since the length of a name is too varied for a loop's end to be predicted.
 // Every text that is scanned has padding after it.
 static inline const char *after_name(const char *from) {

@@ -22,7 +22,7 @@ void stop_assembling(void) {
 }
 
 static void skip_comment(void) {
-  cursor = memchr(cursor, '\n', source_end - cursor) ?: source_end;
+  cursor = find_character(cursor, source_end, '\n');
 }
 
 // Steps past what ends a statement, unless that is a zero byte.
@@ -99,7 +99,8 @@ static _Noreturn void reject_junk(void) {
 
 // With debug information, one line in four is a .loc, and so it is not looked up.
 static inline bool is_plain_loc(const char *line) {
-  return load32(line) == load32("\t.lo") && load16(line + 4) == load16("c ") && is_digit(line[6]);
+  return load32(line) == load32("\t.lo") && line[4] == 'c' && is_space(line[5]) &&
+         is_digit(line[6]);
 }
 
 // Returns false if it read only a label, which another statement may follow at once.

@@ -146,6 +146,21 @@ static bool is_temporary_name(Text name) {
   return text_starts_with(name, TEXT("_.L_"));
 }
 
+// Debug sections go through labels that were made long before, a function at a time but in no order
+// within it. So the first look at a stretch of memory asks for all of it.
+static inline void prefetch_around(const void *place) {
+  enum { STRETCH = 1024, CACHE_LINE = 64 };
+  static uint32_t recent[256];
+  uintptr_t number = (uintptr_t)place / STRETCH;
+  uint32_t *seen = &recent[number % COUNT_OF(recent)];
+  if (LIKELY(*seen == (uint32_t)number))
+    return;
+  *seen = number;
+#pragma GCC unroll 32
+  for (unsigned offset = 0; offset < 2 * STRETCH; offset += CACHE_LINE)
+    __builtin_prefetch((const char *)(number * STRETCH + offset));
+}
+
 SymbolId symbol_named(Text name) {
   uint32_t number = numbered_name(name) ?: name_table_intern_hashed(&names, name, hash_text(name));
   if (number == symbol_of_name.count) {
@@ -154,11 +169,9 @@ SymbolId symbol_named(Text name) {
     vector_push(&symbol_of_name, 0);
   }
   SymbolId *holder = holder_of(number);
+  prefetch_around(holder);
   if (*holder) {
-    // Debug sections go through labels that were made long before, mostly in order.
-    __builtin_prefetch(holder + 16);
-    __builtin_prefetch(symbol_at(*holder) + 3);
-    __builtin_prefetch(symbol_at(*holder) + 6);
+    prefetch_around(symbol_at(*holder));
     return *holder;
   }
   *holder = all_symbols.count;

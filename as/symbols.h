@@ -74,6 +74,17 @@ static inline uint64_t symbol_address(const Symbol *symbol) {
   return fragments.items[symbol->fragment].shift + symbol->offset;
 }
 
+// For a loop over values: asks for the symbols of one that is far ahead, and for the fragments of
+// those of a nearer one.
+enum { FAR_AHEAD = 16, NEAR_AHEAD = 8 };
+
+static inline void prefetch_values(Value far, Value near) {
+  __builtin_prefetch(symbol_at(far.plus));
+  __builtin_prefetch(symbol_at(far.minus));
+  __builtin_prefetch(&fragments.items[symbol_at(near.plus)->fragment]);
+  __builtin_prefetch(&fragments.items[symbol_at(near.minus)->fragment]);
+}
+
 static inline bool is_global(const Symbol *symbol) {
   return symbol->binding == STB_GLOBAL || symbol->binding == STB_GNU_UNIQUE;
 }
