@@ -1,6 +1,8 @@
 // Finds the objects that expressions designate.
 #include "cc1/lower/lowering.h"
 
+#include "cc1/options.h"
+
 // ---- Aliasing ----
 
 // Types that differ only in sign share a class, as do all pointers.
@@ -10,8 +12,12 @@ static uint16_t alias_class(const Type *type) {
   return is_pointer(type) || type->kind == TYPE_NULLPTR ? IR_ELEMENT_MASK : scalar_ir_type(type);
 }
 
+// Members with different numbers never overlap. In C23 two definitions of a struct can be one type,
+// so there the number must follow from what they have in common.
 static uint16_t alias_field(const Member *member) {
   static uint16_t count;
+  if (language.dialect.standard >= STANDARD_C23)
+    return (uint16_t)(member->name->hash + member->offset);
   if (!member->alias_field && count < UINT16_MAX)
     ((Member *)member)->alias_field = ++count;
   return member->alias_field;

@@ -21,6 +21,15 @@ struct Pair {
   int first, second;
 };
 
+[[gnu::noipa]] static int store_through_both(struct Pair *outer, void *same) {
+  struct Pair {
+    int first, second;
+  } *inner = same;
+  outer->first = 1;
+  inner->first = 2;
+  return outer->first;
+}
+
 [[nodiscard, gnu::noinline]] static int sum_of_two(...) {
   va_list list;
   va_start(list);
@@ -64,6 +73,8 @@ int main() {
   CHECK(!nothing && ckd_mul(&loose, 1 << 30, 2) && HAS_TYPE(nullptr, nullptr_t));
   if (pointer)
     unreachable();
+  struct Pair pair;
+  CHECK(store_through_both(&pair, &pair) == 2);
   bit_precise();
   switch (three) {
   case three:
