@@ -37,7 +37,7 @@ static char *write_mnemonic(const Printer *printer, char *to, const Machine *mac
     to = write_float_suffix(to, machine->type);
   else if (info->traits & MACHINE_LANE_NAMED)
     *to++ = " bwdq"[ir_element(machine->type)];
-  // AVX-512 has these four only with a lane size.
+  // AVX-512 has these three only with a lane size.
   if (machine->opcode >= M_VAND && machine->opcode <= M_VXOR && machine->type >= IR_VECTOR_64)
     *to++ = 'd';
   return to;
