@@ -1,9 +1,6 @@
-# What the tests of nm, size, objdump and ar share. Inside a test, a plain name is GNU's tool.
+# What the tests of nm, size, objdump and ar share.
 
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 needs_binutils() {
   [[ $(nm --version) == *' 2.40'* ]] || skip 'the installed binutils is not 2.40'
@@ -30,9 +27,6 @@ each_same() {
     same "$1" "${words[@]}"
   done
 }
-
-# Shows its input unless that is exactly the argument.
-is() { diff -u <(printf '%s\n' "$1") -; }
 
 # refused MESSAGE TOOL ARGUMENT...: our tool fails, and says that.
 refused() {

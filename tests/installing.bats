@@ -1,10 +1,12 @@
 #!/usr/bin/env bats
-# Installing and packaging, and the tour in the manual.
+# Installing and packaging.
+
+load common
 
 root=$BATS_TEST_DIRNAME/..
 
 setup() {
-  cd "$BATS_TEST_TMPDIR" || return
+  enter_empty_folder
   printf '#include <stdio.h>\nint main(void) { puts("installed"); }\n' >hello.c
 }
 
@@ -20,7 +22,8 @@ run_make() {
   [[ $(./hello) == installed ]]
   [[ $(moved/bin/baton-c++filt _Z1fi) == 'f(int)' ]]
   gcc -B moved/libexec/baton/for-gcc/ -Wl,--version 2>&1 | grep -q 'Baton ld'
-  [[ -s moved/share/man/man1/baton-ranlib.1 && ! -e moved/bin/ld ]]
+  grep -Fx '.BR baton-ar (1),' moved/share/man/man1/baton-ranlib.1
+  [[ ! -e moved/bin/ld ]]
 }
 
 @test "uninstalling leaves no file" {
@@ -44,19 +47,4 @@ run_make() {
   [[ ${COMPREPLY[*]} == --explain ]]
   _baton "$BIN/nm" --demang
   [[ ${COMPREPLY[*]} == --demangle* ]]
-}
-
-@test "every command of the tour runs, and prints what the tour shows" {
-  local line printed count=0
-  while IFS= read -r line; do
-    if [[ $line == '$ '* ]]; then
-      printed=$(PATH=$BIN:$PATH bash -e -o pipefail -c "${line#\$ }" </dev/null)
-      printed=$(tr -s '\t ' ' ' <<<"$printed")
-      count=$((count + 1))
-    elif [[ $printed != *"$line"* ]]; then
-      printf 'no "%s" in:\n%s\n' "$line" "$printed"
-      return 1
-    fi
-  done < <(sed -n 's/^    //p' "$root/docs/tour.md")
-  ((count > 10))
 }

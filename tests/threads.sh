@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Gives each tool in BIN that uses threads an input large enough to start them, and checks that one
 # thread gives the same bytes as several.
-set -euo pipefail
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/script.bash"
 cd "$work"
 
 # The tool runs in an empty folder, once for each number of threads. What it made then joins the
@@ -13,7 +12,7 @@ run() {
   echo "${*:1:12}"
   for threads in 1 4; do
     mkdir here
-    (cd here && BATON_THREADS=$threads "$BIN/$1" "${@:2}" >printed)
+    (cd here && BATON_THREADS=$threads "$bin/$1" "${@:2}" >printed)
     mv here $threads
   done
   diff -rq 1 4
@@ -23,7 +22,7 @@ run() {
 
 # At -O0 a second thread writes the assembly; at -O2 functions are optimised side by side.
 printf '#define STB_IMAGE_IMPLEMENTATION\n#define STBI_NO_SIMD\n#include <stb/stb_image.h>\n' >image.c
-"$BIN/cpp" image.c -o image.i
+"$bin/cpp" image.c -o image.i
 run cc1 -O0 ../image.i -o image.s
 run cc1 -O0 -g ../image.i -o image.s
 run cc1 -O2 -g ../image.i -o image.s

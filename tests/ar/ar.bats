@@ -1,4 +1,6 @@
 #!/usr/bin/env bats
+# ar and ranlib beside GNU's, and what a failure leaves.
+
 load ../binutils
 
 # Two folders with the same files, one for each ar.

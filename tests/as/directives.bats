@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Directives, expressions, symbols and sections give the same object as with GNU as.
 
-load common
+load helpers
 
 @test "numbers, strings and operators" {
   same_object <<'E'

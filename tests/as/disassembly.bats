@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # objdump -d beside GNU's: labels, relocations, options and bytes that are no instruction.
 
-load common
+load helpers
 
 @test "options that change the listing" {
   as -o test.o <<'E'

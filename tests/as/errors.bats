@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Bad input, limits, and the command line.
 
-load common
+load helpers
 
 @test "every faulty line is reported, with the name that was probably meant" {
   refused_with '^bad.s: Assembler messages:$' <<'E'

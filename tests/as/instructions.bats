@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Instructions, assembled and disassembled, beside GNU's tools.
 
-load common
+load helpers
 
 setup_file() {
   local root=$BATS_TEST_DIRNAME/../..

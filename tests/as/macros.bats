@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Macros, repeats, conditionals and listings.
 
-load common
+load helpers
 
 @test "arguments split, default and quote as in GNU as" {
   same_object <<'E'

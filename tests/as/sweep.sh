@@ -4,11 +4,10 @@
 #   tests/as/sweep.sh assemble FILE.c...      our objects for what gcc and clang make of each file
 #   tests/as/sweep.sh disassemble FILE...     our listings of each program, library or archive
 #   tests/as/sweep.sh system COUNT [SEED]     the same for that many of the system's, at random
-set -euo pipefail
 
-bin=${BIN:-$PWD/build/bin}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
+
 compared=0 different=0
 
 # usage: judge DESCRIPTION; compares $work/gnu with $work/ours.

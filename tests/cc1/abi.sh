@@ -2,16 +2,13 @@
 # Calls between Baton's code and gcc's, in both directions, through random signatures.
 #
 # Usage: abi.sh FIRST_SEED LAST_SEED [OPTION...]
-# The options, such as -O2 or -mavx2, go to both compilers. BIN names the folder of tools.
-set -euo pipefail
+# The options, such as -O2 or -mavx2, go to both compilers.
 
-here=$(cd "$(dirname "$0")" && pwd)
-bin=${BIN:-$here/../../build/bin}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
 cd "$work"
 
-status=0
+status=0 compared=0
 for seed in $(seq "$1" "$2"); do
   awk -v seed="$seed" -v count="${COUNT:-40}" -f "$here/signatures.awk"
   for side in caller callee; do
@@ -27,5 +24,6 @@ for seed in $(seq "$1" "$2"); do
     gcc $pair -o program
     ./program >log || { echo "seed $seed, $pair:" && head -n 5 log && status=1; }
   done
+  compared=$((compared + 1))
 done
-exit $status
+((compared > 0 && status == 0))

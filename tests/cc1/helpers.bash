@@ -1,11 +1,6 @@
 # Shared by cc1's tests.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 # Compiles standard input, which needs no preprocessing, into a.s.
 compile() {

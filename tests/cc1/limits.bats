@@ -3,10 +3,6 @@
 
 load helpers
 
-repeat() {
-  awk -v text="$1" -v count="$2" 'BEGIN { while (count--) printf "%s", text }'
-}
-
 @test "nesting of 10,000 levels compiles" {
   compile <<<"int f(int a) { return $(repeat '(' 10000)a$(repeat ')' 10000); }"
   compile <<<"void f(void) $(repeat '{' 10000)$(repeat '}' 10000)"

@@ -1,9 +1,7 @@
 #!/usr/bin/env bats
 # What -O2 makes of small functions, and the switches for looking into it.
 
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-}
+load ../common
 
 # Prints the mnemonics of the function `f` on one line.
 mnemonics() {
@@ -48,7 +46,7 @@ mnemonics() {
   [[ $(mnemonics <<<'unsigned f(unsigned char *p) { return (unsigned)p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3]; }') == 'movl bswap ret ' ]]
   [[ $(mnemonics <<<'void f(int *p, long i) { p[i + 1] += 3; }') == 'addl ret ' ]]
   [[ $(mnemonics <<<'int g(int); int f(int x) { return g(x); }') == 'jmp ' ]]
-  [[ $(mnemonics <<<'int f(int x) { return x / 7; }') != *div* ]]
+  [[ $(mnemonics <<<'int f(int x) { return x / 7; }') == *imul* ]]
 }
 
 @test "a path that makes no call sets up no frame" {

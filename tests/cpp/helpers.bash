@@ -1,11 +1,6 @@
 # Shared by cpp's tests, which let GNU cpp judge.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 # Runs both with these arguments, into gnu.* and ours.*. The exit statuses must agree.
 run_both() {

@@ -84,13 +84,9 @@ END
   [ "$(cat a.c)" = '#error no' ]
 }
 
-nested() { # COUNT OPENER MIDDLE CLOSER
-  awk -v n="$1" -v opener="$2" -v middle="$3" -v closer="$4" 'BEGIN {
-    for (i = 0; i < n; i++) printf "%s", opener
-    printf "%s", middle
-    for (i = 0; i < n; i++) printf "%s", closer
-    print ""
-  }'
+# nested COUNT OPENER MIDDLE CLOSER
+nested() {
+  echo "$(repeat "$2" "$1")$3$(repeat "$4" "$1")"
 }
 
 @test "nesting works up to its limit, and past it is refused by name" {

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Compares cpp with GNU cpp on files of random macros, one for each seed from FIRST to LAST.
-# usage: BIN=build/bin tests/cpp/random_macros.sh FIRST LAST
-set -euo pipefail
+# usage: tests/cpp/random_macros.sh FIRST LAST
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
 
 generate() {
   awk -v seed="$1" '
@@ -43,7 +42,7 @@ compared=0
 for ((seed = $1; seed <= $2; seed++)); do
   generate "$seed" >"$work/a.c"
   cpp "$work/a.c" >"$work/gnu.i" 2>/dev/null || continue # An invalid paste, most often.
-  if ! "${BIN:-build/bin}/cpp" "$work/a.c" | diff -u "$work/gnu.i" -; then
+  if ! "$bin/cpp" "$work/a.c" | diff -u "$work/gnu.i" -; then
     echo "seed $seed differs on:" && cat "$work/a.c"
     exit 1
   fi

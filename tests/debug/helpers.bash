@@ -1,11 +1,6 @@
 # Shared by the tests of debugging information and unwinding.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 # Runs the gdb commands on standard input. Addresses differ between builds, so they are left out.
 debug() {

@@ -4,16 +4,14 @@
 # For each seed, builds a Csmith program at -O0 and with the options (by default -O2), and has gdb
 # stop both at the same random lines. Wherever the optimised one stops, its call stack and each
 # variable that has a value, local or static, must be those of the other. Prints the counts.
-set -euo pipefail
 
-here=$(dirname "$(realpath "$0")")
-bin=${BIN:-$here/../../build/bin}
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
+
 first=$1 last=$2
 shift 2
 options=("${@:--O2}")
 most_stops=12 # At one line.
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 # Before its declaration a variable is in scope but holds anything, and a `for` has three places

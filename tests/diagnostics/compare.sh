@@ -5,11 +5,11 @@
 # usage: compare.sh LIST
 # After its first line, a list holds programs with blank lines between them. One that starts with
 # "/* -OPTION... */" gets those options besides -Wall -Wextra.
-set -euo pipefail
+
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
 export LC_ALL=C
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 awk -v RS= -v work="$work" 'NR > 1 { file = work "/" NR ".c"; print >file; close(file) }' "$1"
 cd "$work"
 
@@ -30,7 +30,7 @@ total=0 wrong=0 misplaced=0
 for program in *.c; do
   read -ra options < <(sed -n '1s|^/\* \(.*\) \*/$|\1|p' "$program" && echo)
   expected=$(summarize gcc -Wall -Wextra "${options[@]}" "$program" | drop_echoes | sort)
-  actual=$(summarize "$BIN/cc" -Wall -Wextra "${options[@]}" "$program" | sort)
+  actual=$(summarize "$bin/cc" -Wall -Wextra "${options[@]}" "$program" | sort)
   total=$((total + 1))
   [[ $expected == "$actual" ]] && continue
   if [[ $(cut -d' ' -f1-3 <<<"$expected") == "$(cut -d' ' -f1-3 <<<"$actual")" ]]; then

@@ -1,12 +1,7 @@
 #!/usr/bin/env bats
 # What a message looks like, and the options that choose which are shown.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 # Saves standard input as a.c, and what cc says about it as `said`.
 check() {

@@ -1,11 +1,11 @@
 # Shared by cc's tests.
 
-bats_require_minimum_version 1.5.0
+load ../common
 
 setup() {
-  cd "$BATS_TEST_TMPDIR" || return
+  enter_empty_folder
   mkdir tmp
-  export LC_ALL=C TMPDIR=$PWD/tmp
+  export TMPDIR=$PWD/tmp
   printf '#include <stdio.h>\nint main(void) { puts("hello"); }\n' >hello.c
 }
 

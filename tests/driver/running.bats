@@ -47,12 +47,14 @@ trickle() {
   printf '%s\n' 'char *raw = R"(one' 'two)";' >raw.i
   printf '%s\n' 'int a; /* one' 'two */ int b;' >comment.i
   for file in *.i; do
-    trickle "$file" | cc1 -g - -o - | cmp - <(cc1 -g - -o - <"$file")
+    trickle "$file" | "$BIN/cc1" -g - -o piped.s
+    "$BIN/cc1" -g - -o whole.s <"$file"
+    cmp piped.s whole.s
   done
   printf '%s\n' '.macro twice' nop nop .endm twice '.if 0' ret .endif '.rept 2' cli .endr 'sti /* one' \
     'two */' hlt >pieces.s
-  trickle pieces.s | as -o piped.o
-  as pieces.s -o whole.o
+  trickle pieces.s | "$BIN/as" -o piped.o
+  "$BIN/as" pieces.s -o whole.o
   cmp piped.o whole.o
 }
 

@@ -2,13 +2,10 @@
 # Builds generated cases with gcc and with Baton, and compares what they compute.
 #
 # Usage: compare.sh intrinsics|operators|pressure SEED OPTIONS...
-# Each OPTIONS is one build of Baton's, such as "-O2 -mavx2". BIN names the folder of tools.
-set -euo pipefail
+# Each OPTIONS is one build of Baton's, such as "-O2 -mavx2".
 
-here=$(cd "$(dirname "$0")" && pwd)
-bin=${BIN:-$here/../../build/bin}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
 cd "$work"
 
 # Optimising makes functions of what would otherwise be macros.

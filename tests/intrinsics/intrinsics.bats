@@ -1,11 +1,7 @@
 #!/usr/bin/env bats
 # GCC's intrinsic headers and GNU C's vectors, with gcc as the judge.
 
-bats_require_minimum_version 1.5.0
-
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-}
+load ../common
 
 # compile OPTION... takes a function on standard input, and leaves out.s.
 compile() {

@@ -1,8 +1,9 @@
-# What the linker's tests share. Inside a test, plain gcc, as and ld are GNU's.
+# What the linker's tests share.
+
+load ../common
 
 setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
+  enter_empty_folder
   mkdir ours
   ln -s "$BIN/ld" ours/ld
 }
@@ -15,10 +16,6 @@ link++() { g++ -Bours/ "$@"; }
 compile() { cat >"$1.c" && gcc -c "$1.c" "${@:2}"; }
 compile++() { cat >"$1.cc" && g++ -c "$1.cc" "${@:2}"; }
 assemble() { cat >"$1.s" && as --noexecstack "$1.s" -o "$1.o"; }
-
-# Shows its input unless that is exactly the argument.
-is() { diff -u <(printf '%s\n' "$1") -; }
-lacks() { ! grep "$@"; }
 
 # The command must fail with status 1. Its messages go to the file "errors".
 refused() {

@@ -1,15 +1,12 @@
 #!/usr/bin/env bash
 # Links LLVM's static libraries into a program that compiles a function, in several ways, and runs
-# each. It needs the package llvm-14-dev. BIN names the folder of tools under test.
-set -euo pipefail
+# each. It needs the package llvm-14-dev.
 
-here=$(cd "$(dirname "$0")" && pwd)
-linker=$(realpath "${BIN:-$here/../../build/bin}/ld")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
 cd "$work"
 mkdir ours
-ln -s "$linker" ours/ld
+ln -s "$bin/ld" ours/ld
 
 gcc -c -I"$(llvm-config-14 --includedir)" "$here/programs/llvm_user.c"
 all=("$(llvm-config-14 --libdir)"/libLLVM*.a)
@@ -29,6 +26,6 @@ try searched "${searched[@]}"
 try whole "${whole[@]}"
 try shrunk "${searched[@]}" -Wl,--gc-sections,--icf=safe,-O2,-z,pack-relative-relocs
 try exported "${searched[@]}" -no-pie -rdynamic
-"$linker" -r llvm_user.o --start-group "${all[@]}" --end-group -o part.o
+"$bin/ld" -r llvm_user.o --start-group "${all[@]}" --end-group -o part.o
 mv part.o llvm_user.o
 try partial

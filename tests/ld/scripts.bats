@@ -111,7 +111,6 @@ EOF
 
 @test "deep and long expressions are evaluated, or refused by their limits" {
   sample
-  repeat() { yes "$1" | head -n "$2" | tr -d '\n'; }
   echo "deep = $(repeat '(' 15000)1$(repeat ')' 15000); long = 0$(repeat +1 90000);" >long
   echo 'INCLUDE long' >script
   "$BIN/ld" script sample.o -e start

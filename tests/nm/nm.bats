@@ -1,4 +1,6 @@
 #!/usr/bin/env bats
+# nm and c++filt beside GNU's, and nm's --json.
+
 load ../binutils
 
 @test "every format, order and filter matches GNU nm" {
@@ -78,6 +80,7 @@ load ../binutils
 }
 
 @test "a seeded sample of the system's files shows no difference in any tool" {
+  needs_binutils
   LARGEST=200 "$BATS_TEST_DIRNAME/../parity.sh" 150 1
 }
 

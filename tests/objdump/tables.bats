@@ -1,4 +1,6 @@
 #!/usr/bin/env bats
+# objdump's headers, tables and source lines beside GNU's. tests/as has its instructions.
+
 load ../binutils
 
 @test "headers, tables and contents match GNU objdump" {

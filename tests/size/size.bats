@@ -1,4 +1,6 @@
 #!/usr/bin/env bats
+# size beside GNU's, and its own --symbols and --diff.
+
 load ../binutils
 
 @test "every format and radix matches GNU size" {

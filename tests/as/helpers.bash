@@ -1,9 +1,6 @@
 # What the tests of as share. GNU as is the judge.
 
-setup() {
-  cd "$BATS_TEST_TMPDIR" || return
-  export LC_ALL=C
-}
+load ../common
 
 # Assembles a file with both, with the options given, and compares the objects.
 same_object_for() {
@@ -34,5 +31,7 @@ refused_with() {
 }
 
 same_listing() {
-  diff <(objdump "$@") <("$BIN/objdump" "$@")
+  objdump "$@" >gnu.txt
+  "$BIN/objdump" "$@" >ours.txt
+  diff gnu.txt ours.txt
 }
