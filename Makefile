@@ -20,10 +20,11 @@ CFLAGS ?= -O2 -g -flto=auto
 BIN := $(BUILD)/bin
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -I. -I$(BUILD)/generated
-# Static, position-dependent programs start fastest: there is nothing to load or relocate. Fewer
-# segments, with no mprotect at the start, save a little more.
+# Static, position-dependent programs start fastest: there is nothing to load or relocate, and fewer
+# segments save a little more. RELRO makes glibc's tables of function pointers read-only, and `now`
+# adds those that it picks for the processor. musl has no such tables.
 CODE_FLAGS := -fno-pie -ffunction-sections -fdata-sections
-LINK_FLAGS ?= -static -Wl,--gc-sections,-z,norelro,-z,noseparate-code
+LINK_FLAGS ?= -static -Wl,--gc-sections,-z,relro,-z,now,-z,noseparate-code
 LIBRARIES := -liberty -lxxhash -lzstd -ldeflate -lz -lm
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
@@ -51,7 +52,8 @@ SANITIZE_PACKAGES = $(TEST_PACKAGES) libclang-rt-14-dev
 LINT_PACKAGES := $(BUILD_PACKAGES) libcmocka-dev clang-format clang-tidy shellcheck
 
 $(BUILD)/libraries-found:
-	@command -v $(firstword $(CC)) >/dev/null || { echo "No $(CC): install the package gcc."; exit 1; }
+	@command -v $(firstword $(CC)) >/dev/null || \
+		{ echo "No $(CC): install the packages $(BUILD_PACKAGES)."; exit 1; }
 	@for pair in $(LIBRARY_PACKAGES); do \
 		echo "#include <$${pair%=*}>" | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
 			{ echo "No <$${pair%=*}>: install the package $${pair#*=}."; missing=yes; }; \
@@ -120,7 +122,8 @@ $(BUILD)/%/:
 # compiled for musl instead. Other libraries' headers are still found in /usr/include.
 MUSL := /usr/lib/x86_64-linux-musl
 MUSL_FLAGS := -nostdinc -isystem /usr/include/x86_64-linux-musl \
-	-isystem $(shell $(CC) -print-file-name=include) -idirafter /usr/include -include common/musl/missing.h
+	-isystem $(shell $(CC) -print-file-name=include 2>/dev/null) -idirafter /usr/include \
+	-include common/musl/missing.h
 for_musl = $(patsubst $(BUILD)/objects/%,$(BUILD)/musl/%,$1)
 
 $(addprefix $(BIN)/,$(MUSL_TOOLS)): $(BIN)/%: \
@@ -153,7 +156,8 @@ $(foreach generator,$(GENERATORS),$(eval $(call generator_rules,$(generator))))
 # ---- Installing ----
 
 # The programs keep their plain names in a folder of their own, so that they never shadow the
-# system's. Every link is relative, so the whole can be moved.
+# system's, and their manual pages get the longer names too. Every link is relative, so the whole can
+# be moved.
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^.define BATON_VERSION "\(.*\)"/\1/p' common/base/core.h)
 NAMES := cc $(TOOLS) c++filt ranlib
@@ -168,7 +172,8 @@ install: all
 	install -m 644 LICENSE CHANGELOG.md docs/*.md "$(root)/share/doc/baton"
 	set -e; for name in $(NAMES); do \
 		ln -sf ../libexec/baton/$$name "$(root)/bin/baton-$$name"; \
-		install -m 644 docs/man/$$name.1 "$(root)/share/man/man1/baton-$$name.1"; \
+		sed -e "s/^$$name /baton-&/; s/^\.B $$name$$/.B baton-$$name/; s/^\.BR \(.* (1)\)/.BR baton-\1/" \
+			docs/man/$$name.1 | install -m 644 /dev/stdin "$(root)/share/man/man1/baton-$$name.1"; \
 		install -m 644 driver/completion.bash "$(root)/share/bash-completion/completions/baton-$$name"; \
 	done
 
@@ -182,12 +187,17 @@ dist:
 	mkdir -p $(BUILD)
 	git archive --prefix=baton-$(VERSION)/ -o $(BUILD)/baton-$(VERSION).tar.gz HEAD
 
+# Built-Using names the sources of the libraries that are linked in, as their licences ask.
+MAINTAINER ?= The Baton maintainers <maintainers@baton.example>
+LINKED_PACKAGES = $(filter-out gcc binutils,$(BUILD_PACKAGES))
+
 define PACKAGE_CONTROL
 Package: baton
 Version: $(VERSION)
 Architecture: amd64
-Maintainer: The Baton maintainers
+Maintainer: $(MAINTAINER)
 Depends: libc6-dev, libgcc-12-dev
+Built-Using: $(shell dpkg-query -W -f '$${source:Package} (= $${source:Version})\n' $(LINKED_PACKAGES) | paste -sd,)
 Section: devel
 Priority: optional
 Description: fast C toolchain for x86-64 Linux
@@ -199,10 +209,12 @@ deb: export CONTROL = $(PACKAGE_CONTROL)
 deb: all
 	rm -rf $(BUILD)/package
 	$(MAKE) install DESTDIR=$(BUILD)/package PREFIX=/usr
-	cd $(BUILD)/package/usr && strip $(addprefix libexec/baton/,cc $(TOOLS)) && gzip -9n share/man/man1/* && \
-		mv share/doc/baton/{LICENSE,copyright}
-	install -d $(BUILD)/package/DEBIAN
-	echo "$$CONTROL" >$(BUILD)/package/DEBIAN/control
+	cd $(BUILD)/package/usr && strip -R .comment $(addprefix libexec/baton/,cc $(TOOLS))
+	cd $(BUILD)/package/usr/share/doc/baton && mv LICENSE copyright && mv CHANGELOG.md changelog && \
+		printf '\nThe GNU licences are in /usr/share/common-licenses/: LGPL-2.1, LGPL-2, GPL-2 and GPL-3.\n' >>copyright
+	gzip -9n $(BUILD)/package/usr/share/{man/man1/*,doc/baton/changelog}
+	install -D -m 644 <(echo 'baton: statically-linked-binary') $(BUILD)/package/usr/share/lintian/overrides/baton
+	install -D -m 644 <(echo "$$CONTROL") $(BUILD)/package/DEBIAN/control
 	dpkg-deb --root-owner-group -Zgzip --build $(BUILD)/package $(BUILD)/baton_$(VERSION)_amd64.deb
 
 # ---- Tests ----
