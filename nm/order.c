@@ -1,5 +1,4 @@
-// Sorting symbols. Names are sorted eight bytes at a time: as numbers by their first eight, then
-// each run that ties by the next eight, and so on. Symbols that are equal keep the file's order.
+// Sorting symbols. Those that are equal keep the file's order.
 #include "nm/order.h"
 
 #include "nm/options.h"
@@ -35,67 +34,25 @@ static Text collation_key(const char *name, Arena *arena) {
   return (Text){arena_copy(arena, key.bytes, length), length};
 }
 
-static uint64_t eight_bytes_at(Text key, size_t depth) {
-  if (depth + 8 <= key.length)
-    return __builtin_bswap64(load64(key.bytes + depth));
-  uint64_t bytes = 0;
-  for (size_t i = depth; i < key.length; i++)
-    bytes |= (uint64_t)(uint8_t)key.bytes[i] << (56 - 8 * (i - depth));
-  return bytes;
-}
-
-typedef struct {
-  Text key;
-  uint64_t symbol;
-} Name;
-
-typedef struct {
-  uint32_t start, count;
-  size_t depth;
-} Run;
-
 typedef struct {
   Arena *arena;
   SortEntry *spare;
-  Name *names;
-  uint64_t flip; // All ones turns the order of keys round.
-  Vector(Run) runs;
+  Text *keys;
+  uint64_t *symbols; // The lineup's values, while it holds indexes of keys.
+  uint64_t flip;     // All ones turns the order of keys round.
 } Sorter;
-
-static uint32_t end_of_tie(const SortEntry *entries, uint32_t start, uint32_t count) {
-  uint32_t end = start + 1;
-  while (end < count && entries[end].key == entries[start].key)
-    end++;
-  return end;
-}
-
-static void sort_run(Sorter *sorter, SortEntry *all, Run run) {
-  SortEntry *entries = all + run.start;
-  for (uint32_t i = 0; i < run.count; i++)
-    entries[i].key = eight_bytes_at(sorter->names[entries[i].value].key, run.depth) ^ sorter->flip;
-  sort_by_key(entries, sorter->spare, run.count);
-  for (uint32_t start = 0, end; start < run.count; start = end) {
-    end = end_of_tie(entries, start, run.count);
-    bool names_go_on = (uint8_t)(entries[start].key ^ sorter->flip);
-    if (end - start > 1 && names_go_on)
-      vector_push_in(sorter->arena, &sorter->runs,
-                     (Run){run.start + start, end - start, run.depth + 8});
-  }
-}
 
 static void sort_by_name(Sorter *sorter, Lineup lineup) {
   if (lineup.count < 2)
     return;
   for (uint32_t i = 0; i < lineup.count; i++) {
-    Text key = collation_key(lineup_symbol(lineup, i)->name, sorter->arena);
-    sorter->names[i] = (Name){key, lineup.entries[i].value};
+    sorter->keys[i] = collation_key(lineup_symbol(lineup, i)->name, sorter->arena);
+    sorter->symbols[i] = lineup.entries[i].value;
     lineup.entries[i].value = i;
   }
-  sort_run(sorter, lineup.entries, (Run){.count = lineup.count});
-  while (sorter->runs.count)
-    sort_run(sorter, lineup.entries, vector_pop(&sorter->runs));
+  sort_by_text(lineup.entries, sorter->spare, lineup.count, sorter->keys, sorter->flip);
   for (uint32_t i = 0; i < lineup.count; i++)
-    lineup.entries[i].value = sorter->names[lineup.entries[i].value].symbol;
+    lineup.entries[i].value = sorter->symbols[lineup.entries[i].value];
 }
 
 typedef uint64_t SortKey(const Symbol *);
@@ -160,7 +117,8 @@ void sort_symbols(Lineup *lineup, Arena *arena) {
   if (options.order == UNSORTED)
     return;
   Sorter sorter = {arena, ARENA_ARRAY(arena, SortEntry, lineup->count),
-                   ARENA_ARRAY(arena, Name, lineup->count)};
+                   ARENA_ARRAY(arena, Text, lineup->count),
+                   ARENA_ARRAY(arena, uint64_t, lineup->count)};
   if (options.order == BY_SIZE) {
     measure_gaps(&sorter, *lineup);
     drop_empty_symbols(lineup);

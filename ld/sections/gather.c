@@ -98,6 +98,24 @@ static int compare_members(const void *left, const void *right) {
   return order ? order : (a->number > b->number) - (a->number < b->number);
 }
 
+// The names of C++ functions' sections are many, and differ late.
+static void sort_by_name_alone(SectionVector *members) {
+  uint32_t count = members->count;
+  SortEntry *order = NEW_ARRAY(SortEntry, 2 * (size_t)count);
+  Text *names = NEW_ARRAY(Text, count);
+  for (uint32_t i = 0; i < count; i++) {
+    __builtin_prefetch(members->items[MIN(i + 16, count - 1)]);
+    __builtin_prefetch(members->items[MIN(i + 8, count - 1)]->name);
+    names[i] = text_of(members->items[i]->name);
+    order[i].value = i;
+  }
+  sort_by_text(order, order + count, count, names, false);
+  for (uint32_t i = 0; i < count; i++)
+    order[i].value = (uintptr_t)members->items[order[i].value];
+  for (uint32_t i = 0; i < count; i++)
+    members->items[i] = (InputSection *)order[i].value;
+}
+
 static void sort_members(const Options *options, InputRule *rule) {
   if (rule->never_sort || rule->members.count < 2)
     return;
@@ -105,6 +123,11 @@ static void sort_members(const Options *options, InputRule *rule) {
     rule->order[rule->order[0] != SORT_NONE] = options->sort_order;
   if (!rule->order[0] && !rule->sort_files)
     return;
+  if (!rule->sort_files && rule->order[0] == SORT_BY_NAME &&
+      (!rule->order[1] || rule->order[1] == SORT_BY_NAME)) {
+    sort_by_name_alone(&rule->members);
+    return;
+  }
   for (uint32_t i = 0; i < rule->members.count; i++)
     rule->members.items[i]->number = i;
   qsort(rule->members.items, rule->members.count, sizeof(InputSection *), compare_members);
