@@ -31,14 +31,20 @@ static size_t deflate_quickly(char *to, size_t room, Text contents) {
 }
 
 static size_t pack_with_zstd(char *to, size_t room, Text contents, int level) {
-  size_t size = ZSTD_compress(to, room, contents.bytes, contents.length, level);
+  static _Thread_local ZSTD_CCtx *compressor; // Its tables are large, so it is kept.
+  if (!compressor && !(compressor = ZSTD_createCCtx()))
+    return 0;
+  size_t size = ZSTD_compressCCtx(compressor, to, room, contents.bytes, contents.length, level);
   return ZSTD_isError(size) ? 0 : size;
 }
 
-// Returns room for the data, which is more than any of those can need.
-static size_t start_section(Buffer *to, Text contents, uint64_t alignment, Compression format) {
-  Elf64_Chdr header = {.ch_type = format, .ch_size = contents.length, .ch_addralign = alignment};
+void put_compression_header(Buffer *to, uint64_t size, uint64_t alignment, Compression format) {
+  Elf64_Chdr header = {.ch_type = format, .ch_size = size, .ch_addralign = alignment};
   put_bytes(to, &header, sizeof header);
+}
+
+// Returns room for the data, which is more than any of those can need.
+static size_t make_room(Buffer *to, Text contents) {
   size_t room = contents.length + contents.length / 128 + KIB;
   buffer_reserve(to, room);
   return room;
@@ -51,15 +57,16 @@ static void finish_section(Buffer *to, size_t size) {
 }
 
 void compress_section(Buffer *to, Text contents, uint64_t alignment, Compression format) {
-  size_t room = start_section(to, contents, alignment, format);
+  put_compression_header(to, contents.length, alignment, format);
+  size_t room = make_room(to, contents);
   char *data = to->bytes + to->length;
   finish_section(to, format == COMPRESSION_ZLIB
                          ? deflate_as_binutils(data, room, contents)
                          : pack_with_zstd(data, room, contents, ZSTD_CLEVEL_DEFAULT));
 }
 
-void compress_section_quickly(Buffer *to, Text contents, uint64_t alignment, Compression format) {
-  size_t room = start_section(to, contents, alignment, format);
+void compress_quickly(Buffer *to, Text contents, Compression format) {
+  size_t room = make_room(to, contents);
   char *data = to->bytes + to->length;
   finish_section(to, format == COMPRESSION_ZLIB
                          ? deflate_quickly(data, room, contents)

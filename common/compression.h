@@ -8,10 +8,14 @@
 
 typedef enum { COMPRESSION_NONE = 0, COMPRESSION_ZLIB = 1, COMPRESSION_ZSTD = 2 } Compression;
 
-// These append the header and compressed data to `to`, even if they are longer than `contents`. The
-// first gives binutils' bytes. The second is far quicker, and its result a little larger.
+// Appends the header and compressed data to `to`, even if they are longer than `contents`. The
+// bytes are those of binutils.
 void compress_section(Buffer *to, Text contents, uint64_t alignment, Compression format);
-void compress_section_quickly(Buffer *to, Text contents, uint64_t alignment, Compression format);
+
+// The same in two steps, far quicker and a little larger. For zstd, the contents may be given a
+// piece at a time.
+void put_compression_header(Buffer *to, uint64_t size, uint64_t alignment, Compression format);
+void compress_quickly(Buffer *to, Text contents, Compression format);
 
 // A section as it is in its file.
 typedef struct {

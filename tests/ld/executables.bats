@@ -192,6 +192,25 @@ EOF
   readelf -SW main | lacks debug
 }
 
+@test "a large section is compressed in pieces, on any number of threads" {
+  hello
+  awk 'BEGIN {
+    print ".section .debug_ranges"
+    for (i = 0; i < 90000; i++) print ".quad main +", int(rand() * 999999)
+  }' | as -o large.o
+  link hello.o large.o large.o large.o large.o large.o -o plain
+  objcopy --dump-section .debug_ranges=expected plain
+  for threads in 1 3; do
+    BATON_THREADS=$threads link hello.o large.o large.o large.o large.o large.o -o "packed-$threads" \
+      -Wl,--compress-debug-sections=zstd
+  done
+  cmp packed-1 packed-3
+  readelf -SW packed-3 | grep '\.debug_ranges.* C '
+  objcopy --decompress-debug-sections packed-3 unpacked
+  objcopy --dump-section .debug_ranges=found unpacked
+  cmp expected found
+}
+
 @test "--libc links from standard input to standard output" {
   hello
   for flags in '' -no-pie -static '-static -pie'; do
