@@ -89,13 +89,19 @@ static bool has_long_history(const Summary *summary) {
          summary->inlined_count > FREE_CALLS + CALLS_PER_INSTRUCTION * summary->size;
 }
 
+// Inlined, it would get the caller's frame, and the caller's return address.
+static bool uses_its_frame(const IrFunction *body) {
+  return body->has_opcode[IR_ALLOCA] || body->has_opcode[IR_FRAME_ADDRESS] ||
+         body->has_opcode[IR_STACK_ARGUMENTS];
+}
+
 static bool is_worth_inlining(const Inliner *inliner, const Instruction *call,
                               const IrFunction *body) {
   const IrFunction *function = inliner->function;
   const Global *callee = body->global, *caller = function->global;
   if (!code_options.inlines || callee->is_never_inline || body->is_unoptimized ||
-      body->has_opcode[IR_ALLOCA] || body->has_opcode[IR_FRAME_ADDRESS] ||
-      body->stack_protection == PROTECT_ALWAYS || has_long_history(&body->summary))
+      uses_its_frame(body) || body->stack_protection == PROTECT_ALWAYS ||
+      has_long_history(&body->summary))
     return false;
   int growth = (int)body->summary.size - (int)instruction_size(call) - 1;
   if (caller->is_flattened || (growth <= 1 && body->summary.frame_size <= LARGEST_FREE_FRAME))

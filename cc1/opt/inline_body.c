@@ -12,7 +12,8 @@ const char *inlining_obstacle(const IrFunction *caller, const Instruction *call,
     return "it uses setjmp";
   if (body->global->next_label)
     return "it takes the address of a label";
-  if (body->has_opcode[IR_SAVED_ARGUMENTS] || body->has_opcode[IR_STACK_ARGUMENTS])
+  if (body->signature->is_variadic &&
+      (body->has_opcode[IR_SAVED_ARGUMENTS] || body->has_opcode[IR_STACK_ARGUMENTS]))
     return "it uses variable argument lists";
   if (body->features & ~caller->features)
     return "target specific option mismatch";

@@ -95,7 +95,12 @@ __attribute__((noinline)) static void jump_back(void **buffer) {
   __builtin_longjmp(buffer, 1);
 }
 
+static inline __attribute__((always_inline)) void *return_address_of_caller(void) {
+  return __builtin_return_address(0);
+}
+
 int main(void) {
+  CHECK(return_address_of_caller() == __builtin_return_address(0));
   bits();
   overflow();
   floating_point();
