@@ -92,7 +92,7 @@ static void index_names(Library *library) {
 }
 
 static Member **search(Library *library, const char *name) {
-  if (!library->names.slots)
+  if (!library->names.slot_count)
     index_names(library);
   Member **first = first_of_name(library, stored_name(library, name));
   return *first || !library->is_thin ? first : first_of_name(library, text_of(name));

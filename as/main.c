@@ -14,6 +14,7 @@
 #include "as/x86/syntax.h"
 #include "common/base/message.h"
 #include "common/base/output.h"
+#include "common/base/pages.h"
 #include "common/base/paths.h"
 #include "common/base/stream.h"
 #include "common/make_rules.h"
@@ -93,6 +94,7 @@ static void write_dependencies(void) {
 
 int main(int argc, char **argv) {
   program_name = "as";
+  pages_start_small(512 * KIB);
   parse_options(argc, argv);
   refuse_to_overwrite_inputs();
 

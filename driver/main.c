@@ -1,5 +1,6 @@
 // cc: turns a command line into a list of commands, and runs them.
 #include "common/base/message.h"
+#include "common/base/pages.h"
 #include "driver/compare.h"
 #include "driver/explain.h"
 #include "driver/probes.h"
@@ -50,6 +51,7 @@ static void carry_out(const Job *jobs, size_t count) {
 
 int main(int argc, char **argv) {
   program_name = "cc";
+  pages_start_small(128 * KIB);
   read_request(argc, argv);
   if (request.probe)
     answer_probe();

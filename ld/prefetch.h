@@ -55,9 +55,8 @@ static inline uint32_t prefetch_batch(const NameTable *table, const uint32_t *ha
     name_table_prefetch(table, hashes[i]);
   uint32_t likely_count = 0;
   for (uint32_t i = 0; i < count; i++) {
-    NameSlot slot = table->slots[hashes[i] & (table->slot_count - 1)];
-    likely[likely_count] = slot.number_plus_one - 1;
-    likely_count += (slot.hash == hashes[i]) & (slot.number_plus_one != 0);
+    likely[likely_count] = name_table_guess(table, hashes[i]);
+    likely_count += likely[likely_count] != NO_NAME;
   }
   for (uint32_t i = 0; i < likely_count; i++)
     prefetch_name(table->names.items[likely[i]].bytes);

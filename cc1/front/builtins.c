@@ -43,7 +43,7 @@ static const Builtin *search(Text name) {
   if (text_starts_with(name, TEXT(INTRINSIC_PREFIX)))
     return search_intrinsics(name);
   static NameTable table;
-  if (!table.slots) {
+  if (!table.slot_count) {
     name_table_reserve(&table, COUNT_OF(builtins));
     for (size_t index = 0; index < COUNT_OF(builtins); index++)
       name_table_intern(&table, text_of(builtins[index].name));

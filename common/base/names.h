@@ -4,19 +4,21 @@
 // own under the same number.
 #pragma once
 
+#include "common/base/bytes.h"
 #include "common/base/text.h"
 #include "common/base/vector.h"
 
-typedef struct {
-  uint32_t hash;
-  uint32_t number_plus_one; // Zero marks an empty slot.
-} NameSlot;
+// A hash picks a group of slots, whose tags are all compared at once. The tags lie apart from the
+// numbers, since they alone tell that a name is new, and so small an array stays in the cache.
+enum { SLOTS_PER_GROUP = 16 };
 
 // Starts as `{0}`. It keeps the callers' views of the names, not copies.
 typedef struct {
-  NameSlot *slots;
+  uint32_t *numbers;
+  uint16_t *tags; // Zero marks an empty slot. A group fills from its start.
   uint32_t slot_count;
   Vector(Text) names;
+  uint32_t *hashes; // Of each name.
 } NameTable;
 
 #define NO_NAME UINT32_MAX
@@ -68,37 +70,73 @@ static inline bool names_equal(Text a, Text b) {
 // Makes room for `count` names in all, to spare the table its doublings.
 void name_table_reserve(NameTable *table, size_t count);
 
-// The slot that holds `name`, or the empty one where it belongs.
-static inline __attribute__((always_inline)) NameSlot *name_table_slot(const NameTable *table,
-                                                                       Text name, uint32_t hash) {
-  for (uint32_t probe = hash;; probe++) {
-    NameSlot *slot = &table->slots[probe & (table->slot_count - 1)];
-    if (!slot->number_plus_one ||
-        (slot->hash == hash && names_equal(table->names.items[slot->number_plus_one - 1], name)))
-      return slot;
+static inline uint32_t first_slot_for(const NameTable *table, uint32_t hash) {
+  return hash * SLOTS_PER_GROUP & (table->slot_count - 1);
+}
+
+static inline uint16_t tag_for(uint32_t hash) {
+  return hash >> 16 | 1;
+}
+
+// A bit for each slot that has this tag, in the group that starts at `first`.
+static inline uint32_t slots_tagged(const NameTable *table, uint32_t first, uint16_t tag) {
+  const __m128i *tags = (const __m128i *)&table->tags[first], wanted = _mm_set1_epi16((short)tag);
+  return byte_mask(
+      _mm_packs_epi16(_mm_cmpeq_epi16(tags[0], wanted), _mm_cmpeq_epi16(tags[1], wanted)));
+}
+
+// Returns the name's number. Or else it returns NO_NAME, and gives the slot where the name belongs.
+static inline __attribute__((always_inline)) uint32_t
+name_table_search(const NameTable *table, Text name, uint32_t hash, uint32_t *free_slot) {
+  uint32_t first = first_slot_for(table, hash);
+  __builtin_prefetch(&table->numbers[first]);
+  for (;; first = (first + SLOTS_PER_GROUP) & (table->slot_count - 1)) {
+    for (uint32_t found = slots_tagged(table, first, tag_for(hash)); found; found &= found - 1) {
+      uint32_t number = table->numbers[first + __builtin_ctz(found)];
+      if (LIKELY(names_equal(table->names.items[number], name)))
+        return number;
+    }
+    uint32_t empty = slots_tagged(table, first, 0);
+    if (LIKELY(empty)) {
+      *free_slot = first + __builtin_ctz(empty);
+      return NO_NAME;
+    }
   }
 }
 
-// Starts to fetch the slot of a name that will soon be looked up. The table is not empty.
+// Starts to fetch the slots of a name that will soon be looked up. The table is not empty.
 static inline void name_table_prefetch(const NameTable *table, uint32_t hash) {
-  __builtin_prefetch(&table->slots[hash & (table->slot_count - 1)]);
+  __builtin_prefetch(&table->tags[first_slot_for(table, hash)]);
+  __builtin_prefetch(&table->numbers[first_slot_for(table, hash)]);
+}
+
+// The number that a name with this hash most probably has, or NO_NAME. The table is not empty.
+static inline uint32_t name_table_guess(const NameTable *table, uint32_t hash) {
+  uint32_t first = first_slot_for(table, hash), found = slots_tagged(table, first, tag_for(hash));
+  return found ? table->numbers[first + __builtin_ctz(found)] : NO_NAME;
 }
 
 // Returns NO_NAME for a name that was never added.
 static inline uint32_t name_table_find_hashed(const NameTable *table, Text name, uint32_t hash) {
-  return table->slots ? name_table_slot(table, name, hash)->number_plus_one - 1 : NO_NAME;
+  return table->slot_count ? name_table_search(table, name, hash, &(uint32_t){0}) : NO_NAME;
+}
+
+static inline uint32_t most_names_in(uint32_t slot_count) {
+  return slot_count / 4 * 3;
 }
 
 // A name is new if its number equals the count of names before the call.
 static inline uint32_t name_table_intern_hashed(NameTable *table, Text name, uint32_t hash) {
-  if (UNLIKELY(table->names.count >= table->slot_count / 2))
+  if (UNLIKELY(table->names.count >= most_names_in(table->slot_count)))
     name_table_reserve(table, table->names.count + 1);
-  NameSlot *slot = name_table_slot(table, name, hash);
-  if (!slot->number_plus_one) {
+  uint32_t slot, number = name_table_search(table, name, hash, &slot);
+  if (number == NO_NAME) {
+    number = table->numbers[slot] = table->names.count;
+    table->tags[slot] = tag_for(hash);
+    table->hashes[number] = hash;
     vector_push(&table->names, name);
-    *slot = (NameSlot){hash, table->names.count};
   }
-  return slot->number_plus_one - 1;
+  return number;
 }
 
 uint32_t name_table_find(const NameTable *table, Text name);

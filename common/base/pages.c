@@ -25,11 +25,14 @@ static void *require_mapping(void *mapping) {
   return mapping;
 }
 
+static char *map_zeros(void *wanted_place, size_t size) {
+  return require_mapping(mmap(wanted_place, size, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+}
+
 // Only a range aligned to a huge page can be backed by one.
 static char *map_huge(size_t size) {
-  char *mapping = require_mapping(mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  char *start = (char *)align_up((uintptr_t)mapping, HUGE_PAGE);
+  char *start = (char *)align_up((uintptr_t)map_zeros(NULL, size + HUGE_PAGE), HUGE_PAGE);
   madvise(start, size, MADV_HUGEPAGE); // Only advice: small pages work too.
   return start;
 }
@@ -67,6 +70,11 @@ typedef struct {
 
 static Region regions[MOST_THREADS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void pages_start_small(size_t size) {
+  regions[0] = (Region){map_zeros(NULL, size), size};
+  madvise(regions[0].next, size / 4, MADV_POPULATE_WRITE); // Cheaper than a fault for each.
+}
 
 void *pages_allocate(size_t size) {
   static size_t total;
@@ -153,9 +161,7 @@ void *block_grow(void *block, size_t used, size_t old_size, size_t new_size) {
 // The kernel puts other mappings far above this address. The area starts a little below a huge
 // page's boundary, so that a short text takes only small pages.
 void *map_with_room_to_grow(size_t size) {
-  char *wanted = (char *)((uintptr_t)1 << 45) - 64 * KIB;
-  void *area = require_mapping(mmap(wanted, size, PROT_READ | PROT_WRITE,
-                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  void *area = map_zeros((char *)((uintptr_t)1 << 45) - 256 * KIB, size);
   madvise(area, size, MADV_HUGEPAGE);
   return area;
 }

@@ -9,9 +9,13 @@
 // Zeroed memory, aligned to 64 bytes, that is never given back.
 void *pages_allocate(size_t size);
 
-// A huge page is dear if the kernel must compact memory to find one, or if a virtual machine has
-// given its free ones back to the host. After this call, a program that meets such pages goes on
-// with small ones, as would any that it starts.
+// A huge page takes milliseconds if the kernel must compact memory to find one, or if a virtual
+// machine has given its free ones back to the host. A short job should not risk that: after this
+// call, allocations come from small pages until one no longer fits in `size` bytes.
+void pages_start_small(size_t size);
+
+// After this call, a program that meets such slow pages goes on with small ones, as would any that
+// it starts.
 void pages_watch_cost(void);
 
 // Has the kernel supply the next `size` bytes that the main thread will take, so that it need not
