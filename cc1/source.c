@@ -7,7 +7,7 @@
 #include "common/base/message.h"
 #include "common/base/names.h"
 #include "common/base/stream.h"
-#include "common/c/characters.h"
+#include "common/c/blocks.h"
 #include "common/c/literals.h"
 
 #include <errno.h>
@@ -99,7 +99,7 @@ const char *preprocessing_directory(void) {
 
 // ---- The index of lines, which is built only as far as it is needed ----
 
-enum { SPAN_SIZE = 64, SPANS_PER_GROUP = 1024 };
+enum { SPAN_SIZE = BLOCK_SIZE, SPANS_PER_GROUP = 1024 };
 
 // All but the first field describe the span's first byte.
 typedef struct {
@@ -114,22 +114,6 @@ static _Atomic Position indexed_up_to;
 
 static Span *span_at(uint32_t offset) {
   return &groups[offset / SPAN_SIZE / SPANS_PER_GROUP][offset / SPAN_SIZE % SPANS_PER_GROUP];
-}
-
-static uint64_t find_newlines(const char *span) {
-  uint64_t found = 0;
-#pragma GCC unroll 4
-  for (unsigned offset = 0; offset < SPAN_SIZE; offset += 16)
-    found |= (uint64_t)_mm_movemask_epi8(bytes_equal(load_16_bytes(span + offset), '\n')) << offset;
-  return found;
-}
-
-// The builtin would be a call, as not every processor has the instruction.
-static inline uint32_t count_bits(uint64_t bits) {
-  const uint64_t ones = 0x0101010101010101;
-  bits -= bits >> 1 & 0x55 * ones;
-  bits = (bits & 0x33 * ones) + (bits >> 2 & 0x33 * ones);
-  return ((bits + (bits >> 4)) & 0x0f * ones) * ones >> 56;
 }
 
 // What the span would say if it started at `position`, having passed the bytes in the mask.
@@ -152,7 +136,7 @@ __attribute__((noinline)) static void extend_index(Position position) {
     *groups[0] = (Span){.stretch = &first_stretch, .line_start = 1};
   }
   for (Span *span = span_at(offset);; offset += SPAN_SIZE) {
-    atomic_store_explicit(&span->newlines, find_newlines(source_text.bytes + offset),
+    atomic_store_explicit(&span->newlines, test_block(source_text.bytes + offset, are_newlines),
                           memory_order_relaxed);
     if (position <= (uint64_t)offset + SPAN_SIZE)
       break;

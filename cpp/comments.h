@@ -3,7 +3,7 @@
 // These keep the current file's line count. Its cursor is the caller's to set.
 #pragma once
 
-#include "cpp/blocks.h"
+#include "common/c/blocks.h"
 #include "cpp/source.h"
 
 static inline void begin_line(const char *start) {

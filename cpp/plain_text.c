@@ -4,7 +4,7 @@
 // among them are looked at, to see that none is a macro's.
 #include "cpp/plain_text.h"
 
-#include "cpp/blocks.h"
+#include "common/c/blocks.h"
 #include "cpp/names.h"
 #include "cpp/options.h"
 #include "cpp/printer.h"

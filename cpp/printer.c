@@ -11,6 +11,9 @@
 
 enum {
   MOST_BLANK_LINES = 7, // A longer jump takes a marker.
+  // The first blocks are small, so that a reader at the end of a pipe can start early.
+  EARLY_OUTPUT_BLOCK = 16 * KIB,
+  EARLY_BLOCK_COUNT = 8,
   OUTPUT_BLOCK = 64 * KIB,
   USUAL_INDENT = 32,
   WIDEST_INDENT = 4096, // GCC keeps no column past this one.
@@ -21,14 +24,22 @@ Printer printer;
 Buffer *open_output(bool wants_text) {
   printer.output = output_open(options.output, OUTPUT_DATA);
   buffer_reserve(&printer.output.buffer, OUTPUT_BLOCK + 32 * KIB);
+  printer.block_size = printer.output.temporary_path ? OUTPUT_BLOCK : EARLY_OUTPUT_BLOCK;
   printer.is_silent = !wants_text;
   printer.tracks_lines = !options.omits_markers && !options.is_assembly;
   return &printer.output.buffer;
 }
 
+static void flush_blocks(void) {
+  static unsigned count;
+  output_flush_blocks(&printer.output, printer.block_size);
+  if (++count == EARLY_BLOCK_COUNT)
+    printer.block_size = OUTPUT_BLOCK;
+}
+
 static inline void flush_if_large(void) {
-  if (UNLIKELY(printer.output.buffer.length >= OUTPUT_BLOCK))
-    output_flush_blocks(&printer.output, OUTPUT_BLOCK);
+  if (UNLIKELY(printer.output.buffer.length >= printer.block_size))
+    flush_blocks();
 }
 
 static void end_line(void) {

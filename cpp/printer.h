@@ -2,12 +2,13 @@
 #pragma once
 
 #include "common/base/output.h"
-#include "cpp/blocks.h"
+#include "common/c/blocks.h"
 #include "cpp/source.h"
 
 // This is in view only so that the loops which copy text can have their printing inlined.
 typedef struct {
   Output output;
+  size_t block_size;
   bool is_silent;
   bool tracks_lines;     // Whether a token in the middle of a line is moved to its own line.
   bool line_has_text;    // Even if only an indent of no spaces.

@@ -1,8 +1,8 @@
 // Passing over macro bodies and arguments without splitting them into tokens.
 #include "cpp/skim.h"
 
+#include "common/c/blocks.h"
 #include "common/c/literals.h"
-#include "cpp/blocks.h"
 #include "cpp/comments.h"
 #include "cpp/lexer.h"
 #include "cpp/options.h"

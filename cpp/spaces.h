@@ -1,7 +1,7 @@
 // Passing the white space, comments and line splices that stand between tokens.
 #pragma once
 
-#include "cpp/blocks.h"
+#include "common/c/blocks.h"
 #include "cpp/comments.h"
 #include "cpp/lexer.h"
 

@@ -80,7 +80,7 @@ static const Stem stems[] = {
 static const Stem *find_stem(const char *notation) {
   const Stem *best = NULL;
   for (const Stem *stem = stems; stem < stems + COUNT_OF(stems); stem++)
-    if (string_starts_with(notation, stem->stem) &&
+    if (*notation == *stem->stem && string_starts_with(notation, stem->stem) &&
         (!best || strlen(stem->stem) > strlen(best->stem)))
       best = stem;
   if (!best)
