@@ -78,7 +78,8 @@ static void put_source(Buffer *out, SourceFile *file, uint32_t line) {
   enum { CONTEXT_LINES = 5 };
   if (line == file->last_shown)
     return;
-  uint32_t first = MIN(line, MAX(line - MIN(line, CONTEXT_LINES), file->highest_shown + 1));
+  uint64_t first_unseen = (uint64_t)file->highest_shown + 1;
+  uint32_t first = MIN(line, MAX(line - MIN(line, CONTEXT_LINES), first_unseen));
   if (command.file_start_context && !file->highest_shown)
     first = 1;
   for (uint32_t i = first; i <= MIN(line, file->lines.count); i++) {

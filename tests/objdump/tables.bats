@@ -33,6 +33,12 @@ load ../binutils
   same objdump -dl a.so
 }
 
+@test "-S goes on after the highest line number that there can be" {
+  echo 'first line' >a.c
+  printf '%s\n' '.file 1 "a.c"' '.loc 1 4294967295' nop '.loc 1 1' ret | as -o a.o
+  "$BIN/objdump" -S a.o | grep -c 'first line' | is 1
+}
+
 @test "-S finds sources that have moved" {
   make_sample -fdebug-prefix-map="$PWD=/one/two"
   mkdir two
