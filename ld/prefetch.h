@@ -2,13 +2,14 @@
 // over the inputs. These ask for it early.
 #pragma once
 
+#include "common/base/prefetch.h"
 #include "ld/model.h"
 
-enum { CACHE_LINE = 64, NAMES_PER_BATCH = 32 };
+enum { CACHE_LINE = 64, NAMES_PER_BATCH = 32, OUTPUTS_AHEAD = 12 };
 
 static inline void prefetch_range(const void *bytes, size_t size) {
   for (size_t offset = 0; offset < MIN(size, 32 * KIB); offset += CACHE_LINE)
-    __builtin_prefetch((const char *)bytes + offset);
+    prefetch((const char *)bytes + offset);
 }
 
 // The processor notices a longer run by itself.
@@ -18,16 +19,28 @@ static inline void prefetch_start(const void *bytes, size_t size) {
 
 // It may reach past the end of what `bytes` points into.
 static inline void prefetch_beyond(const void *bytes, size_t distance) {
-  __builtin_prefetch((const void *)((uintptr_t)bytes + distance));
+  prefetch((const void *)((uintptr_t)bytes + distance));
 }
 
 static inline void prefetch_name(const char *name) {
-  __builtin_prefetch(name);
+  prefetch(name);
   prefetch_beyond(name, CACHE_LINE); // Those of C++ are long.
 }
 
 static inline void prefetch_relocations(const InputSection *section) {
   prefetch_start(section->relocations, section->relocation_count * sizeof(ElfRelocation));
+}
+
+// Under -r there may be an output section for each function. What the script says of one lies just
+// after it.
+static inline void prefetch_output(const OutputSection *output) {
+  prefetch_start(output, SIZE_MAX);
+}
+
+static inline void prefetch_later_output(const OutputVector *outputs,
+                                         OutputSection *const *current) {
+  if (outputs->items + outputs->count - current > OUTPUTS_AHEAD)
+    prefetch_output(current[OUTPUTS_AHEAD]);
 }
 
 // The processor's own guessing stops at the end of each page.
@@ -41,9 +54,9 @@ static inline void prefetch_targets(const InputFile *file) {
   prefetch_range(symbols->items, symbols->first_global * sizeof *symbols->items);
   prefetch_range(file->section_at, file->elf.section_count * sizeof *file->section_at);
   for (uint32_t i = 0; i < MIN(file->sections.count, 1024); i++)
-    __builtin_prefetch(&file->sections.items[i]);
+    prefetch(&file->sections.items[i]);
   for (uint32_t i = 0; i < MIN(global_count(file), 1024); i++)
-    __builtin_prefetch(file->globals[i].symbol);
+    prefetch(file->globals[i].symbol);
 }
 
 // Looking a name up misses the cache three times in a row: for its slot, for the record of the name

@@ -43,6 +43,7 @@ static char *map_huge(size_t size) {
 enum { SLOW_HUGE_PAGE = 1000 * 1000, SLOW_PAGES_BORNE = 2 };
 
 static _Atomic int slow_pages_left;
+static _Atomic bool uses_small_pages;
 
 void pages_watch_cost(void) {
   slow_pages_left = SLOW_PAGES_BORNE;
@@ -58,7 +59,7 @@ static void supply_pages(char *start, size_t size) {
   int64_t before = time_spent();
   madvise(start, size, MADV_POPULATE_WRITE);
   if (time_spent() - before > SLOW_HUGE_PAGE && --slow_pages_left == 0)
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    uses_small_pages = prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) == 0;
 }
 
 // ---- Regions ----
@@ -97,6 +98,8 @@ void *pages_allocate(size_t size) {
   size_t before_fresh_page = -(uintptr_t)memory % HUGE_PAGE;
   if (slow_pages_left > 0 && before_fresh_page < size)
     supply_pages(memory + before_fresh_page, 1);
+  else if (uses_small_pages && before_fresh_page < size) // One call is cheaper than 512 faults.
+    madvise(memory + before_fresh_page, HUGE_PAGE, MADV_POPULATE_WRITE);
   return memory;
 }
 

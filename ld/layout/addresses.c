@@ -193,6 +193,12 @@ static OutputSection *next_loaded_section(Statements statements, uint32_t start)
   return NULL;
 }
 
+static void prefetch_later_section(Statements statements, Statement *const *current) {
+  if (statements.items + statements.count - current > OUTPUTS_AHEAD &&
+      current[OUTPUTS_AHEAD]->kind == STATEMENT_SECTION)
+    prefetch_output(current[OUTPUTS_AHEAD]->section);
+}
+
 static void start_pass(Layout *layout) {
   Link *link = layout->link;
   layout->pass++;
@@ -241,6 +247,7 @@ static void run_script(Layout *layout) {
   start_pass(layout);
   for (uint32_t i = 0; i < statements.count; i++) {
     Statement *statement = statements.items[i];
+    prefetch_later_section(statements, statements.items + i);
     if (statement->kind != STATEMENT_SECTION)
       run_statement(layout, statement);
     else if (!statement->section->command->is_discarded)
@@ -259,6 +266,7 @@ static void prepare_sections(Layout *layout) {
     if ((*statement)->kind != STATEMENT_SECTION)
       continue;
     OutputSection *output = (*statement)->section;
+    prefetch_later_section(layout->link->script.statements, statement);
     choose_regions(layout, output, previous);
     previous = output->command;
     // Each thread's block has the strictest alignment of all, and so must their pattern.
@@ -298,6 +306,7 @@ static void number_sections(Link *link) {
     if ((*statement)->kind != STATEMENT_SECTION)
       continue;
     OutputSection *output = (*statement)->section;
+    prefetch_later_section(link->script.statements, statement);
     list_members(output);
     if (!output->index)
       output->index = neighbour;

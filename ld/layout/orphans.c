@@ -115,6 +115,7 @@ void place_orphans(Link *link) {
   }
   OutputVector by_kind[KIND_COUNT] = {0};
   vector_each (orphan, &script->orphans) {
+    prefetch_later_output(&script->orphans, orphan);
     settle_attributes(link, *orphan);
     vector_push(&by_kind[kind_of(*orphan)], *orphan);
   }

@@ -78,6 +78,7 @@ static void fill_groups(Link *link, const OutputSection *symbol_table) {
 void add_relocation_sections(Link *link) {
   for (uint32_t i = 0, count = link->outputs.count; i < count; i++) {
     OutputSection *output = link->outputs.items[i];
+    prefetch_later_output(&link->outputs, link->outputs.items + i);
     uint64_t relocation_count = 0;
     vector_each (member, &output->members)
       relocation_count += (*member)->relocation_count;

@@ -174,6 +174,8 @@ void gather_sections(Link *link) {
   vector_each (statement, &link->script.statements)
     if ((*statement)->kind == STATEMENT_SECTION)
       finish_output(link, (*statement)->section);
-  vector_each (orphan, &link->script.orphans)
+  vector_each (orphan, &link->script.orphans) {
+    prefetch_later_output(&link->script.orphans, orphan);
     finish_output(link, *orphan);
+  }
 }
