@@ -6,6 +6,7 @@
 #include "as/options.h"
 #include "as/symbol_table.h"
 #include "common/base/message.h"
+#include "common/base/names.h"
 #include "common/base/output.h"
 #include "libelf-lite/writer.h"
 
@@ -104,10 +105,9 @@ static void add_relocations(Object *object, const Section *section, uint64_t gro
     uint64_t index = id ? symbol_details(id)->table_index : 0;
     relocation->r_info = ELF64_R_INFO(index, ELF64_R_TYPE(relocation->r_info));
   }
-  Buffer name = {0};
-  put_string(&name, ".rela");
-  put_text(&name, section->key.name);
-  add_part(object, buffer_text(&name),
+  Text own = section->key.name;
+  char *name = allocate(strlen(".rela") + own.length + 1);
+  add_part(object, text_between(name, mempcpy(stpcpy(name, ".rela"), own.bytes, own.length)),
            (Elf64_Shdr){.sh_type = SHT_RELA,
                         .sh_flags = SHF_INFO_LINK | group_flag,
                         .sh_size = section->relocations.count * sizeof(Elf64_Rela),
@@ -155,16 +155,20 @@ static Part group_part(Object *object, const Group *group) {
                 words.items};
 }
 
-static uint32_t add_string_table(Object *object, Text name, const StringTable *table) {
+static uint32_t add_string_table(Object *object, Text name, StringTable *table) {
+  uint32_t index =
+      add_part(object, name, (Elf64_Shdr){.sh_type = SHT_STRTAB, .sh_addralign = 1}, NULL);
+  if (table == &object->names) // It has just got its own name, the last.
+    string_table_finish(table);
   char *contents = allocate(table->size);
   string_table_write(table, contents);
-  return add_part(object, name,
-                  (Elf64_Shdr){.sh_type = SHT_STRTAB, .sh_size = table->size, .sh_addralign = 1},
-                  contents);
+  object->parts.items[index].header.sh_size = table->size;
+  object->parts.items[index].contents = contents;
+  return index;
 }
 
 static void add_symbol_table(Object *object) {
-  const SymbolTable *table = &object->symbols;
+  SymbolTable *table = &object->symbols;
   uint32_t count = table->entries.count;
   bool has_large_indexes = object->symbols_index + 2 >= SHN_LORESERVE;
   add_part(object, TEXT(".symtab"),
@@ -192,6 +196,9 @@ static void add_parts(Object *object) {
   bool has_symbols = object->symbols.order.count;
   vector_each (section, &sections)
     has_symbols |= (*section)->relocations.count != 0;
+  size_t most_parts = object->symbols_index + 4; // The symbols, their indexes, and two of names.
+  vector_reserve(&object->parts, most_parts);
+  vector_reserve(&object->names.strings, most_parts + 3);
   add_part(object, TEXT(""), (Elf64_Shdr){0}, NULL);
   if (has_symbols) {
     string_table_add(&object->names, TEXT(".symtab"));
@@ -211,7 +218,6 @@ static void add_parts(Object *object) {
   vector_each (section, &sections)
     if ((*section)->relocations.count)
       vector_push(&object->file_order, (*section)->header_index + 1);
-  string_table_finish(&object->names);
   vector_push(&object->file_order, add_string_table(object, TEXT(".shstrtab"), &object->names));
 }
 

@@ -115,7 +115,7 @@ static void describe_symbol(SymbolTable *table, SymbolId id, uint32_t index) {
 void describe_symbols(SymbolTable *table) {
   vector_resize(&table->entries, table->order.count + 1);
   vector_resize(&table->large_section_indexes, table->order.count + 1);
-  name_table_reserve(&table->names.strings, table->entries.count);
+  vector_reserve(&table->names.strings, table->entries.count);
   string_table_add(&table->names, TEXT(""));
   for (uint32_t i = 0; i < table->order.count; i++)
     describe_symbol(table, table->order.items[i], i + 1);

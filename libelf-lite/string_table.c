@@ -2,6 +2,8 @@
 // string come straight after it, so one backward walk finds a host for each.
 #include "libelf-lite/string_table.h"
 
+#include "common/base/names.h"
+#include "common/base/prefetch.h"
 #include "common/base/sort.h"
 
 // The eight bytes that come `depth` before the end, the last one highest; zeros before the start.
@@ -20,6 +22,19 @@ typedef struct {
   size_t depth;
 } Run;
 
+// Sorting scatters the strings, and each costs two cache misses in a row: for its record, and then
+// for its bytes.
+enum { LOOK_AHEAD = 24 };
+
+static void prefetch_strings(const Text *strings, const SortEntry *entries, uint32_t count,
+                             uint32_t soon, uint32_t later) {
+  if (later >= count)
+    return;
+  const Text *string = &strings[entries[soon].value];
+  prefetch(&strings[entries[later].value]);
+  prefetch(string->bytes + string->length - MIN(string->length, 8));
+}
+
 static void sort_reversed(const Text *strings, SortEntry *entries, uint32_t count) {
   Vector(Run) runs = {0};
   vector_push(&runs, (Run){0, count, 0});
@@ -28,6 +43,8 @@ static void sort_reversed(const Text *strings, SortEntry *entries, uint32_t coun
     SortEntry *first = entries + run.start, *end = first + run.count;
     bool any_left = false;
     for (SortEntry *entry = first; entry < end; entry++) {
+      uint32_t place = entry - entries; // Runs are taken from the last to the first.
+      prefetch_strings(strings, entries, count, place - LOOK_AHEAD, place - 2 * LOOK_AHEAD);
       entry->key = key_at(strings[entry->value], run.depth);
       any_left |= strings[entry->value].length > run.depth;
     }
@@ -47,13 +64,16 @@ void find_suffix_hosts(const Text *strings, uint32_t count, uint32_t *hosts) {
     return;
   Vector(SortEntry) entries = {0};
   vector_reserve(&entries, 2 * (size_t)count); // The second half is the sort's spare room.
-  for (uint32_t i = 0; i < count; i++)
-    entries.items[i].value = i;
+  for (uint32_t i = 0; i < count; i++) // The backward walk meets the first of equal strings first.
+    entries.items[i].value = count - 1 - i;
   sort_reversed(strings, entries.items, count);
   uint32_t host = entries.items[count - 1].value;
   for (uint32_t i = count; i--;) {
     uint32_t string = entries.items[i].value;
-    if (!text_ends_with(strings[host], strings[string]))
+    Text whole = strings[host], part = strings[string];
+    prefetch_strings(strings, entries.items, count, i - LOOK_AHEAD, i - 2 * LOOK_AHEAD);
+    if (whole.length < part.length ||
+        !names_equal(text_after(whole, whole.length - part.length), part))
       host = string;
     hosts[string] = host;
   }
@@ -61,9 +81,9 @@ void find_suffix_hosts(const Text *strings, uint32_t count, uint32_t *hosts) {
 }
 
 void string_table_finish(StringTable *table) {
-  const Text *strings = table->strings.names.items;
-  uint32_t count = table->strings.names.count;
-  uint32_t *hosts = NEW_ARRAY(uint32_t, count);
+  const Text *strings = table->strings.items;
+  uint32_t count = table->strings.count;
+  uint32_t *hosts = table->hosts = NEW_ARRAY(uint32_t, count);
   find_suffix_hosts(strings, count, hosts);
 
   table->offsets = NEW_ARRAY(uint32_t, count);
@@ -81,11 +101,9 @@ void string_table_finish(StringTable *table) {
 
 void string_table_write(const StringTable *table, char *to) {
   to[0] = '\0';
-  for (uint32_t i = 0; i < table->strings.names.count; i++) {
-    Text string = table->strings.names.items[i];
-    if (string.length) {
-      memcpy(to + table->offsets[i], string.bytes, string.length);
-      to[table->offsets[i] + string.length] = '\0';
-    }
+  for (uint32_t i = 0; i < table->strings.count; i++) {
+    Text string = table->strings.items[i];
+    if (table->hosts[i] == i && string.length)
+      *(char *)mempcpy(to + table->offsets[i], string.bytes, string.length) = '\0';
   }
 }

@@ -92,7 +92,7 @@ UNIT_TEST(large_string_tables_keep_every_string) {
   char *bytes = allocate(table.size);
   string_table_write(&table, bytes);
   for (unsigned i = 0; i < 10000; i++)
-    assert_string_equal(bytes + string_table_offset(&table, i), table.strings.names.items[i].bytes);
+    assert_string_equal(bytes + string_table_offset(&table, i), table.strings.items[i].bytes);
 }
 
 UNIT_TEST(relocation_ranges_have_exact_edges) {
