@@ -150,7 +150,11 @@ static int compare_cases(const void *one, const void *other) {
 
 void sort_cases(Cases *cases) {
   Stmt **sorted = cases->sorted.items;
-  if (cases->sorted.count > 1)
+  uint32_t in_order = 1;
+  while (in_order < cases->sorted.count &&
+         compare_cases(sorted + in_order - 1, sorted + in_order) < 0)
+    in_order++;
+  if (in_order < cases->sorted.count)
     qsort(sorted, cases->sorted.count, sizeof *sorted, compare_cases);
   for (uint32_t index = 1; index < cases->sorted.count; index++) {
     const Stmt *before = sorted[index - 1], *after = sorted[index];

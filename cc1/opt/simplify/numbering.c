@@ -26,11 +26,11 @@ static bool is_same_computation(const IrFunction *function, const Instruction *a
 }
 
 static Value *table_entry(const Simplifier *simplifier, const Instruction *instruction) {
-  uint32_t hash = hash_computation(simplifier->function, instruction), newest = 0;
+  uint32_t hash = hash_computation(simplifier->function, instruction), near = 0;
   each_operand (operand, simplifier->function, instruction)
-    newest = MAX(newest, *operand);
+    near += 2 * *operand;
   for (uint32_t step = 0;; step++) {
-    uint32_t probe = probe_place(2 * newest + hash % 4, hash, step);
+    uint32_t probe = probe_place(near + hash % 4, hash, step);
     Value *entry = &simplifier->numbered[probe & (simplifier->numbered_capacity - 1)];
     if (!*entry || is_same_computation(simplifier->function, peek(simplifier, *entry), instruction))
       return entry;
