@@ -153,6 +153,15 @@ static void measure_plain_runs(void) {
   }
 }
 
+static const Token *keep_body(void) {
+  enum { LONGEST_COPIED_BODY = 4096 };
+  TokenList kept = body;
+  if (kept.count <= LONGEST_COPIED_BODY)
+    return arena_copy(&permanent_arena, kept.items, kept.count * sizeof(Token));
+  body = (TokenList){0};
+  return kept.items;
+}
+
 static bool lex_body(Macro *macro, const Token *first) {
   body.count = 0;
   if (!read_body(macro, *first))
@@ -165,7 +174,7 @@ static bool lex_body(Macro *macro, const Token *first) {
     measure_plain_runs();
   }
   macro->length = body.count;
-  macro->body = arena_copy(&permanent_arena, body.items, body.count * sizeof(Token));
+  macro->body = keep_body();
   return true;
 }
 

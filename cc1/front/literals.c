@@ -177,6 +177,16 @@ Expr *parse_character(void) {
 }
 
 // C17 5.1.1.2: adjacent literals are one, with the prefix that any of them has.
+// Short strings of one length share a type, which is larger than they are.
+static Type *string_type(Type *unit, uint64_t length) {
+  static Type *shared[128];
+  if (length >= COUNT_OF(shared))
+    return array_of(unit, length);
+  if (!shared[length] || shared[length]->base != unit)
+    shared[length] = array_of(unit, length);
+  return shared[length];
+}
+
 Expr *parse_string(void) {
   static Vector(Token) run;
   static Buffer units;
@@ -199,7 +209,7 @@ Expr *parse_string(void) {
   if (may_warn(WARN_WRITE_STRINGS))
     unit = add_qualifiers(unit, QUALIFIER_CONST);
   Expr *string =
-      new_expr(EXPR_STRING, array_of(unit, units.length / unit->size), run.items[0].position);
+      new_expr(EXPR_STRING, string_type(unit, units.length / unit->size), run.items[0].position);
   string->text = (Text){arena_copy(&permanent_arena, units.bytes, units.length), units.length};
   string->is_lvalue = true;
   return string;

@@ -43,9 +43,27 @@ __attribute__((noinline)) static Name *add_name(Text text, Key key, uint32_t has
   return *bucket = name;
 }
 
-static inline Name *intern_short_name(Text text, Key key) {
-  __m128i folded = _mm_add_epi64(key.head, _mm_add_epi64(key.tail, _mm_slli_epi64(key.tail, 11)));
-  uint32_t hash = hash_mix(_mm_cvtsi128_si64(folded), _mm_cvtsi128_si64(_mm_srli_si128(folded, 8)));
+static inline Key first_bytes(Key key, size_t count) {
+  static const char masks[2 * NAME_KEY_SIZE] = {[0 ... NAME_KEY_SIZE - 1] = -1};
+  const char *mask = masks + NAME_KEY_SIZE - count;
+  return (Key){_mm_and_si128(key.head, load_16_bytes(mask)),
+               _mm_and_si128(key.tail, load_16_bytes(mask + 16))};
+}
+
+// Generated code numbers its names. The last character is only added, so that those which follow
+// each other have their buckets side by side.
+static inline uint32_t hash_short_name(Text text, Key key) {
+  Key stem = first_bytes(key, text.length - 1);
+  __m128i folded =
+      _mm_add_epi64(stem.head, _mm_add_epi64(stem.tail, _mm_slli_epi64(stem.tail, 11)));
+  return hash_mix(_mm_cvtsi128_si64(folded), _mm_cvtsi128_si64(_mm_srli_si128(folded, 8))) +
+         (uint8_t)text.bytes[text.length - 1];
+}
+
+// `loaded` holds the text, and any bytes after it.
+static inline Name *intern_short_name(Text text, Key loaded) {
+  uint32_t hash = hash_short_name(text, loaded);
+  Key key = first_bytes(loaded, text.length);
   for (Name *name = buckets[hash & (bucket_count - 1)]; name; name = name->next_in_bucket) {
     __m128i same = _mm_and_si128(_mm_cmpeq_epi8(load_16_bytes(name->key), key.head),
                                  _mm_cmpeq_epi8(load_16_bytes(name->key + 16), key.tail));
@@ -60,7 +78,7 @@ Name *intern_name(Text text) {
   memcpy(&key, text.bytes, MIN(text.length, sizeof key));
   if (!buckets)
     grow_table();
-  if (text.length < NAME_KEY_SIZE)
+  if (text.length && text.length < NAME_KEY_SIZE)
     return intern_short_name(text, key);
   uint32_t hash = hash_text(text);
   for (Name *name = buckets[hash & (bucket_count - 1)]; name; name = name->next_in_bucket)
@@ -70,15 +88,12 @@ Name *intern_name(Text text) {
 }
 
 Name *intern_name_at(const char *start, size_t *length) {
-  static const char masks[2 * NAME_KEY_SIZE] = {[0 ... NAME_KEY_SIZE - 1] = -1};
   Key key = {load_16_bytes(start), load_16_bytes(start + 16)};
   uint32_t outside = ~(_mm_movemask_epi8(are_name_characters(key.head)) |
                        (uint32_t)_mm_movemask_epi8(are_name_characters(key.tail)) << 16);
   if (UNLIKELY(!outside))
     return intern_name((Text){start, *length = skip_name_characters(start) - start});
   *length = __builtin_ctz(outside);
-  key.head = _mm_and_si128(key.head, load_16_bytes(masks + NAME_KEY_SIZE - *length));
-  key.tail = _mm_and_si128(key.tail, load_16_bytes(masks + NAME_KEY_SIZE - *length + 16));
   return intern_short_name((Text){start, *length}, key);
 }
 
