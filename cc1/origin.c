@@ -23,31 +23,42 @@ uint32_t token_length_at(Position position) {
 
 // ---- The two sides ----
 
-// A system header's macro splits a line into pieces, with line markers between them. Returns the
-// next piece in one direction, or an empty text.
-static Text neighbouring_piece(Text piece, Location location, bool goes_back) {
+// A system header's macro splits a line into pieces, with line markers between them. These two
+// return the piece before or after one, or an empty text.
+static Text previous_piece(Text piece, Location location) {
   for (int skipped = 0; skipped < MOST_LINES_BETWEEN_PIECES; skipped++) {
-    Position next =
-        goes_back ? position_of(piece.bytes) - 1 : position_of(piece.bytes) + piece.length + 1;
-    if (!next || next > source_text.length)
+    if (position_of(piece.bytes) == 1)
       break;
+    piece = preprocessed_line(position_of(piece.bytes) - 1, SIZE_MAX);
+    if (piece.length && *piece.bytes != '#')
+      return is_same_line(locate(position_of(piece.bytes)), location) ? piece : (Text){0};
+  }
+  return (Text){0};
+}
+
+// The parser may not have come to the next marker, and until then `locate` knows nothing of it.
+static Text next_piece(Text piece, Text marker) {
+  for (int skipped = 0; skipped < MOST_LINES_BETWEEN_PIECES; skipped++) {
+    Position next = position_of(piece.bytes) + piece.length + 1;
+    if (next > source_text.length)
+      break;
+    bool follows_marker = text_starts_with(piece, marker);
     piece = preprocessed_line(next, SIZE_MAX);
-    if (!piece.length || *piece.bytes == '#')
-      continue;
-    Location other = locate(position_of(piece.bytes));
-    if (is_same_line(other, location))
-      return piece;
-    break;
+    if (piece.length && *piece.bytes != '#')
+      return follows_marker ? piece : (Text){0};
   }
   return (Text){0};
 }
 
 static void read_expanded_words(Words *words, Position position, Location location) {
   Text piece = preprocessed_line(position, SIZE_MAX);
-  for (Text earlier; (earlier = neighbouring_piece(piece, location, true)).length;)
+  for (Text earlier; (earlier = previous_piece(piece, location)).length;)
     piece = earlier;
-  for (; piece.length; piece = neighbouring_piece(piece, location, false))
+  Buffer marker = {0};
+  put_format(&marker, "# %u %.*s", location.line, TEXT_ARGUMENTS(location.file->quoted_name));
+  for (; piece.length; piece = next_piece(piece, buffer_text(&marker)))
     read_words(words, piece.bytes, piece.bytes, location.line, false);
+  buffer_free(&marker);
 }
 
 // ---- Aligning them ----

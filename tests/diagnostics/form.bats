@@ -25,6 +25,16 @@ EOF
   grep -q "^a.c:2:26: note: in expansion of macro 'ODD'" said
 }
 
+@test "an error before a system header's macro, or inside it, shows the user's whole line" {
+  check <<'EOF'
+#include <stdio.h>
+int f(void) { return missing  == NULL; }
+int EOF;
+EOF
+  grep -qF '2 | int f(void) { return missing  == NULL; }' said
+  grep -qF '3 | int EOF;' said
+}
+
 @test "a macro from the command line is named too" {
   check '-DODD(a)=((a) % 2)' <<<'int f(double x) { return ODD(x); }'
   grep -q "^a.c:1:26: note: in expansion of macro 'ODD'" said
