@@ -90,7 +90,7 @@ static const CommonEntry *common_entry_for(Writer *writer, const Frame *frame) {
   }
   put_uleb128(&key, frame->return_column * 2l + frame->is_signal_frame);
   size_t shortest = key.length;
-  put_bytes(&key, frame->instructions.bytes, frame->initial_size);
+  put_short_text(&key, (Text){frame->instructions.bytes, frame->initial_size});
   // Each prefix's hash follows from the one before it.
   uint32_t hash = hash_text((Text){key.bytes, shortest});
   int64_t newest = -1;
@@ -123,7 +123,8 @@ static void emit_advance(uint64_t distance) {
 static void emit_instructions(const Frame *frame, size_t written) {
   uint64_t address = address_of(frame->start);
   vector_each (event, &frame->events) {
-    put_bytes(&current->bytes, frame->instructions.bytes + written, event->offset - written);
+    put_short_text(&current->bytes,
+                   (Text){frame->instructions.bytes + written, event->offset - written});
     written = event->offset;
     if (event->kind == EVENT_ADVANCE) {
       emit_advance(address_of(event->place) - address);
@@ -134,8 +135,8 @@ static void emit_instructions(const Frame *frame, size_t written) {
       place_label(event->value.plus);
     }
   }
-  put_bytes(&current->bytes, frame->instructions.bytes + written,
-            frame->instructions.length - written);
+  put_short_text(&current->bytes,
+                 (Text){frame->instructions.bytes + written, frame->instructions.length - written});
 }
 
 static void emit_frame(Writer *writer, const Frame *frame, bool is_last) {

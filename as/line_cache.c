@@ -59,11 +59,12 @@ static inline bool keys_equal(LineKey a, LineKey b) {
   return _mm_movemask_epi8(same) == 0xffff;
 }
 
-// What starts in the first column is nearly always a label. A .loc is never the same, and a jump or
-// a call nearly always names a symbol.
+// What starts in the first column is nearly always a label. A .loc or .cfi is never replayed, and a
+// jump or a call nearly always names a symbol.
 static inline bool may_be_known(const char *line) {
   uint32_t word = load32(line + 1);
-  return is_space(*line) && word != load32(".loc") && word != load32("call") && line[1] != 'j';
+  return is_space(*line) && word != load32(".loc") && word != load32(".cfi") &&
+         word != load32("call") && line[1] != 'j';
 }
 
 static void start_larger_table(void) {

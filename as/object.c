@@ -238,7 +238,7 @@ static void write_part(Output *output, const void *contents, size_t size) {
     output_write(output, contents, size);
     return;
   }
-  put_bytes(&output->buffer, contents, size);
+  put_short_text(&output->buffer, (Text){contents, size});
   output_flush_if_large(output);
 }
 

@@ -133,6 +133,7 @@ static Text parse_section_name(void) {
   if (peek() == '"')
     return text_of(parse_c_string());
   const char *start = cursor;
+  cursor = after_name(cursor);
   while (!is_statement_end(*cursor) && !is_space(*cursor) && *cursor != ',')
     cursor++;
   if (cursor == start)

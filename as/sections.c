@@ -21,7 +21,7 @@ static Text key_text(SectionKey key, Buffer *storage) {
     return key.name;
   const Text parts[] = {key.name, key.group, key.linked_to};
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
-    put_text(storage, parts[i]);
+    put_short_text(storage, parts[i]);
     put_char(storage, '\0');
   }
   put_unsigned(storage, key.unique * 2 + key.is_retained);

@@ -158,7 +158,7 @@ static inline void prefetch_around(const void *place) {
   *seen = number;
 #pragma GCC unroll 32
   for (unsigned offset = 0; offset < 2 * STRETCH; offset += CACHE_LINE)
-    __builtin_prefetch((const char *)(number * STRETCH + offset));
+    prefetch((const char *)(number * STRETCH + offset));
 }
 
 SymbolId symbol_named(Text name) {

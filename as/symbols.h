@@ -2,6 +2,7 @@
 #pragma once
 
 #include "as/sections.h"
+#include "common/base/prefetch.h"
 
 typedef enum {
   SYMBOL_UNDEFINED,
@@ -79,10 +80,10 @@ static inline uint64_t symbol_address(const Symbol *symbol) {
 enum { FAR_AHEAD = 16, NEAR_AHEAD = 8 };
 
 static inline void prefetch_values(Value far, Value near) {
-  __builtin_prefetch(symbol_at(far.plus));
-  __builtin_prefetch(symbol_at(far.minus));
-  __builtin_prefetch(&fragments.items[symbol_at(near.plus)->fragment]);
-  __builtin_prefetch(&fragments.items[symbol_at(near.minus)->fragment]);
+  prefetch(symbol_at(far.plus));
+  prefetch(symbol_at(far.minus));
+  prefetch(&fragments.items[symbol_at(near.plus)->fragment]);
+  prefetch(&fragments.items[symbol_at(near.minus)->fragment]);
 }
 
 static inline bool is_global(const Symbol *symbol) {

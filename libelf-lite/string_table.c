@@ -103,7 +103,9 @@ void string_table_write(const StringTable *table, char *to) {
   to[0] = '\0';
   for (uint32_t i = 0; i < table->strings.count; i++) {
     Text string = table->strings.items[i];
-    if (table->hosts[i] == i && string.length)
-      *(char *)mempcpy(to + table->offsets[i], string.bytes, string.length) = '\0';
+    if (table->hosts[i] == i && string.length) {
+      write_short_text(to + table->offsets[i], string);
+      to[table->offsets[i] + string.length] = '\0';
+    }
   }
 }

@@ -49,6 +49,10 @@ static inline void put_text(Buffer *buffer, Text text) {
   put_bytes(buffer, text.bytes, text.length);
 }
 
+static inline void put_short_text(Buffer *buffer, Text text) {
+  write_short_text(buffer_extend(buffer, text.length), text);
+}
+
 static inline void put_string(Buffer *buffer, const char *string) {
   put_text(buffer, text_of(string));
 }

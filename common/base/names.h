@@ -34,8 +34,8 @@ static inline uint32_t hash_text(Text text) {
   size_t length = text.length;
   uint64_t head = 0, tail = 0, seed = length << 56;
   if (length >= 8) {
-    for (size_t offset = 8; offset + 8 < length; offset += 8)
-      seed = hash_mix(seed, load64(start + offset));
+    for (size_t offset = 8; offset + 8 < length; offset += 16)
+      seed = hash_mix(seed ^ load64(start + offset), load64(start + MIN(offset + 8, length - 8)));
     head = load64(start);
     tail = load64(start + length - 8);
   } else if (length >= 4) {

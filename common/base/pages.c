@@ -123,13 +123,25 @@ size_t block_size_for(size_t size) {
   return size <= SMALLEST_BLOCK ? SMALLEST_BLOCK : (size_t)2 << floor_log2(size - 1);
 }
 
+// Small blocks are many, so a thread takes the lock only for a page of them.
+enum { LARGEST_CARVED_BLOCK = 512, CARVED_AT_ONCE = 4 * KIB };
+
+static void *carve_block(size_t size) {
+  static _Thread_local Region rest;
+  if (size > rest.left)
+    rest = (Region){pages_allocate(CARVED_AT_ONCE), CARVED_AT_ONCE};
+  rest.next += size;
+  rest.left -= size;
+  return rest.next - size;
+}
+
 static void *block_allocate(size_t size) {
   if (size >= MAPPED_BLOCK)
     return map_huge(size);
   void **list = &free_blocks[floor_log2(size)];
   void *block = *list;
   if (!block)
-    return pages_allocate(size);
+    return size <= LARGEST_CARVED_BLOCK ? carve_block(size) : pages_allocate(size);
   ASAN_UNPOISON_MEMORY_REGION(block, size);
   *list = *(void **)block;
   return block;

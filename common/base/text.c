@@ -6,8 +6,7 @@
 
 char *text_to_string(Text text) {
   char *string = allocate(text.length + 1);
-  if (text.length)
-    memcpy(string, text.bytes, text.length);
+  write_short_text(string, text);
   return string;
 }
 

@@ -47,6 +47,22 @@ static inline bool string_starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+// For a name or a few bytes, which musl's memcpy takes longer to start on than this to copy.
+static inline void write_short_text(char *to, Text text) {
+  const char *from = text.bytes;
+  if (text.length >= 16) {
+    for (size_t done = 0; done + 16 < text.length; done += 16)
+      memcpy(to + done, from + done, 16);
+    memcpy(to + text.length - 16, from + text.length - 16, 16);
+  } else if (text.length >= 8) {
+    memcpy(to, from, 8);
+    memcpy(to + text.length - 8, from + text.length - 8, 8);
+  } else {
+    for (size_t i = 0; i < text.length; i++)
+      to[i] = from[i];
+  }
+}
+
 // These return terminated strings that live until exit.
 char *text_to_string(Text text);
 char *format_string(const char *format, ...) PRINTF_LIKE(1);

@@ -20,27 +20,7 @@ static inline void put_address(Buffer *out, uint64_t value) {
   write_address(buffer_extend(out, 16), value);
 }
 
-// musl's memcpy and memset take longer to start than the next two take for a name or a column.
-
-static inline void write_short_text(char *to, Text text) {
-  const char *from = text.bytes;
-  if (text.length >= 16) {
-    for (size_t done = 0; done + 16 < text.length; done += 16)
-      _mm_storeu_si128((__m128i *)(to + done), load_16_bytes(from + done));
-    memcpy(to + text.length - 16, from + text.length - 16, 16);
-  } else if (text.length >= 8) {
-    memcpy(to, from, 8);
-    memcpy(to + text.length - 8, from + text.length - 8, 8);
-  } else {
-    for (size_t i = 0; i < text.length; i++)
-      to[i] = from[i];
-  }
-}
-
-static inline void put_short_text(Buffer *out, Text text) {
-  write_short_text(buffer_extend(out, text.length), text);
-}
-
+// musl's memset takes longer to start than this takes for a column.
 static inline void put_spaces(Buffer *out, size_t count) {
   char *to = buffer_reserve(out, count + sizeof(__m128i));
   out->length += count;
