@@ -57,7 +57,8 @@ static bool is_small_value(const Type *type) {
 // Large values travel through memory, which the source's promise not to touch memory ignores.
 static void describe_purity(Global *global, const Declaration *function) {
   const Type *type = function->type;
-  bool is_const = has_attribute(function, ATTRIBUTE_CONST), takes_memory = !type->has_prototype;
+  bool is_const = has_attribute(function, ATTRIBUTE_CONST);
+  bool takes_memory = !type->has_prototype || type->is_variadic;
   for (uint32_t index = 0; is_const && index < type->parameter_count; index++)
     takes_memory |= !is_small_value(type->parameters[index].type);
   global->is_pure =

@@ -75,7 +75,20 @@ __attribute__((force_align_arg_pointer, used)) static int is_realigned(void) {
 int call_misaligned(void);
 asm(".text\ncall_misaligned: call is_realigned\n\tret");
 
+typedef struct {
+  long words[4];
+} Large;
+
+__attribute__((const, noipa)) static long first_word(int unused, ...) {
+  va_list list;
+  va_start(list, unused);
+  Large large = va_arg(list, Large);
+  va_end(list);
+  return large.words[0];
+}
+
 int main(void) {
+  CHECK(first_word(0, (Large){{OPAQUE(5)}}) == 5);
   CHECK(order == 12 && aliased() == 7 && chosen() == 7 && by_pragma() == 7);
   CHECK(!optional && !&absent && __stop_entries - __start_entries == 1 && *__start_entries == 5);
   CHECK((Byte)-1 == 255 && sizeof(enum Tiny) == 1 && _Alignof(Loose) == 1);
