@@ -15,10 +15,19 @@ static Expr *parse_test(void) {
   return to_condition(test);
 }
 
+// A statement and the braces of its body are one level of nesting.
+static Stmt *parse_substatement(void) {
+  bool is_block = token.kind == TOKEN_LEFT_BRACE;
+  nesting -= is_block;
+  Stmt *body = parse_statement();
+  nesting += is_block;
+  return body;
+}
+
 // The body that the keyword at `guard` controls.
 static Stmt *parse_guarded(Position guard) {
   Position start = token.position;
-  Stmt *body = parse_statement();
+  Stmt *body = parse_substatement();
   if (wants_extra_checks())
     check_indentation(guard, start);
   return body;
@@ -53,7 +62,7 @@ static Stmt *parse_switch(void) {
   Context outer = context;
   context.switch_statement = stmt;
   context.switch_guard = context.guard;
-  stmt->body = parse_statement();
+  stmt->body = parse_substatement();
   context = outer;
   sort_cases(stmt->cases);
   check_switch(stmt, written);
@@ -83,7 +92,7 @@ static Stmt *parse_if(void) {
 static Stmt *parse_loop_body(const Stmt *loop) {
   bool was_in_loop = context.in_loop;
   context.in_loop = true;
-  Stmt *body = loop->kind == STMT_DO ? parse_statement() : parse_guarded(loop->position);
+  Stmt *body = loop->kind == STMT_DO ? parse_substatement() : parse_guarded(loop->position);
   context.in_loop = was_in_loop;
   return body;
 }

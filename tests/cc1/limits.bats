@@ -4,6 +4,7 @@
 load helpers
 
 @test "nesting of 10,000 levels compiles" {
+  compile -O2 <<<"void f(int a) { $(repeat 'for (;; a++) { switch (a) { case 1: ' 5000) $(repeat '}}' 5000) }"
   compile <<<"int f(int a) { return $(repeat '(' 10000)a$(repeat ')' 10000); }"
   compile <<<"void f(void) $(repeat '{' 10000)$(repeat '}' 10000)"
   compile <<<"int $(repeat '(' 10000)p$(repeat ')' 10000);"
