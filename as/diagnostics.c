@@ -23,10 +23,7 @@ static void put_position(Buffer *message, SourceLine where) {
 }
 
 static void put_look_alike(Buffer *message) {
-  enum { LONGEST_SEARCH = 1000 }; // One line may hold any number of faulty statements.
-  size_t length = strnlen(statement_start, LONGEST_SEARCH);
-  const char *end = memchr(statement_start, '\n', length) ?: statement_start + length;
-  const char *cause = find_look_alike(text_between(statement_start, end));
+  const char *cause = find_look_alike_in_line(statement_start);
   if (cause)
     put_format(message, " (this line has %s)", cause);
 }

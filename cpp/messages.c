@@ -8,7 +8,7 @@
 #include "cpp/trace.h"
 
 static const char *with_cause(const char *message) {
-  const char *cause = find_look_alike((Text){source.line_start, strcspn(source.line_start, "\n")});
+  const char *cause = find_look_alike_in_line(source.line_start);
   return cause ? format_string("%s (the line holds %s)", message, cause) : message;
 }
 

@@ -17,3 +17,9 @@ const char *find_look_alike(Text text) {
       return look_alikes[i].name;
   return NULL;
 }
+
+const char *find_look_alike_in_line(const char *start) {
+  enum { LONGEST_SEARCH = 1000 };
+  size_t length = strnlen(start, LONGEST_SEARCH);
+  return find_look_alike(text_between(start, memchr(start, '\n', length) ?: start + length));
+}
