@@ -26,7 +26,7 @@ static void narrate_job(const Job *job) {
     }
     say(&text);
     Outcome outcome = run_timed(program, step, INHERITED);
-    if (!judge_step(step, outcome.status)) {
+    if (!judge_step(step, outcome.process, outcome.status)) {
       report("the %s stage failed", stage_names[step->stage]);
       return;
     }

@@ -99,7 +99,7 @@ pid_t wait_for_process(pid_t process, int *status) {
   return ended;
 }
 
-bool judge_step(const Step *step, int status) {
+bool judge_step(const Step *step, pid_t process, int status) {
   if (status == 0)
     return true;
   const char *name = stage_names[step->stage];
@@ -118,8 +118,10 @@ bool judge_step(const Step *step, int status) {
          strsignal(signal), name);
   if (is_crash)
     failure_status = INTERNAL_ERROR_STATUS;
-  if (step->output)
+  if (step->output) {
     remove_stale_output(step->output);
+    remove_unfinished_output(step->output, process);
+  }
   return false;
 }
 
@@ -133,7 +135,7 @@ Outcome run_timed(const StringVector *program, const Step *step, int errors) {
   char **words = command_words(program, step);
   double start = milliseconds_now();
   pid_t process = start_process(words, (Streams){INHERITED, INHERITED, errors});
-  Outcome outcome = {.status = W_EXITCODE(CANNOT_EXECUTE, 0)};
+  Outcome outcome = {process, W_EXITCODE(CANNOT_EXECUTE, 0)};
   if (process > 0)
     wait_for_process(process, &outcome.status);
   outcome.milliseconds = milliseconds_now() - start;

@@ -30,10 +30,11 @@ int create_nameless_file(void);
 pid_t wait_for_process(pid_t process, int *status);
 
 // Whether the step succeeded. If not, it says what the stage could not, and counts an error.
-bool judge_step(const Step *step, int status);
+bool judge_step(const Step *step, pid_t process, int status);
 
 // Runs a step whose files all have names, and waits for it.
 typedef struct {
+  pid_t process;
   int status;
   double milliseconds;
 } Outcome;

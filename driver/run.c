@@ -85,7 +85,7 @@ static void stop_step(const Step *step, pid_t process) {
   kill(process, SIGTERM);
   wait_for_process(process, &status);
   if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGTERM)
-    judge_step(step, status);
+    judge_step(step, process, status);
   if (step->output)
     remove_stale_output(step->output);
 }
@@ -124,8 +124,9 @@ static void advance(Run *run) {
 
 // A pipe's writing end is held here until its writer has succeeded, so steps succeed in order.
 static void end_step(Run *run, unsigned step, int status) {
+  pid_t process = run->processes[step];
   run->processes[step] = 0;
-  if (!judge_step(&run->job->steps[step], status)) {
+  if (!judge_step(&run->job->steps[step], process, status)) {
     finish(run);
     return;
   }

@@ -5,6 +5,7 @@
 #include "common/base/message.h"
 #include "common/base/paths.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -49,7 +50,8 @@ static void clean_up_and_die(int signal_number) {
 
 // A signal that is ignored, as under nohup, or that the tool handles itself, is left alone.
 static void catch_fatal_signals(void) {
-  static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ, SIGSEGV};
+  static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM, SIGALRM, SIGUSR1,
+                                      SIGUSR2, SIGXCPU, SIGXFSZ, SIGSEGV, SIGBUS,  SIGABRT};
   struct sigaction action = {.sa_handler = clean_up_and_die};
   for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
     struct sigaction old;
@@ -99,11 +101,25 @@ static _Noreturn void fail(const Output *output, const char *action) {
   fatal("cannot %s %s: %s", action, name_for_messages(output->path), cause);
 }
 
-static const char *temporary_prefix_beside(const char *path) {
+// It holds the process's number, so that a parent can tell whose file it was.
+static const char *temporary_prefix_beside(const char *path, pid_t process) {
   Buffer prefix = {0};
   put_text(&prefix, text_between(path, base_name(path)));
-  put_bytes(&prefix, ".baton-", sizeof ".baton-");
+  put_string(&prefix, ".baton-");
+  put_unsigned(&prefix, process);
+  put_bytes(&prefix, "-", sizeof "-");
   return prefix.bytes;
+}
+
+void remove_unfinished_output(const char *path, pid_t process) {
+  const char *prefix = temporary_prefix_beside(path, process), *start = base_name(prefix);
+  DIR *folder = opendir(format_string("%.*s.", (int)(start - prefix), prefix));
+  if (!folder)
+    return;
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (string_starts_with(entry->d_name, start))
+      unlinkat(dirfd(folder), entry->d_name, 0);
+  closedir(folder);
 }
 
 static unsigned mode_for(OutputKind kind) {
@@ -112,8 +128,8 @@ static unsigned mode_for(OutputKind kind) {
 
 Output output_open_anew(const char *path, OutputKind kind) {
   Output output = {.path = path, .kind = kind};
-  output.descriptor = create_temporary_file(temporary_prefix_beside(path), "", mode_for(kind),
-                                            &output.temporary_path);
+  output.descriptor = create_temporary_file(temporary_prefix_beside(path, getpid()), "",
+                                            mode_for(kind), &output.temporary_path);
   if (output.descriptor < 0)
     fail(&output, "open output file");
   return output;
@@ -129,6 +145,20 @@ bool output_create(Output *output, const char *path) {
   return true;
 }
 
+// The file that a link leads to is removed unless it gets closed. But that behind /dev/stdout and
+// its like is the caller's.
+static Output open_in_place(const char *path, OutputKind kind) {
+  Output output = {.path = path, .kind = kind};
+  output.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode_for(kind));
+  if (output.descriptor < 0)
+    fail(&output, "open output file");
+  bool names_descriptor = string_starts_with(path, "/dev/") || string_starts_with(path, "/proc/");
+  const char *target = !names_descriptor && is_ordinary_file(path) ? realpath(path, NULL) : NULL;
+  if (target)
+    note_temporary_file(output.path = output.temporary_path = target);
+  return output;
+}
+
 Output output_open(const char *path, OutputKind kind) {
   Output output = {.path = path, .descriptor = STDOUT_FILENO, .kind = kind};
   if (string_equal(path, "-"))
@@ -136,12 +166,8 @@ Output output_open(const char *path, OutputKind kind) {
 
   struct stat old;
   bool exists = lstat(path, &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    output.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode_for(kind));
-    if (output.descriptor < 0)
-      fail(&output, "open output file");
-    return output;
-  }
+  if (exists && !S_ISREG(old.st_mode))
+    return open_in_place(path, kind);
   output = output_open_anew(path, kind);
   if (exists && kind == OUTPUT_PRECIOUS && fchmod(output.descriptor, old.st_mode & 07777) != 0)
     fail(&output, "keep the permissions of");

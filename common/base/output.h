@@ -2,10 +2,12 @@
 //
 // Bytes go to a temporary file beside the target, which takes the target's name when it is closed.
 // Standard output ("-"), a device, a FIFO or a symbolic link is written in place. Any failure is
-// fatal, and a fatal error or signal removes the temporary file.
+// fatal, and a fatal error or signal removes the temporary file, or the link's unfinished target.
 #pragma once
 
 #include "common/base/buffer.h"
+
+#include <sys/types.h>
 
 typedef enum {
   OUTPUT_DATA,
@@ -62,6 +64,9 @@ _Noreturn void print_and_exit(const char *text);
 
 // Removes what an earlier run left at `path`, if it is an ordinary file.
 void remove_stale_output(const char *path);
+
+// Removes the temporary file of a process that was killed while it wrote `path`.
+void remove_unfinished_output(const char *path, pid_t process);
 
 // Creates a file named `prefix`, random letters and `suffix`, to be removed at exit or on a fatal
 // signal. Returns its descriptor, or -1 with errno set.

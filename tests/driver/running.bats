@@ -119,6 +119,40 @@ trickle() {
   [ ! -e a.o ]
 }
 
+@test "no signal leaves a temporary file, to cc or to a stage that is writing" {
+  ulimit -c 0
+  mkfifo gate
+  { seq -f 'int f%g(void) { return 1; }' 20000 && echo '#include "gate"'; } >a.c
+  for signal in HUP ALRM USR1 XCPU ABRT; do
+    "$BIN/cc" hello.c a.c 3>&- &
+    exec {gate}>gate
+    kill -"$signal" $!
+    wait $! && false
+    exec {gate}>&-
+    no_temporary_files
+  done
+  mkdir out
+  "$BIN/cc" -S a.c -o out/a.s 3>&- &
+  exec {gate}>gate
+  timeout 20 sh -c 'until ls -A out | grep -q baton; do sleep 0.05; done'
+  kill -KILL "$(find out -type f | cut -d - -f 2)"
+  wait $! && false
+  exec {gate}>&-
+  rmdir out
+}
+
+@test "an output that is a symbolic link stays one, and its target is whole or absent" {
+  printf '.data\n.skip 100000, 1\n' >large.s
+  ln -s target.o link.o
+  cc -c large.s -o link.o
+  cc -c large.s
+  cmp large.o target.o
+  trap '' XFSZ
+  ulimit -f 64
+  run -1 cc -c large.s -o link.o
+  [[ -L link.o && ! -e target.o ]]
+}
+
 @test "a hard limit on the stack is named when the input needs more" {
   { printf 'int x = ' && yes '(' | head -n 16000 && echo 1 && yes ')' | head -n 16000 && echo ';'; } >deep.c
   ulimit -s 512
