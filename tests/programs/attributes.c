@@ -88,7 +88,10 @@ __attribute__((const, noipa)) static long first_word(int unused, ...) {
 }
 
 int main(void) {
-  CHECK(first_word(0, (Large){{OPAQUE(5)}}) == 5);
+  Large large = {{1}};
+  long before = first_word(0, large);
+  large.words[0] = 2;
+  CHECK(before == 1 && first_word(0, large) == 2);
   CHECK(order == 12 && aliased() == 7 && chosen() == 7 && by_pragma() == 7);
   CHECK(!optional && !&absent && __stop_entries - __start_entries == 1 && *__start_entries == 5);
   CHECK((Byte)-1 == 255 && sizeof(enum Tiny) == 1 && _Alignof(Loose) == 1);
