@@ -1,5 +1,6 @@
 // What -r and --emit-relocs keep for a later tool: relocations, and under -r section groups.
 #include "ld/input/groups.h"
+#include "ld/input/release.h"
 #include "ld/layout/layout.h"
 #include "ld/output/output.h"
 #include "ld/relocations/plan.h"
@@ -118,8 +119,10 @@ static void fill_relocations(void *context, size_t index) {
   if (!output->relocations)
     return;
   Elf64_Rela *start = allocate(output->relocations->size), *end = start;
-  vector_each (member, &output->members)
+  vector_each (member, &output->members) {
     end = translate(*member, end);
+    release_section(context, *member);
+  }
   set_contents(output->relocations, start, (end - start) * sizeof *start);
 }
 
