@@ -16,20 +16,20 @@ static uint64_t eight_bytes_at(Text text, size_t depth) {
   return bytes;
 }
 
-void sort_by_text(SortEntry *all, SortEntry *spare, uint32_t count, const Text *texts,
+void sort_by_text(SortEntry *entries, SortEntry *spare, uint32_t count, const Text *texts,
                   bool is_reversed) {
   uint64_t flip = is_reversed ? UINT64_MAX : 0;
   Vector(Run) runs = {0};
   vector_push(&runs, (Run){.count = count});
   while (runs.count) {
     Run run = vector_pop(&runs);
-    SortEntry *entries = all + run.start;
+    SortEntry *part = entries + run.start;
     for (uint32_t i = 0; i < run.count; i++)
-      entries[i].key = eight_bytes_at(texts[entries[i].value], run.depth) ^ flip;
-    sort_by_key(entries, spare, run.count);
+      part[i].key = eight_bytes_at(texts[part[i].value], run.depth) ^ flip;
+    sort_by_key(part, spare, run.count);
     for (uint32_t start = 0, end; start < run.count; start = end) {
-      end = end_of_tie(entries, start, run.count);
-      bool texts_go_on = (uint8_t)(entries[start].key ^ flip);
+      end = end_of_tie(part, start, run.count);
+      bool texts_go_on = (uint8_t)(part[start].key ^ flip);
       if (end - start > 1 && texts_go_on)
         vector_push(&runs, (Run){run.start + start, end - start, run.depth + 8});
     }
