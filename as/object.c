@@ -31,7 +31,7 @@ typedef struct {
   StringTable names;
   SymbolTable symbols;
   uint32_t symbols_index;
-  IndexVector file_order;
+  IndexVector file_order, relocation_parts;
 } Object;
 
 void gather_groups(void) {
@@ -101,10 +101,10 @@ static void compress_part(Part *part) {
 
 static void add_relocations(Object *object, const Section *section, uint64_t group_flag) {
   vector_each (relocation, &section->relocations) {
-    SymbolId id = ELF64_R_SYM(relocation->r_info);
-    uint64_t index = id ? symbol_details(id)->table_index : 0;
+    uint64_t index = object->symbols.indexes[ELF64_R_SYM(relocation->r_info)];
     relocation->r_info = ELF64_R_INFO(index, ELF64_R_TYPE(relocation->r_info));
   }
+  vector_push(&object->relocation_parts, section->header_index + 1);
   Text own = section->key.name;
   char *name = allocate(strlen(".rela") + own.length + 1);
   add_part(object, text_between(name, mempcpy(stpcpy(name, ".rela"), own.bytes, own.length)),
@@ -149,7 +149,7 @@ static Part group_part(Object *object, const Group *group) {
                  .sh_type = SHT_GROUP,
                  .sh_size = words.count * sizeof(uint32_t),
                  .sh_link = object->symbols_index,
-                 .sh_info = symbol_details(group->signature)->table_index,
+                 .sh_info = object->symbols.indexes[group->signature],
                  .sh_addralign = 4,
                  .sh_entsize = 4},
                 words.items};
@@ -194,8 +194,8 @@ static void add_symbol_table(Object *object) {
 
 static void add_parts(Object *object) {
   bool has_symbols = object->symbols.order.count;
-  vector_each (section, &sections)
-    has_symbols |= (*section)->relocations.count != 0;
+  for (uint32_t i = 0; i < sections.count && !has_symbols; i++)
+    has_symbols = sections.items[i]->relocations.count;
   size_t most_parts = object->symbols_index + 4; // The symbols, their indexes, and two of names.
   vector_reserve(&object->parts, most_parts);
   vector_reserve(&object->names.strings, most_parts + 3);
@@ -215,9 +215,8 @@ static void add_parts(Object *object) {
     object->parts.items[1 + i] = group_part(object, &groups.items[i]);
   if (has_symbols)
     add_symbol_table(object);
-  vector_each (section, &sections)
-    if ((*section)->relocations.count)
-      vector_push(&object->file_order, (*section)->header_index + 1);
+  vector_each (index, &object->relocation_parts)
+    vector_push(&object->file_order, *index);
   vector_push(&object->file_order, add_string_table(object, TEXT(".shstrtab"), &object->names));
 }
 

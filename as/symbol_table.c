@@ -66,18 +66,21 @@ static IndexVector written_symbols(void) {
 
 void choose_symbols(SymbolTable *table) {
   IndexVector written = written_symbols();
+  table->indexes = NEW_ARRAY(uint32_t, all_symbols.count);
   for (int wants_global = false; wants_global <= true; wants_global++) {
     table->first_global = table->order.count + 1;
     vector_each (id, &written) {
       if ((binding_of(symbol_at(*id)) != STB_LOCAL) != wants_global)
         continue;
       vector_push(&table->order, *id);
-      symbol_details(*id)->table_index = table->order.count;
+      table->indexes[*id] = table->order.count;
     }
   }
 }
 
 static uint64_t final_size(SymbolId id) {
+  if (!symbol_at(id)->details)
+    return 0;
   const SymbolDetails *details = symbol_details(id);
   Value size = reduce(details->size);
   if (!is_constant(size))

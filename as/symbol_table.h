@@ -9,11 +9,12 @@ typedef struct {
   uint32_t first_global;
   Vector(Elf64_Sym) entries;
   IndexVector large_section_indexes;
+  uint32_t *indexes; // In the table, by SymbolId.
   StringTable names;
   bool uses_gnu_extensions;
 } SymbolTable;
 
-// Lists the symbols, and gives each its `table_index`.
+// Lists the symbols, and fills in `indexes`.
 void choose_symbols(SymbolTable *table);
 
 // Fills in the entries. The sections must have their header indexes.

@@ -48,7 +48,6 @@ typedef struct {
   bool is_large;
   Text deferred_text; // From .eqv: it is read again at each use.
   Text written_name;  // In the object, if that is not its name in the source.
-  uint32_t table_index;
 } SymbolDetails;
 
 typedef Vector(Symbol) SymbolVector;

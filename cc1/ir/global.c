@@ -4,6 +4,7 @@
 #include "cc1/code_options.h"
 #include "common/base/buffer.h"
 #include "common/base/names.h"
+#include "common/base/prefetch.h"
 
 #include <pthread.h>
 
@@ -82,8 +83,13 @@ Global *runtime_function(const char *name) {
 }
 
 void visit_globals(GlobalVisitor *visit, void *context) {
-  for (uint32_t i = 0; i < all_globals.count; i++)
+  enum { LOOK_AHEAD = 16, CACHE_LINE = 64 };
+  for (uint32_t i = 0; i < all_globals.count; i++) {
+    const char *later = (const char *)all_globals.items[MIN(i + LOOK_AHEAD, all_globals.count - 1)];
+    for (size_t offset = 0; offset < sizeof(Global); offset += CACHE_LINE)
+      prefetch(later + offset);
     visit(all_globals.items[i], context);
+  }
 }
 
 bool binds_locally(const Global *global) {

@@ -6,8 +6,9 @@
 
 #include "cc1/code_options.h"
 
+// Most objects mention nothing, and a second visit would find them gone from the cache.
 static void need(GlobalVector *pending, Global *global) {
-  if (!global->is_needed)
+  if (!global->is_needed && (global->body || global->data.address_count || global->alias_target))
     vector_push(pending, global);
   global->is_needed = true;
 }
