@@ -129,7 +129,7 @@ static inline uint32_t most_names_in(uint32_t slot_count) {
 static inline uint32_t name_table_intern_hashed(NameTable *table, Text name, uint32_t hash) {
   if (UNLIKELY(table->names.count >= most_names_in(table->slot_count)))
     name_table_reserve(table, table->names.count + 1);
-  uint32_t slot, number = name_table_search(table, name, hash, &slot);
+  uint32_t slot = 0, number = name_table_search(table, name, hash, &slot);
   if (number == NO_NAME) {
     number = table->numbers[slot] = table->names.count;
     table->tags[slot] = tag_for(hash);

@@ -251,7 +251,16 @@ static void unsigned_wrapping(void) {
   CHECK(turns_after_wrapping(ULONG_MAX) == 5 && turns_after_wrapping(7) == 1);
 }
 
+// The counter is extended both to 64 bits and to 128.
+APART static long sum_below(const long *items, __int128 bound) {
+  long sum = 0;
+  for (int i = -2; i < bound; i++)
+    sum += items[i];
+  return sum;
+}
+
 int main(void) {
+  CHECK(sum_below((const long[]){1, 2, 4, 8} + 2, 1) == 7);
   unsigned_wrapping();
   guarded_division();
   memory_that_changes_type();

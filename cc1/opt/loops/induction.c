@@ -52,6 +52,10 @@ static bool reduce_addresses(InLoop place) {
   return count;
 }
 
+static bool extends_to_64_bits(const IrFunction *function, Value value) {
+  return opcode_of(function, value) == IR_SIGN_EXTEND && type_of_value(function, value) == IR_I64;
+}
+
 // The narrow counter lives on as the low half of the wide one.
 static void widen(InLoop place, const Counter *counter, const IndexVector *extensions) {
   IrFunction *function = place.function;
@@ -59,7 +63,7 @@ static void widen(InLoop place, const Counter *counter, const IndexVector *exten
   wide[0] = add_counter(place, counter->phi, IR_ADD, counter->stepped, &wide[1]);
   for (int i = 0; i < 2; i++) {
     vector_each (extension, extensions)
-      if (opcode_of(function, *extension) == IR_SIGN_EXTEND &&
+      if (extends_to_64_bits(function, *extension) &&
           instruction_at(function, *extension)->operands[0] == narrow[i])
         replace_value(function, *extension, wide[i]);
     Builder builder = builder_before(function, i ? counter->stepped
@@ -77,9 +81,7 @@ static bool widen_counters(InLoop place) {
     if (opcode_of(function, narrow) == IR_ADD)
       narrow = instruction_at(function, narrow)->operands[0];
     Counter counter;
-    if (opcode_of(function, *extension) == IR_SIGN_EXTEND &&
-        type_of_value(function, *extension) == IR_I64 &&
-        type_of_value(function, narrow) == IR_I32 &&
+    if (extends_to_64_bits(function, *extension) && type_of_value(function, narrow) == IR_I32 &&
         find_counter(function, place.forest, place.loop, narrow, &counter) &&
         linear_cost(place, narrow) == 0) {
       widen(place, &counter, &extensions);
