@@ -177,6 +177,18 @@ static bool has_only_addresses(Value value) {
   return is_label_or_waits(value.plus) && is_label_or_waits(value.minus);
 }
 
+// Each use of a chain that still waits walks all of it.
+static void count_step(const Formula *formula) {
+  enum { FREE_STEPS = 20 * 1000 * 1000, STEPS_PER_FORMULA = 100 };
+  static uint64_t steps;
+  if (++steps <= FREE_STEPS + (uint64_t)STEPS_PER_FORMULA * formulas.count)
+    return;
+  error_at(formula->where,
+           "operations that wait for labels were tried more than the limit of %d times",
+           FREE_STEPS);
+  stop_if_source_errors();
+}
+
 static Value evaluate_formula(SymbolId id, unsigned depth) {
   Formula *formula = &formulas.items[symbol_at(id)->offset];
   if (formula->is_being_evaluated)
@@ -187,6 +199,7 @@ static Value evaluate_formula(SymbolId id, unsigned depth) {
     allow_deep_recursion();
   if (depth > DEEPEST_FORMULA)
     return fail_formula(id, formula, "more than 300000 operations wait on each other");
+  count_step(formula);
   formula->is_being_evaluated = true;
   Value left = reduce_parts(formula->left, depth + 1);
   Value right = reduce_parts(formula->right, depth + 1);

@@ -85,6 +85,7 @@ E
 @test "limits are met with a message that names them" {
   refused_with 'nested too deeply' <<<$'.macro m\nm\nm\n.endm\nm'
   refused_with 'limit of 256 MiB' <<<$'.rept 1000000000\nnop\n.endr'
+  seq 9000 | awk '{ printf "a%d = a%d * 3; .quad a%d\n", $1, $1 - 1, $1 }' | refused_with 'limit of 20000000'
   refused_with 'limit of 4 GiB' <<<'.data; .skip 1 << 46, 1'
   refused_with 'more than 200 deep' <<<'.include "bad.s"'
   refused_with 'more than 100000 deep' <<<$'.eqv a, a + a\n.long a'
