@@ -40,13 +40,16 @@ static char *map_huge(size_t size) {
 // ---- When huge pages do not pay ----
 
 // Nanoseconds. Small pages cost about as much, and a huge one usually a tenth of it.
-enum { SLOW_HUGE_PAGE = 1000 * 1000, SLOW_PAGES_BORNE = 2 };
+enum { SLOW_HUGE_PAGE = 1000 * 1000 };
 
-static _Atomic int slow_pages_left;
+// Each quick page earns one point, and a slow one loses what about four quick ones save.
+enum { SLOW_PAGE_PENALTY = 4, FIRST_CREDIT = 2 * SLOW_PAGE_PENALTY };
+
+static _Atomic int credit; // Zero or less when nothing is being watched.
 static _Atomic bool uses_small_pages;
 
 void pages_watch_cost(void) {
-  slow_pages_left = SLOW_PAGES_BORNE;
+  credit = FIRST_CREDIT;
 }
 
 static int64_t time_spent(void) {
@@ -58,7 +61,8 @@ static int64_t time_spent(void) {
 static void supply_pages(char *start, size_t size) {
   int64_t before = time_spent();
   madvise(start, size, MADV_POPULATE_WRITE);
-  if (time_spent() - before > SLOW_HUGE_PAGE && --slow_pages_left == 0)
+  bool was_slow = time_spent() - before > SLOW_HUGE_PAGE;
+  if (credit > 0 && (credit += was_slow ? -SLOW_PAGE_PENALTY : 1) <= 0)
     uses_small_pages = prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) == 0;
 }
 
@@ -96,7 +100,7 @@ void *pages_allocate(size_t size) {
   region->left -= size;
   pthread_mutex_unlock(&lock);
   size_t before_fresh_page = -(uintptr_t)memory % HUGE_PAGE;
-  if (slow_pages_left > 0 && before_fresh_page < size)
+  if (credit > 0 && before_fresh_page < size)
     supply_pages(memory + before_fresh_page, 1);
   else if (uses_small_pages && before_fresh_page < size) // One call is cheaper than 512 faults.
     madvise(memory + before_fresh_page, HUGE_PAGE, MADV_POPULATE_WRITE);
