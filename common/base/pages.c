@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -61,8 +62,8 @@ static int64_t time_spent(void) {
 static void supply_pages(char *start, size_t size) {
   int64_t before = time_spent();
   madvise(start, size, MADV_POPULATE_WRITE);
-  bool was_slow = time_spent() - before > SLOW_HUGE_PAGE;
-  if (credit > 0 && (credit += was_slow ? -SLOW_PAGE_PENALTY : 1) <= 0)
+  int change = time_spent() - before > SLOW_HUGE_PAGE ? -SLOW_PAGE_PENALTY : 1;
+  if (credit > 0 && atomic_fetch_add(&credit, change) + change <= 0)
     uses_small_pages = prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) == 0;
 }
 
