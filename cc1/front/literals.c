@@ -176,7 +176,6 @@ Expr *parse_character(void) {
   return new_integer(encoding ? unit_type(encoding) : BASIC_TYPE(INT), value, advance());
 }
 
-// C17 5.1.1.2: adjacent literals are one, with the prefix that any of them has.
 // Short strings of one length share a type, which is larger than they are.
 static Type *string_type(Type *unit, uint64_t length) {
   static Type *shared[128];
@@ -187,6 +186,7 @@ static Type *string_type(Type *unit, uint64_t length) {
   return shared[length];
 }
 
+// C17 5.1.1.2: adjacent literals are one, with the prefix that any of them has.
 Expr *parse_string(void) {
   static Vector(Token) run;
   static Buffer units;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
+#include "common/base/prefetch.h"
 #include "common/base/text.h"
 #include "common/base/vector.h"
 
@@ -89,7 +90,7 @@ static inline uint32_t slots_tagged(const NameTable *table, uint32_t first, uint
 static inline __attribute__((always_inline)) uint32_t
 name_table_search(const NameTable *table, Text name, uint32_t hash, uint32_t *free_slot) {
   uint32_t first = first_slot_for(table, hash);
-  __builtin_prefetch(&table->numbers[first]);
+  prefetch(&table->numbers[first]);
   for (;; first = (first + SLOTS_PER_GROUP) & (table->slot_count - 1)) {
     for (uint32_t found = slots_tagged(table, first, tag_for(hash)); found; found &= found - 1) {
       uint32_t number = table->numbers[first + __builtin_ctz(found)];
@@ -106,8 +107,8 @@ name_table_search(const NameTable *table, Text name, uint32_t hash, uint32_t *fr
 
 // Starts to fetch the slots of a name that will soon be looked up. The table is not empty.
 static inline void name_table_prefetch(const NameTable *table, uint32_t hash) {
-  __builtin_prefetch(&table->tags[first_slot_for(table, hash)]);
-  __builtin_prefetch(&table->numbers[first_slot_for(table, hash)]);
+  prefetch(&table->tags[first_slot_for(table, hash)]);
+  prefetch(&table->numbers[first_slot_for(table, hash)]);
 }
 
 // The number that a name with this hash most probably has, or NO_NAME. The table is not empty.
