@@ -83,17 +83,47 @@ static Pair widen(Pair pair) {
                 convert_scalar(pair.imaginary, BASIC_TYPE(FLOAT128), pair.real->position)};
 }
 
+// The compiler's own operators know what infinities and extreme values give (C17 G.5.1).
+static Expr *compute_extreme(ExprKind kind, Type *type, Pair x, Pair y) {
+  _Complex _Float128 a = __builtin_complex(x.real->constant.real, x.imaginary->constant.real);
+  _Complex _Float128 b = __builtin_complex(y.real->constant.real, y.imaginary->constant.real);
+  _Complex _Float128 result = kind == EXPR_MULTIPLY ? a * b : a / b;
+  return join(type, new_real(BASIC_TYPE(FLOAT128), __real__ result, x.real->position),
+              new_real(BASIC_TYPE(FLOAT128), __imag__ result, x.real->position));
+}
+
+// Whether a product of two such parts could leave the range of the widest type.
+static bool is_extreme(const Expr *part) {
+  if (!is_floating(part->type))
+    return false;
+  _Float128 size = __builtin_fabsf128(part->constant.real);
+  return size > 0x1p8000L || (size && size < 0x1p-8000L);
+}
+
 static Expr *multiply_or_divide(ExprKind kind, Type *type, Pair x, Pair y) {
   x = widen(x);
   y = widen(y);
+  if (is_extreme(x.real) || is_extreme(x.imaginary) || is_extreme(y.real) ||
+      is_extreme(y.imaginary))
+    return compute_extreme(kind, type, x, y);
   if (kind == EXPR_MULTIPLY)
     return join(type, combine_products(EXPR_SUBTRACT, x.real, y.real, x.imaginary, y.imaginary),
                 combine_products(EXPR_ADD, x.real, y.imaginary, x.imaginary, y.real));
   Expr *norm = combine_products(EXPR_ADD, y.real, y.real, y.imaginary, y.imaginary);
+  if (is_floating(norm->type) && !is_nonzero_constant(norm))
+    return compute_extreme(kind, type, x, y);
   Expr *real = combine_products(EXPR_ADD, x.real, y.real, x.imaginary, y.imaginary);
   Expr *imaginary = combine_products(EXPR_SUBTRACT, x.imaginary, y.real, x.real, y.imaginary);
   return join(type, apply_to_scalars(EXPR_DIVIDE, real, norm),
               apply_to_scalars(EXPR_DIVIDE, imaginary, norm));
+}
+
+// A real operand has no imaginary part: adding a zero in its place would lose the sign of -0.
+static Expr *add_real(ExprKind kind, Type *type, const Expr *left, const Expr *right) {
+  const Expr *imaginary = (is_complex(left->type) ? left : right)->right;
+  if (kind == EXPR_SUBTRACT && is_complex(right->type))
+    imaginary = apply_to_scalars(EXPR_NEGATE, imaginary, imaginary);
+  return join(type, apply_to_scalars(kind, parts_of(left).real, parts_of(right).real), imaginary);
 }
 
 static Expr *apply_to_complex(const Expr *operation, const Expr *left, const Expr *right) {
@@ -113,6 +143,8 @@ static Expr *apply_to_complex(const Expr *operation, const Expr *left, const Exp
     y.imaginary = y.real;
   else if (kind == EXPR_MULTIPLY || kind == EXPR_DIVIDE)
     return multiply_or_divide(kind, type, x, y);
+  else if (!is_complex(left->type) || !is_complex(right->type))
+    return add_real(kind, type, left, right);
   return join(type, apply_to_scalars(kind, x.real, y.real),
               apply_to_scalars(kind, x.imaginary, y.imaginary));
 }

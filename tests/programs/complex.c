@@ -11,6 +11,14 @@ static long double complex conjugate(long double complex value) {
   return ~value;
 }
 
+static void special_constants(void) {
+  CHECK(signbit(cimag(-4.0 - 0.0 * I)) && signbit(cimag(conj(CMPLX(1.0, 0.0)) + 1.0)));
+  CHECK(cimag(csqrt(-4.0 - 0.0 * I)) == -2);
+  static double complex vanishing = (1.0 + I) / CMPLX(INFINITY, 0.0);
+  CHECK(vanishing == 0 && isinf(creal(CMPLX(INFINITY, INFINITY) * CMPLX(1.0, 0.0))));
+  CHECK(cimagl(1 / (0x1p9000L * I)) == -0x1p-9000L);
+}
+
 int main(void) {
   double complex a = OPAQUE(1 + 2 * I), b = OPAQUE(3 - I);
   CHECK(a * b == 5 + 5 * I && a * b / (1 + I) == 5 && folded == 5);
@@ -30,5 +38,6 @@ int main(void) {
   CHECK(isinf(creal(infinite)) && signbit(cimag(CMPLX(1.0, -0.0) + OPAQUE(1.0))));
   CHECK(fabs(OPAQUE(3.0) + 4 * I) == 5 && HAS_TYPE(sqrt(narrow), float complex));
   CHECK(HAS_TYPE(sqrt(4), double) && HAS_TYPE(pow(2.0f, 2.0L), long double));
+  special_constants();
   return failures;
 }
