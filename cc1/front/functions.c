@@ -55,6 +55,8 @@ static void parse_old_parameters(Prototype *prototype) {
       syntax_error("declaration specifiers");
     Specifiers specifiers;
     parse_specifiers(&specifiers, NULL);
+    if (specifiers.array_lengths)
+      prototype->array_lengths = new_sequence(prototype->array_lengths, specifiers.array_lengths);
     if (token.kind == TOKEN_SEMICOLON)
       pedantic_at(WARN_ALWAYS, specifiers.position, "empty declaration");
     else

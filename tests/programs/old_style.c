@@ -25,11 +25,19 @@ inline int twice(value) {
   return 2 * value;
 }
 
+row_size(length, rows)
+int length;
+__typeof__(char[length]) *rows;
+{
+  return sizeof *rows;
+}
+
 main() {
   int restrict = 1;
   int (*pointer)() = twice;
   CHECK(scale(1.5f, 2.0, 0x101, counter) == 8 && exact(1, 2.5) == 3);
   CHECK(defined_later(restrict) == 2 && pointer(4) == 8 && strlen("abc") == 3);
+  CHECK(row_size(5, (void *)0) == 5);
   return failures;
 }
 
