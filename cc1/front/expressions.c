@@ -122,12 +122,23 @@ static void parse_association(Associations *list, const Type *wanted) {
   list->chosen = matches ? value : list->chosen;
 }
 
+// In GCC, a bit-field has the integer type of its width, or else a type that has no name.
+static Type *unpromoted_type(const Member *field) {
+  Type *declared = field->type->unqualified;
+  if (field->bit_width == declared->width || declared->kind == TYPE_BIT_INT)
+    return declared;
+  Type *named =
+      field->bit_width % 8 ? NULL : integer_of_size(field->bit_width / 8, declared->is_unsigned);
+  return named ? named : bit_field_type(field->bit_width, declared->is_unsigned);
+}
+
 // C17 6.5.1.1: "_Generic" "(" assignment-expression "," association {"," association} ")"
 static Expr *parse_generic(void) {
   require_standard(STANDARD_C11, advance(), "'_Generic'");
   expect(TOKEN_LEFT_PAREN);
-  Expr *selector = to_value(parse_unevaluated(parse_assignment));
-  const Type *type = selector->type->unqualified;
+  Expr *written = parse_unevaluated(parse_assignment), *selector = to_value(written);
+  const Type *type =
+      is_bit_field(written) ? unpromoted_type(written->member) : selector->type->unqualified;
   Associations list = {0};
   expect(TOKEN_COMMA);
   do

@@ -56,11 +56,21 @@ static void stays_inside(void) {
   CHECK(memcmp(last, &constant, sizeof constant) == 0);
 }
 
+static void unpromoted_types(void) {
+  struct {
+    unsigned char whole : 8;
+    unsigned half : 16, odd : 3;
+  } fields;
+  CHECK(HAS_TYPE(fields.whole, unsigned char) && HAS_TYPE(fields.half, unsigned short));
+  CHECK(!HAS_TYPE(fields.odd, int) && HAS_TYPE(+fields.odd, int));
+}
+
 int main(void) {
   CHECK(sizeof(struct Mixed) == 16 && offsetof(struct Mixed, after) == 8);
   CHECK(sizeof(struct Straddling) == 9 && sizeof(struct Microsoft) == 12);
   CHECK(sizeof(struct Packed) == 14 && _Alignof(struct Packed) == 2);
   arithmetic();
   stays_inside();
+  unpromoted_types();
   return failures;
 }
