@@ -315,6 +315,12 @@ static Expr *check_constants(BuiltinCall *call, uint32_t first) {
   return new_builtin(call, call->type, true);
 }
 
+static Expr *check_alloca(BuiltinCall *call) {
+  for (Guard *guard = context.guard; guard && !guard->keeps_stack; guard = guard->outer)
+    guard->keeps_stack = true;
+  return check_constants(call, 1);
+}
+
 static bool is_plain_integer(const Type *type) {
   return is_integer(type) && !is_boolean(type) && type->kind != TYPE_ENUM;
 }
@@ -400,8 +406,9 @@ static Expr *make_general_builtin(BuiltinCall *call) {
   case BUILTIN_FRAME_ADDRESS ... BUILTIN_RETURN_ADDRESS:
     return check_constants(call, 0);
   case BUILTIN_PREFETCH:
-  case BUILTIN_ALLOCA:
     return check_constants(call, 1);
+  case BUILTIN_ALLOCA:
+    return check_alloca(call);
   case BUILTIN_SETJMP ... BUILTIN_LONGJMP:
     return make_jump(call);
   case BUILTIN_SOURCE_LINE ... BUILTIN_FUNCTION_NAME:

@@ -90,5 +90,6 @@ Expr *make_cast(Type *type, Expr *operand, Position position) {
     check_cast(type, value, position);
   if (!is_void(type) && (is_vector(type) || is_vector(value->type)))
     return new_unary(EXPR_REINTERPRET, type, value, position);
-  return fold(new_unary(EXPR_CONVERT, type, value, position));
+  return fold(
+      new_unary(EXPR_CONVERT, type, value->hides_precision ? value->left : value, position));
 }

@@ -69,7 +69,15 @@ Expr *to_rvalue(Expr *value) {
   return value->is_lvalue ? new_conversion(EXPR_CONVERT, value, value->type) : value;
 }
 
+Expr *with_excess_precision(Expr *value) {
+  Expr *narrowed = new_unary(EXPR_CONVERT, BASIC_TYPE(FLOAT16), value, value->position);
+  narrowed->hides_precision = true;
+  return narrowed;
+}
+
 Expr *convert(Expr *value, Type *type) {
+  if (UNLIKELY(value->hides_precision) && type->kind != TYPE_FLOAT16)
+    value = value->left;
   const Type *from = value->type;
   if (from->unqualified == type->unqualified || is_error(from))
     return value;
@@ -95,7 +103,7 @@ Expr *to_condition(Expr *expr) {
   Expr *value = to_value(expr);
   const Type *type = value->type;
   if (is_scalar(type) || is_error(type))
-    return value;
+    return value->hides_precision ? value->left : value;
   if (is_void(type))
     return refuse_void(value);
   error_at(value->position, "used %s where scalar is required",

@@ -2,6 +2,7 @@
 #include "common/c/literals.h"
 #include "cc1/front/machine.h"
 #include "cc1/front/parser.h"
+#include "cc1/front/semantics.h"
 #include "common/c/characters.h"
 #include "common/c/numbers.h"
 
@@ -97,6 +98,9 @@ static Expr *make_floating(Number *number, Position position) {
     report_extension(position, "non-standard suffix on floating constant");
   if (!suffix.length && language.constants_are_single)
     type = BASIC_TYPE(FLOAT);
+  if (type->kind == TYPE_FLOAT16 && !number->is_imaginary)
+    return with_excess_precision(
+        new_real(BASIC_TYPE(FLOAT), read_real(number->digits, IR_F32), position));
   _Float128 value = read_real(number->digits, scalar_ir_type(type));
   if (__builtin_isinf(value))
     warning_at(WARN_OVERFLOW, position, "floating constant exceeds range of %s", quote_type(type));

@@ -82,9 +82,13 @@ static Expr *compute(Operation *operation) {
   if ((kind == EXPR_DIVIDE || kind == EXPR_REMAINDER) && is_integer_constant(operation->right) &&
       !operation->right->constant.bits && !context.is_unevaluated)
     warning_at(WARN_DIV_BY_ZERO, operation->position, "division by zero");
+  bool is_widened = type->kind == TYPE_FLOAT16;
+  type = is_widened ? BASIC_TYPE(FLOAT) : type;
   operation->left = convert_operand(operation->left, type, kind);
   operation->right = convert_operand(operation->right, type, kind);
-  return finish(operation, is_comparison(kind) ? BASIC_TYPE(INT) : type);
+  if (is_comparison(kind))
+    return finish(operation, BASIC_TYPE(INT));
+  return is_widened ? with_excess_precision(finish(operation, type)) : finish(operation, type);
 }
 
 // ---- Pointers ----
@@ -263,6 +267,10 @@ Expr *make_unary(ExprKind kind, Expr *operand, Position position) {
   Type *type = value->type;
   if (is_error(type))
     return value;
+  if (value->hides_precision) {
+    Expr *wide = make_unary(kind, value->left, position);
+    return is_floating(wide->type) ? with_excess_precision(wide) : wide;
+  }
   if (kind == EXPR_NOT && is_scalar(type))
     return fold(new_unary(kind, BASIC_TYPE(INT), value, position));
   bool fits = kind == EXPR_COMPLEMENT ? is_integer(element_type(type)) || is_complex(type)
@@ -340,6 +348,9 @@ Expr *make_conditional(Expr *condition, Expr *if_true, Expr *if_false, Position 
   Type *type = merge_arms(if_true, if_false, position)->unqualified;
   if (is_error(type))
     return new_error(position);
+  if (type->kind == TYPE_FLOAT16 && (if_true->hides_precision || if_false->hides_precision))
+    return with_excess_precision(
+        make_conditional(condition, convert(if_true, BASIC_TYPE(FLOAT)), if_false, position));
   if_true = convert(if_true, type);
   if_false = convert(if_false, type);
   if (is_constant(condition)) {

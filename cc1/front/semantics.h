@@ -18,6 +18,9 @@ static inline Expr *to_value(Expr *expr) {
 
 // The rest take values.
 
+// Makes a _Float16 of a float. As FLT_EVAL_METHOD says, operators still see all of the float.
+Expr *with_excess_precision(Expr *value);
+
 // With no checks: the conversion must be possible.
 Expr *convert(Expr *value, Type *type);
 Expr *promote(Expr *value);
@@ -117,6 +120,9 @@ typedef enum {
 // Works harder, for places that need a constant. The result is an EXPR_CONSTANT, an EXPR_COMPLEX of
 // two, or an EXPR_LINK_CONSTANT if it can be, and otherwise `expr`.
 Expr *fold_fully(Expr *expr, FoldMode mode);
+
+// The initialiser of the constant object that holds the value at `offset`; null if there is none.
+const Initializer *find_known_aggregate(Expr *value, uint64_t *offset);
 
 // The operation on constants, even one that would raise an exception. Null if it has no result.
 Expr *fold_operation(const Expr *operation, const Expr *left, const Expr *right);

@@ -86,6 +86,7 @@ typedef struct Guard {
   Declaration *declaration;
   Expr *cleanup; // The call that its `cleanup` attribute asks for.
   uint32_t depth;
+  bool keeps_stack;  // `alloca` is called in its scope, and that memory must outlive the scope.
   Value saved_stack; // The lowering's: where a variable-length array keeps the old stack top,
   Value record;      // and the slot that tells unwinding of the cleanup.
 } Guard;
@@ -187,6 +188,8 @@ struct Expr {
   bool is_loose : 1;
   bool has_overflowed : 1;             // A constant that came of signed overflow.
   bool is_size : 1, is_enumerator : 1; // A constant that has a `source_type`.
+  // A conversion to _Float16 that applies only if the value is stored, passed or cast as one.
+  bool hides_precision : 1;
   ExprKind written : 8; // For warnings: the binary operator or call that it was before folding.
   Position position;    // Of the operator, or else of the first token.
   Type *type;

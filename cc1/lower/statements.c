@@ -29,7 +29,7 @@ void leave_guards(const Guard *target) {
     unlist_cleanup(guard);
     if (guard->cleanup)
       lower_effects(guard->cleanup);
-    if (guard->saved_stack)
+    if (guard->saved_stack && !guard->keeps_stack)
       build_restore_stack(&builder, build_load(&builder, IR_POINTER, guard->saved_stack,
                                                (Access){.align_log2 = 3}));
   }

@@ -68,11 +68,21 @@ static void not_a_number(void) {
   CHECK(1 / -OPAQUE(0.0) < 0);
 }
 
+// _Float16 is computed as float, and rounded only by an assignment or a cast.
+static void excess_precision(void) {
+  volatile _Float16 even = 2048, one = 1, large = 60000;
+  _Float16 sum = even + one + one, quotient = large * large / large;
+  CHECK(sum == 2050 && quotient == 60000 && (float)-(large * large) == -3.6e9f);
+  CHECK((_Float16)(even + one) == even && (one ? even + one : one) != even);
+  CHECK(HAS_TYPE(even + one, _Float16) && 0.1f16 == 0.1f && (_Float16)0.1f16 != 0.1f);
+}
+
 int main(void) {
   integers();
   conversions();
   assignments();
   not_a_number();
   CHECK((OPAQUE(0) ?: 5) == 5 && (shared++ ?: 5) == 11 && shared == 12);
+  excess_precision();
   return failures;
 }

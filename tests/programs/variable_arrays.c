@@ -25,6 +25,20 @@ again:;
     goto again;
 }
 
+static void alloca_outlives_the_array(int size) {
+  volatile char *kept;
+  {
+    volatile char first[size];
+    first[0] = 0;
+    kept = __builtin_alloca(16);
+    kept[0] = 1;
+  }
+  volatile char second[size + 256];
+  for (int index = 0; index < size + 256; index++)
+    second[index] = 2;
+  CHECK(kept[0] == 1);
+}
+
 int main(void) {
   int size = OPAQUE(3), evaluations = 0;
   typedef int Row[size++];
@@ -43,5 +57,6 @@ int main(void) {
   _Alignas(64) char aligned[size];
   CHECK(OPAQUE((unsigned long)aligned) % 64 == 0);
   reuse_the_stack(1 << 20);
+  alloca_outlives_the_array(OPAQUE(8));
   return failures;
 }
