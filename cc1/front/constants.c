@@ -298,6 +298,24 @@ Expr *fold_fully(Expr *expr, FoldMode mode) {
   return value && is_known_to_linker(value) ? value : expr;
 }
 
+const Initializer *find_known_aggregate(Expr *value, uint64_t *offset) {
+  if (value->kind == EXPR_CONVERT && are_compatible_unqualified(value->type, value->left->type))
+    return find_known_aggregate(value->left, offset);
+  if (value->kind == EXPR_CONDITIONAL) {
+    int truth = truth_of(evaluate(value->left, FOLD_INITIALIZER));
+    return truth < 0 ? NULL : find_known_aggregate(truth ? value->right : value->third, offset);
+  }
+  const Expr *place = find_place(value, FOLD_INITIALIZER);
+  if (!place || place->kind != EXPR_LINK_CONSTANT || place->origin)
+    return NULL;
+  const Declaration *variable = declaration_of(place->target);
+  *offset = place->addend;
+  if (!variable || !has_known_value(variable, place->target, FOLD_INITIALIZER) ||
+      *offset > variable->type->size || value->type->size > variable->type->size - *offset)
+    return NULL;
+  return variable->initializer;
+}
+
 bool find_constant_bytes(Expr *pointer, Text *bytes) {
   // A conditional may hang on __builtin_constant_p, whose answer must wait for the optimiser.
   const Expr *core = strip_implicit(pointer);

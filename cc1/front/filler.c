@@ -97,21 +97,26 @@ static void write_bytes(Filler *filler, Target target, Text bytes) {
 
 static void store_once(Filler *filler, Target target, Expr *value);
 
-// GNU C lets a static object take its value from a compound literal or a constant variable.
-static bool copy_initializer(Filler *filler, Target target, const Expr *value) {
-  while (value->kind == EXPR_CONVERT || value->kind == EXPR_REINTERPRET)
-    value = value->left;
-  bool is_known = value->kind == EXPR_COMPOUND_LITERAL ||
-                  (value->kind == EXPR_NAME && value->type->qualifiers & QUALIFIER_CONST);
-  const Initializer *source = is_known ? value->declaration->initializer : NULL;
+// GNU C lets a static object take its value from a compound literal or a constant variable, or from
+// a piece of one.
+static bool copy_initializer(Filler *filler, Target target, Expr *value) {
+  uint64_t start;
+  const Initializer *source = find_known_aggregate(value, &start);
   if (!source)
     return false;
-  write_bytes(filler, target, (Text){source->image.items, source->image.count});
+  if (start < source->image.count)
+    write_bytes(filler, target, (Text){source->image.items + start, source->image.count - start});
+  uint64_t end = start + target.type->size;
   vector_each (part, &source->parts) {
+    if (part->offset >= end || part->offset + part->size <= start)
+      continue;
+    if (part->offset < start || part->offset + part->size > end)
+      return false;
     Type *type = part->value && !is_array(part->value->type)
                      ? part->value->type
                      : array_of(BASIC_TYPE(CHAR), part->size);
-    store_once(filler, (Target){type, target.offset + part->offset, part->bit_field}, part->value);
+    store_once(filler, (Target){type, target.offset + part->offset - start, part->bit_field},
+               part->value);
   }
   return true;
 }
@@ -124,6 +129,8 @@ static Expr *keep_address(const Expr *address) {
 }
 
 static void store_static(Filler *filler, Target target, Expr *given) {
+  for (; given->kind == EXPR_REINTERPRET && is_vector(target.type); given = given->left)
+    target.type = given->left->type; // The bytes are the same.
   Expr *value = fold_fully(given, FOLD_INITIALIZER);
   if (!is_scalar(target.type))
     clear(filler, target);
@@ -157,11 +164,14 @@ static void store_once(Filler *filler, Target target, Expr *value) {
   }
 }
 
-static void store_repeatedly(Filler *filler, Target target, Expr **value, Expr *again,
-                             uint32_t depth) {
+// ---- Ranges ----
+
+typedef void Action(Filler *filler, Target target, void *argument);
+
+// Acts at each place that the ranges from `depth` on give the target.
+static void repeat(Filler *filler, Target target, uint32_t depth, Action *action, void *argument) {
   if (depth == filler->repetitions.count) {
-    store_once(filler, target, *value);
-    *value = again;
+    action(filler, target, argument);
     return;
   }
   Repetition repetition = filler->repetitions.items[depth];
@@ -170,7 +180,37 @@ static void store_repeatedly(Filler *filler, Target target, Expr **value, Expr *
   check_image_size(repetition.count * repetition.stride);
   target.offset -= (repetition.count - 1) * repetition.stride;
   for (uint64_t turn = 0; turn < repetition.count; turn++, target.offset += repetition.stride)
-    store_repeatedly(filler, target, value, again, depth + 1);
+    repeat(filler, target, depth + 1, action, argument);
+}
+
+static void choose_once(Filler *filler, Target target, void *argument) {
+  uint32_t member = *(uint32_t *)argument;
+  const uint64_t key[] = {target.offset, (uintptr_t)target.type->tag};
+  uint32_t number = name_table_find(&filler->unions, (Text){(const char *)key, sizeof key});
+  if (number == NO_NAME) {
+    Text kept = {arena_copy(&tree_arena, key, sizeof key), sizeof key};
+    number = name_table_intern(&filler->unions, kept);
+    vector_push_in(&tree_arena, &filler->chosen, 0);
+  }
+  if (filler->chosen.items[number] != member)
+    clear(filler, target);
+  filler->chosen.items[number] = member;
+}
+
+void choose_member(Filler *filler, const Level *level) {
+  repeat(filler, (Target){level->type, level->offset, NULL}, 0, choose_once,
+         &(uint32_t){level->index});
+}
+
+// Only the first place evaluates a value that has effects. The others read it again.
+typedef struct {
+  Expr *next, *again;
+} RepeatedValue;
+
+static void store_next(Filler *filler, Target target, void *argument) {
+  RepeatedValue *value = argument;
+  store_once(filler, target, value->next);
+  value->next = value->again;
 }
 
 void store_in(Filler *filler, Target target, Expr *value) {
@@ -189,7 +229,7 @@ void store_in(Filler *filler, Target target, Expr *value) {
                           value->position);
     value = make_assignment(again, value, value->position);
   }
-  store_repeatedly(filler, target, &value, again, 0);
+  repeat(filler, target, 0, store_next, &(RepeatedValue){value, again});
 }
 
 bool store_plain_integer(Filler *filler, Target target, uint64_t value) {

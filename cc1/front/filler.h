@@ -58,6 +58,10 @@ Filler start_filling(const Declaration *variable);
 // The value has the target's type; a null one clears the target. Any repetitions apply.
 void store_in(Filler *filler, Target target, Expr *value);
 
+// A union forgets its value when another of its members is given one. Any repetitions apply. Until
+// some member has been chosen by name, every union is known to hold its first.
+void choose_member(Filler *filler, const Level *level);
+
 // A quick way for big tables. Returns false if the value has to take the usual one.
 bool store_plain_integer(Filler *filler, Target target, uint64_t value);
 

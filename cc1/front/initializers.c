@@ -27,27 +27,13 @@ static bool has_next(Level *level) {
   return level->index < type->tag->count;
 }
 
-// A union forgets its value when another of its members is given one.
-static void choose_member(Filler *filler, const Level *level, bool is_named) {
-  if (!is_named && !filler->chosen.count)
-    return;
-  const uint64_t key[] = {level->offset, (uintptr_t)level->type->tag};
-  Text text = {arena_copy(&tree_arena, key, sizeof key), sizeof key};
-  uint32_t number = name_table_intern(&filler->unions, text);
-  if (number == filler->chosen.count)
-    vector_push_in(&tree_arena, &filler->chosen, 0);
-  if (filler->chosen.items[number] != level->index)
-    store_in(filler, (Target){level->type, level->offset, NULL}, NULL);
-  filler->chosen.items[number] = level->index;
-}
-
 static Target next_target(Filler *filler) {
   const Level *level = &vector_last(&filler->levels);
   Type *type = level->type;
   if (is_record(type)) {
     const Member *member = &type->tag->members[level->index];
-    if (type->kind == TYPE_UNION)
-      choose_member(filler, level, false);
+    if (type->kind == TYPE_UNION && filler->chosen.count)
+      choose_member(filler, level);
     return (Target){member->type, level->offset + member->offset,
                     member->is_bit_field ? member : NULL};
   }
@@ -117,7 +103,7 @@ static void designate_member(Filler *filler, Name *name, Position position) {
     }
     level->index = member - level->type->tag->members;
     if (level->type->kind == TYPE_UNION)
-      choose_member(filler, level, true);
+      choose_member(filler, level);
     if (member->name)
       return;
   }

@@ -53,6 +53,28 @@ static unsigned short wide[] = u"a\U0001F600";
 
 static int calls;
 
+static void ranges_of_unions(void) {
+  union {
+    struct Point first, second;
+  } same[3] = {[0 ... 2].second.y = 1, [1].second.x = 2},
+    other[3] = {[0 ... 2].second.y = 1, [1].first.x = 2};
+  CHECK(same[1].second.x == 2 && same[1].second.y == 1);
+  CHECK(other[1].first.y == 0 && other[0].second.y == 1);
+}
+
+static void pieces_of_constants(void) {
+  static const struct Named {
+    const char *name;
+    struct Point point;
+  } table[] = {{"a", {1, 2}}, {"b", {3, 4}}};
+  static struct Named row = table[1];
+  static struct Point chosen = sizeof table ? table[0].point : table[1].point;
+  CHECK(*row.name == 'b' && row.point.y == 4 && chosen.y == 2);
+  typedef int Pair __attribute__((vector_size(8)));
+  static Pair halves = (Pair)0x200000001;
+  CHECK(halves[0] == 1 && halves[1] == 2);
+}
+
 int main(void) {
   CHECK_ALL(static);
   CHECK_ALL(auto);
@@ -68,5 +90,7 @@ int main(void) {
   CHECK(holder.corners[0].x == 2 && holder.corners[0].y == 1 && holder.corners[1].x == 9);
   for (int turn = 0; turn < 2; turn++)
     CHECK((int[2]){turn}[1]++ == 0);
+  ranges_of_unions();
+  pieces_of_constants();
   return failures;
 }
