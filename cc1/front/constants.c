@@ -316,22 +316,35 @@ const Initializer *find_known_aggregate(Expr *value, uint64_t *offset) {
   return variable->initializer;
 }
 
+// The bytes that a string or a constant array is known to start with.
+static Text known_bytes(const Expr *target) {
+  if (target->kind == EXPR_STRING)
+    return target->text;
+  const Declaration *variable = target->kind == EXPR_NAME ? target->declaration : NULL;
+  if (!variable || !has_known_value(variable, target, FOLD_INITIALIZER) || !variable->is_static ||
+      !is_array(variable->type) || !is_character(variable->type->base))
+    return (Text){0};
+  return (Text){variable->initializer->image.items, variable->initializer->image.count};
+}
+
 bool find_constant_bytes(Expr *pointer, Text *bytes) {
   // A conditional may hang on __builtin_constant_p, whose answer must wait for the optimiser.
   const Expr *core = strip_implicit(pointer);
   if (pointer->has_effects || core->kind == EXPR_CONDITIONAL)
     return false;
   const Expr *address = evaluate(pointer, FOLD_STRICTLY);
-  if (!address || address->kind != EXPR_LINK_CONSTANT || address->target->kind != EXPR_STRING ||
-      (uint64_t)address->addend >= address->target->text.length)
+  if (!address || address->kind != EXPR_LINK_CONSTANT)
     return false;
-  *bytes = text_after(address->target->text, address->addend);
+  Text whole = known_bytes(address->target);
+  if ((uint64_t)address->addend >= whole.length)
+    return false;
+  *bytes = text_after(whole, address->addend);
   return true;
 }
 
 bool find_constant_string(Expr *pointer, Text *text) {
-  if (!find_constant_bytes(pointer, text))
+  if (!find_constant_bytes(pointer, text) || !memchr(text->bytes, 0, text->length))
     return false;
-  text->length = strnlen(text->bytes, text->length);
+  text->length = strlen(text->bytes);
   return true;
 }

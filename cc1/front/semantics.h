@@ -140,10 +140,10 @@ static inline bool is_negative_constant(const Expr *constant) {
 // Of anything for which is_constant holds.
 bool is_nonzero_constant(const Expr *constant);
 
-// The characters, up to the first null, that a pointer to a string literal points at.
+// The characters, up to the first null, at a pointer into a string literal or a constant array.
 bool find_constant_string(Expr *pointer, Text *text);
 
-// The bytes from there to the literal's end.
+// The bytes from there on, as far as they are known.
 bool find_constant_bytes(Expr *pointer, Text *bytes);
 
 // ---- attributes.c ----

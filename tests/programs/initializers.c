@@ -62,6 +62,8 @@ static void ranges_of_unions(void) {
   CHECK(other[1].first.y == 0 && other[0].second.y == 1);
 }
 
+static const char word[] = "four";
+
 static void pieces_of_constants(void) {
   static const struct Named {
     const char *name;
@@ -73,6 +75,8 @@ static void pieces_of_constants(void) {
   typedef int Pair __attribute__((vector_size(8)));
   static Pair halves = (Pair)0x200000001;
   CHECK(halves[0] == 1 && halves[1] == 2);
+  static int length = __builtin_strlen(word);
+  CHECK(length == 4);
 }
 
 int main(void) {
