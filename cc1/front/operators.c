@@ -247,6 +247,8 @@ Expr *make_binary(ExprKind kind, Expr *left, Expr *right, Position position) {
   right = is_logical ? to_condition(right) : to_value(right);
   if (is_error(left->type) || is_error(right->type))
     return new_error(position);
+  if (kind == EXPR_COMMA && right->hides_precision)
+    return with_excess_precision(make_binary(kind, left, right->left, position));
   if (kind == EXPR_COMMA)
     return new_binary(kind, right->type->unqualified, left, right, position);
   Operation operation = {kind, left, right, position};
