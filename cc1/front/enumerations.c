@@ -69,6 +69,7 @@ void set_underlying_type(Type *type, Type *underlying) {
   type->alignment = underlying->alignment;
   type->width = underlying->width;
   type->is_unsigned = underlying->is_unsigned;
+
   complete_tagged_type(type);
 }
 
@@ -97,6 +98,7 @@ void define_enum(Type *type, Attribute *attributes) {
   Tag *tag = type->tag;
   tags_defined++;
   tag->attributes = attribute_set(attributes);
+  type->may_alias = tag->attributes & ATTRIBUTE_BIT(MAY_ALIAS);
   tag->count = list.enumerators.count;
   tag->enumerators =
       arena_copy(&permanent_arena, list.enumerators.items, tag->count * sizeof(Declaration *));

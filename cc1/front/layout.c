@@ -28,6 +28,14 @@ static void skip_to_alignment(Layout *layout, uint32_t alignment) {
   layout->next_bit = (layout->next_bit + bits - 1) & -bits;
 }
 
+// GCC treats a field that is the size of an integer, and is aligned as one, as that integer. This
+// shows only if a typedef has changed the alignment of the field's type.
+static bool is_whole_integer(const Layout *layout, const Member *member) {
+  unsigned width = member->bit_width;
+  return width >= 8 && is_power_of_two(width) && layout->next_bit % width == 0 &&
+         !member->is_packed && member->type->kind != TYPE_BIT_INT;
+}
+
 // Returns the alignment that the field asks of the whole.
 static uint32_t find_room_for_bit_field(Layout *layout, const Member *member) {
   const Type *type = member->type;
@@ -35,19 +43,21 @@ static uint32_t find_room_for_bit_field(Layout *layout, const Member *member) {
     skip_to_alignment(layout, MAX(type->alignment, member->alignment));
     return 1;
   }
+  uint32_t whole_size = is_whole_integer(layout, member) ? member->bit_width / 8 : 0;
   if (member->alignment)
     skip_to_alignment(layout, limit_alignment(layout, member->alignment));
   // A field may not cross more alignment boundaries than an object of its type does.
   uint64_t unit = (uint64_t)type->alignment * 8;
   uint64_t units_spanned =
       ((uint64_t)layout->next_bit % unit + member->bit_width + unit - 1) / unit;
-  if (!member->is_packed && !layout->rules.most_alignment && units_spanned > type->size * 8 / unit)
+  if (!member->is_packed && !whole_size && !layout->rules.most_alignment &&
+      units_spanned > type->size * 8 / unit)
     skip_to_alignment(layout, type->alignment);
   if (!member->name)
     return 1;
-  if (layout->rules.most_alignment)
-    return limit_alignment(layout, MAX(type->alignment, member->alignment));
-  return member_alignment(layout, member);
+  uint32_t asked = layout->rules.most_alignment ? MAX(type->alignment, member->alignment)
+                                                : member_alignment(layout, member);
+  return limit_alignment(layout, MAX(asked, whole_size));
 }
 
 static void close_unit(Layout *layout) {

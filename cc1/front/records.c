@@ -89,8 +89,8 @@ static void add_anonymous_member(MemberList *list, const Specifiers *specifiers)
     return;
   }
   require_standard(STANDARD_C11, token.position, "unnamed structs/unions");
+  // With no declarator to take them, attributes before the keyword are ignored, as in GCC.
   Declarator declarator = {.type = type, .position = specifiers->position};
-  declarator.attributes = specifiers->attributes;
   add_member(list, specifiers, &declarator, NULL);
 }
 

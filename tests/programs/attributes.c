@@ -87,6 +87,19 @@ __attribute__((const, noipa)) static long first_word(int unused, ...) {
   return large.words[0];
 }
 
+enum __attribute__((may_alias)) Bits { NO_BITS };
+
+__attribute__((noipa)) static float clear_as_enum(float *number, enum Bits *same) {
+  *number = 1;
+  *same = NO_BITS;
+  return *number;
+}
+
+struct IgnoresPacked {
+  char first;
+  __attribute__((packed)) struct { int second; };
+};
+
 int main(void) {
   Large large = {{1}};
   long before = first_word(0, large);
@@ -103,5 +116,8 @@ int main(void) {
   int (*volatile pointer)(void) = promoted;
   CHECK(replaced() == 1 && pointer() == 2 && ++per_thread == 4);
   CHECK(call_misaligned());
+  float number;
+  CHECK(clear_as_enum(&number, (enum Bits *)&number) == 0);
+  CHECK(sizeof(struct IgnoresPacked) == 8);
   return failures;
 }

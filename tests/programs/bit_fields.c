@@ -65,6 +65,17 @@ static void unpromoted_types(void) {
   CHECK(!HAS_TYPE(fields.odd, int) && HAS_TYPE(+fields.odd, int));
 }
 
+typedef long Loose __attribute__((aligned(2)));
+typedef char Spaced __attribute__((aligned(4)));
+
+static void whole_integers(void) {
+  CHECK(_Alignof(struct { Loose whole : 64; }) == 8 && _Alignof(struct { Loose part : 63; }) == 2);
+  CHECK(sizeof(struct {
+          char first;
+          Spaced whole : 8;
+        }) == 4);
+}
+
 int main(void) {
   CHECK(sizeof(struct Mixed) == 16 && offsetof(struct Mixed, after) == 8);
   CHECK(sizeof(struct Straddling) == 9 && sizeof(struct Microsoft) == 12);
@@ -72,5 +83,6 @@ int main(void) {
   arithmetic();
   stays_inside();
   unpromoted_types();
+  whole_integers();
   return failures;
 }
