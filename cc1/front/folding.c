@@ -85,9 +85,9 @@ static Pair widen(Pair pair) {
 
 // The compiler's own operators know what infinities and extreme values give (C17 G.5.1).
 static Expr *compute_extreme(ExprKind kind, Type *type, Pair x, Pair y) {
-  _Complex _Float128 a = __builtin_complex(x.real->constant.real, x.imaginary->constant.real);
-  _Complex _Float128 b = __builtin_complex(y.real->constant.real, y.imaginary->constant.real);
-  _Complex _Float128 result = kind == EXPR_MULTIPLY ? a * b : a / b;
+  __auto_type a = __builtin_complex(x.real->constant.real, x.imaginary->constant.real);
+  __auto_type b = __builtin_complex(y.real->constant.real, y.imaginary->constant.real);
+  __auto_type result = kind == EXPR_MULTIPLY ? a * b : a / b;
   return join(type, new_real(BASIC_TYPE(FLOAT128), __real__ result, x.real->position),
               new_real(BASIC_TYPE(FLOAT128), __imag__ result, x.real->position));
 }
@@ -96,7 +96,7 @@ static Expr *compute_extreme(ExprKind kind, Type *type, Pair x, Pair y) {
 static bool is_extreme(const Expr *part) {
   if (!is_floating(part->type))
     return false;
-  _Float128 size = __builtin_fabsf128(part->constant.real);
+  _Float128 size = MAX(part->constant.real, -part->constant.real);
   return size > 0x1p8000L || (size && size < 0x1p-8000L);
 }
 
