@@ -110,8 +110,11 @@ static Expr *ask_if_lock_free(const BuiltinCall *call) {
   const Expr *size = fold_fully(call->arguments[0], FOLD_INITIALIZER);
   bool is_known = is_integer_constant(size);
   bool is_free = is_known && is_power_of_two(size->constant.bits) && size->constant.bits <= 8;
-  if (is_free || (is_known && call->builtin->action == BUILTIN_ALWAYS_LOCK_FREE))
+  if (call->builtin->action == BUILTIN_ALWAYS_LOCK_FREE && is_known)
     return new_integer(call->type, is_free, call->position);
+  if (is_free)
+    return new_sequence(call->arguments[1]->has_effects ? call->arguments[1] : NULL,
+                        new_integer(call->type, true, call->position));
   if (call->builtin->action == BUILTIN_IS_LOCK_FREE)
     return call->plain;
   return refuse_builtin(call, "non-constant argument 1 to '%s'");

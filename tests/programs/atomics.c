@@ -70,5 +70,7 @@ int main(void) {
   operators();
   records();
   builtins();
+  int words[2], *asked = words;
+  CHECK(__atomic_is_lock_free(sizeof *words, asked++) && asked == words + 1);
   return failures;
 }
