@@ -164,6 +164,35 @@ static void store_once(Filler *filler, Target target, Expr *value) {
   }
 }
 
+// ---- Unions ----
+
+// Returns the member that the union held before.
+static uint32_t record_choice(Filler *filler, UnionChoice choice) {
+  __auto_type choices = &filler->result->choices;
+  filler->tracks_unions = true;
+  const uint64_t key[] = {choice.offset, (uintptr_t)choice.type->tag};
+  uint32_t number = name_table_find(&filler->unions, (Text){(const char *)key, sizeof key});
+  if (number == NO_NAME) {
+    Text kept = {arena_copy(&tree_arena, key, sizeof key), sizeof key};
+    number = name_table_intern(&filler->unions, kept);
+    vector_push_in(filler->arena, choices, (UnionChoice){choice.type, choice.offset, 0});
+  }
+  SWAP(choices->items[number].member, choice.member);
+  return choice.member;
+}
+
+// A later designator may go on filling a union that came as part of a whole value.
+static void inherit_choices(Filler *filler, Target target, Expr *value) {
+  uint64_t start;
+  const Initializer *source = find_known_aggregate(value, &start);
+  if (!source || source == filler->result)
+    return;
+  vector_each (choice, &source->choices)
+    if (choice->offset >= start && choice->offset + choice->type->size <= start + target.type->size)
+      record_choice(filler, (UnionChoice){choice->type, target.offset + choice->offset - start,
+                                          choice->member});
+}
+
 // ---- Ranges ----
 
 typedef void Action(Filler *filler, Target target, void *argument);
@@ -185,16 +214,8 @@ static void repeat(Filler *filler, Target target, uint32_t depth, Action *action
 
 static void choose_once(Filler *filler, Target target, void *argument) {
   uint32_t member = *(uint32_t *)argument;
-  const uint64_t key[] = {target.offset, (uintptr_t)target.type->tag};
-  uint32_t number = name_table_find(&filler->unions, (Text){(const char *)key, sizeof key});
-  if (number == NO_NAME) {
-    Text kept = {arena_copy(&tree_arena, key, sizeof key), sizeof key};
-    number = name_table_intern(&filler->unions, kept);
-    vector_push_in(&tree_arena, &filler->chosen, 0);
-  }
-  if (filler->chosen.items[number] != member)
+  if (record_choice(filler, (UnionChoice){target.type, target.offset, member}) != member)
     clear(filler, target);
-  filler->chosen.items[number] = member;
 }
 
 void choose_member(Filler *filler, const Level *level) {
@@ -210,6 +231,8 @@ typedef struct {
 static void store_next(Filler *filler, Target target, void *argument) {
   RepeatedValue *value = argument;
   store_once(filler, target, value->next);
+  if (value->next && is_record(target.type))
+    inherit_choices(filler, target, value->next);
   value->next = value->again;
 }
 
@@ -244,7 +267,9 @@ bool store_plain_integer(Filler *filler, Target target, uint64_t value) {
 
 Filler start_filling(const Declaration *variable) {
   Arena *arena = variable->is_static ? &permanent_arena : &tree_arena;
-  return (Filler){ARENA_NEW(arena, Initializer), arena, variable->type, variable->is_static};
+  // A compound literal may overwrite a union that held another member, so it records even firsts.
+  return (Filler){ARENA_NEW(arena, Initializer), arena, variable->type, variable->is_static,
+                  .tracks_unions = !variable->name};
 }
 
 // Keeps the addresses that nothing later has overwritten, walking back from the last.
@@ -289,6 +314,6 @@ void finish_filling(Filler *filler, Declaration *variable) {
     drop_overwritten(result);
   if (variable->is_constexpr)
     check_constexpr(variable);
-  if (filler->chosen.count)
+  if (result->choices.count)
     name_table_free(&filler->unions);
 }

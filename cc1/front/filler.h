@@ -33,8 +33,8 @@ typedef struct {
   uint64_t open_length; // Of the array with no stated length, if there is one.
   Vector(Level) levels;
   Vector(Repetition) repetitions;
-  NameTable unions; // Those given a member by name; `chosen` holds which.
-  IndexVector chosen;
+  NameTable unions; // Numbers the result's choices.
+  bool tracks_unions;
   uint32_t value_count; // With `is_last_zero`, this tells the idiom {0}.
   bool is_last_zero, lacks_braces;
   bool has_designator; // Of an item that is being read.
@@ -59,7 +59,7 @@ Filler start_filling(const Declaration *variable);
 void store_in(Filler *filler, Target target, Expr *value);
 
 // A union forgets its value when another of its members is given one. Any repetitions apply. Until
-// some member has been chosen by name, every union is known to hold its first.
+// `tracks_unions` is set, every union is known to hold its first.
 void choose_member(Filler *filler, const Level *level);
 
 // A quick way for big tables. Returns false if the value has to take the usual one.

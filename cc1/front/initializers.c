@@ -32,7 +32,7 @@ static Target next_target(Filler *filler) {
   Type *type = level->type;
   if (is_record(type)) {
     const Member *member = &type->tag->members[level->index];
-    if (type->kind == TYPE_UNION && filler->chosen.count)
+    if (type->kind == TYPE_UNION && filler->tracks_unions)
       choose_member(filler, level);
     return (Target){member->type, level->offset + member->offset,
                     member->is_bit_field ? member : NULL};
@@ -396,6 +396,8 @@ void initialize_with(Declaration *variable, const Member *member, Expr *value) {
   Filler filler = start_filling(variable);
   Target target = {member ? member->type : variable->type, 0,
                    member && member->is_bit_field ? member : NULL};
+  if (member)
+    choose_member(&filler, &(Level){variable->type, 0, member - variable->type->tag->members});
   store_value(&filler, target, value);
   finish_filling(&filler, variable);
 }

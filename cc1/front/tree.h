@@ -249,9 +249,17 @@ typedef struct {
 } Part;
 
 // The object is zeroed, `image` is laid over its start, and then the parts are stored in order.
+// Which member of the union at an offset was last given a value.
+typedef struct {
+  Type *type;
+  uint64_t offset;
+  uint32_t member;
+} UnionChoice;
+
 struct Initializer {
   Vector(char) image;
   Vector(Part) parts;
+  Vector(UnionChoice) choices;
   uint64_t size; // More than the type's if a flexible array member is filled.
   bool needs_zeroing;
 };

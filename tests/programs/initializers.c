@@ -79,6 +79,21 @@ static void pieces_of_constants(void) {
   CHECK(length == 4);
 }
 
+static void unions_given_whole(void) {
+  typedef union {
+    struct Point first, second;
+  } Either;
+  typedef struct {
+    Either either;
+  } Holder;
+  static Holder same = {.either = (Either){.second = {8, 9}}, .either.second.y = 3};
+  CHECK(same.either.second.x == 8 && same.either.second.y == 3);
+  Holder other = {.either = (Either){.second = {8, 9}}, .either.first.y = 3};
+  CHECK(other.either.first.x == 0 && other.either.first.y == 3);
+  Holder back = {.either.second.x = 1, .either = (Either){{8, 9}}, .either.first.y = 3};
+  CHECK(back.either.first.x == 8 && back.either.first.y == 3);
+}
+
 int main(void) {
   CHECK_ALL(static);
   CHECK_ALL(auto);
@@ -95,6 +110,7 @@ int main(void) {
   for (int turn = 0; turn < 2; turn++)
     CHECK((int[2]){turn}[1]++ == 0);
   ranges_of_unions();
+  unions_given_whole();
   pieces_of_constants();
   return failures;
 }
