@@ -242,15 +242,17 @@ static Declaration *link_declaration(const Declaration *newer) {
 static void track_inline(Declaration *function, const Specifiers *specifiers,
                          Completeness completeness) {
   bool says_extern = specifiers->storage == STORAGE_EXTERN;
+  bool was_inline = function->is_inline;
   function->is_inline |= specifiers->is_inline;
   if (context.function)
     return;
   if (!language.has_gnu89_inline && !has_attribute(function, ATTRIBUTE_GNU_INLINE))
     function->has_external_definition |= !specifiers->is_inline || says_extern;
-  else if (completeness == WITH_BODY)
-    function->has_external_definition = !specifiers->is_inline || !says_extern;
-  else if (specifiers->is_inline && !says_extern && function->is_defined)
+  else if (specifiers->is_inline ? !says_extern : completeness == WITH_BODY)
     function->has_external_definition = true;
+  else if (specifiers->is_inline && !was_inline &&
+           (completeness == WITH_BODY || !function->is_defined))
+    function->has_external_definition = false; // Undoes what C17's rule made of a plain prototype.
   if (function->deferred && function->has_external_definition &&
       function->linkage == LINKAGE_EXTERNAL)
     mark_used(function);

@@ -7,6 +7,12 @@ static Stmt *parse_statement(void);
 
 // ---- Selection and iteration ----
 
+// Since C99 each of these statements is a scope, and so is its body.
+static void enter_implicit_scope(void) {
+  if (language.dialect.standard >= STANDARD_C99)
+    enter_scope();
+}
+
 static Expr *parse_test(void) {
   Position start = token.position;
   Expr *test = parse_expression();
@@ -18,8 +24,13 @@ static Expr *parse_test(void) {
 // A statement and the braces of its body are one level of nesting.
 static Stmt *parse_substatement(void) {
   bool is_block = token.kind == TOKEN_LEFT_BRACE;
+  uint32_t outer_depth = scope_depth;
   nesting -= is_block;
+  if (!is_block)
+    enter_implicit_scope();
   Stmt *body = parse_statement();
+  if (scope_depth > outer_depth)
+    leave_scope();
   nesting += is_block;
   return body;
 }
@@ -72,7 +83,7 @@ static Stmt *parse_switch(void) {
 // C17 6.8.4: "if" "(" expression ")" statement ["else" statement]
 static Stmt *parse_if(void) {
   Stmt *first;
-  for (Stmt **link = &first;; enter_scope()) {
+  for (Stmt **link = &first;; enter_implicit_scope()) {
     Stmt *stmt = *link = new_stmt(STMT_IF, advance());
     stmt->expression_start = token.position;
     stmt->expression = parse_condition();
@@ -160,9 +171,11 @@ static Stmt *parse_for(void) {
   StmtList list = {0};
   expect(TOKEN_LEFT_PAREN);
   if (at_declaration() || at_standard_attributes()) {
-    if (language.dialect.standard < STANDARD_C99)
+    if (language.dialect.standard < STANDARD_C99) {
       error_at(loop->position,
                "'for' loop initial declarations are only allowed in C99 or C11 mode");
+      enter_scope();
+    }
     parse_block_declaration(&list, NULL);
     check_for_declarations(loop->position);
   } else if (!accept(TOKEN_SEMICOLON)) {
@@ -259,12 +272,15 @@ static Stmt *parse_jump(void) {
 
 // ---- Statements and blocks ----
 
-// Each block, selection and loop is a scope.
+// A block, a selection or a loop.
 static Stmt *parse_in_scope(Stmt *parse(void)) {
   uint32_t outer_depth = scope_depth;
   Guard *outer_guard = context.guard;
   nest();
-  enter_scope();
+  if (token.kind == TOKEN_LEFT_BRACE)
+    enter_scope();
+  else
+    enter_implicit_scope();
   Stmt *stmt = parse();
   while (scope_depth > outer_depth)
     leave_scope();

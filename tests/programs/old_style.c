@@ -32,6 +32,21 @@ __typeof__(char[length]) *rows;
   return sizeof *rows;
 }
 
+/* A declaration without `extern` makes this the external definition. */
+inline int exported(void);
+extern inline int exported(void) {
+  return 3;
+}
+
+enum { SHADOWED = 1 };
+
+/* Before C99, only braces make a scope. */
+static void scopes(void) {
+  if (sizeof(enum{SHADOWED = 2}))
+    CHECK(OPAQUE(&exported)() == 3);
+  CHECK(SHADOWED == 2);
+}
+
 main() {
   int restrict = 1;
   int (*pointer)() = twice;
@@ -42,5 +57,6 @@ main() {
 }
 
 defined_later(value) {
+  scopes();
   return value + 1;
 }
