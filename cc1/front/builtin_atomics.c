@@ -74,6 +74,13 @@ static Expr *call_libatomic(const BuiltinCall *call, uint32_t addresses, uint64_
                       call->position);
 }
 
+// The object is seen as an unsigned integer, whatever its own type.
+static Expr *point_at_bits(Expr *pointer, uint64_t size) {
+  Type *bits = variant_of(integer_of_size(size, true));
+  bits->may_alias = true;
+  return convert(pointer, pointer_to(bits));
+}
+
 static Expr *make_by_address(BuiltinCall *call) {
   BuiltinAction action = call->builtin->action;
   Expr **arguments = call->arguments;
@@ -87,10 +94,8 @@ static Expr *make_by_address(BuiltinCall *call) {
   if (!integer_of_size(size, true))
     return call_libatomic(call, addresses, size);
 
-  Type *bits = variant_of(integer_of_size(size, true));
-  bits->may_alias = true;
   for (uint32_t index = 0; index < addresses; index++)
-    arguments[index] = convert(arguments[index], pointer_to(bits));
+    arguments[index] = point_at_bits(arguments[index], size);
   Expr *result = NULL;
   if (action == BUILTIN_ATOMIC_LOAD || action == BUILTIN_ATOMIC_EXCHANGE) {
     result = make_dereference(arguments[--addresses], call->position);
@@ -106,12 +111,24 @@ static Expr *make_by_address(BuiltinCall *call) {
 
 // ---- Questions ----
 
+// A constant stands for any address with its alignment, and null for one that suits the size.
+static bool is_known_aligned(const Expr *pointer, uint64_t size) {
+  if (pointer->kind == EXPR_CONSTANT)
+    return pointer->constant.bits % size == 0;
+  while (pointer->kind == EXPR_CONVERT && is_void(pointer->type->base) &&
+         is_pointer(pointer->left->type))
+    pointer = pointer->left;
+  return pointer->type->base->alignment >= size;
+}
+
 static Expr *ask_if_lock_free(const BuiltinCall *call) {
   const Expr *size = fold_fully(call->arguments[0], FOLD_INITIALIZER);
   bool is_known = is_integer_constant(size);
   bool is_free = is_known && is_power_of_two(size->constant.bits) && size->constant.bits <= 8;
   if (call->builtin->action == BUILTIN_ALWAYS_LOCK_FREE && is_known)
-    return new_integer(call->type, is_free, call->position);
+    return new_integer(call->type,
+                       is_free && is_known_aligned(call->arguments[1], size->constant.bits),
+                       call->position);
   if (is_free)
     return new_sequence(call->arguments[1]->has_effects ? call->arguments[1] : NULL,
                         new_integer(call->type, true, call->position));
@@ -120,11 +137,13 @@ static Expr *ask_if_lock_free(const BuiltinCall *call) {
   return refuse_builtin(call, "non-constant argument 1 to '%s'");
 }
 
-Expr *make_atomic_builtin(BuiltinCall *call) {
+Expr *make_atomic_builtin(BuiltinCall *call, Text spelling) {
   if (call->builtin->action >= BUILTIN_ALWAYS_LOCK_FREE)
     return ask_if_lock_free(call);
   if (call->plain)
     return new_builtin(call, call->type, true);
+  if (size_in_name(spelling) && call->count && is_pointer(call->arguments[0]->type))
+    call->arguments[0] = point_at_bits(call->arguments[0], size_in_name(spelling));
   if (!call->count || !is_pointer(call->arguments[0]->type) ||
       !call->arguments[0]->type->base->is_complete)
     return refuse_builtin(call, "argument 1 of '%s' must be a pointer to a complete type");

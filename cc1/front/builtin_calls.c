@@ -455,9 +455,10 @@ Expr *make_builtin_call(const Builtin *builtin, Expr *callee, Expr **arguments, 
   for (uint32_t index = 0; !call.plain && index < count; index++)
     if (is_error((arguments[index] = to_value(arguments[index]))->type))
       return arguments[index];
-  return action >= BUILTIN_MEMCPY        ? make_library_builtin(&call)
-         : action >= BUILTIN_ATOMIC_LOAD ? make_atomic_builtin(&call)
-         : action >= BUILTIN_INFINITY    ? make_math_builtin(&call)
-         : action >= BUILTIN_CPU_INIT    ? make_cpu_builtin(&call)
-                                         : make_general_builtin(&call);
+  return action >= BUILTIN_MEMCPY ? make_library_builtin(&call)
+         : action >= BUILTIN_ATOMIC_LOAD
+             ? make_atomic_builtin(&call, named_function(callee)->name->text)
+         : action >= BUILTIN_INFINITY ? make_math_builtin(&call)
+         : action >= BUILTIN_CPU_INIT ? make_cpu_builtin(&call)
+                                      : make_general_builtin(&call);
 }

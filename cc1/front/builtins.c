@@ -56,8 +56,25 @@ const Builtin *builtin_named(const char *name) {
   return search(text_of(name));
 }
 
-// Also finds the row of `memcpy` for `__builtin_memcpy`, and that of a __sync builtin for its forms
-// that end in a size.
+unsigned size_in_name(Text name) {
+  static const char *const endings[] = {"_1", "_2", "_4", "_8", "_16"};
+  for (unsigned index = 0; index < COUNT_OF(endings); index++)
+    if (text_ends_with(name, text_of(endings[index])))
+      return 1u << index;
+  return 0;
+}
+
+// The forms that end in a size take their values directly, as those that end in "_n" do.
+static const Builtin *search_sized_atomics(Text name) {
+  const Builtin *found = search(text_between(name.bytes, memrchr(name.bytes, '_', name.length)));
+  if (!found || found->action < BUILTIN_ATOMIC_LOAD || found->action > BUILTIN_SYNC_RELEASE)
+    return NULL;
+  return found->variant == VARIANT_BY_ADDRESS ? builtin_named(format_string("%s_n", found->name))
+                                              : found;
+}
+
+// Also finds the row of `memcpy` for `__builtin_memcpy`, and that of an atomic operation for its
+// forms that end in a size.
 static const Builtin *search_spellings(Text name) {
   const Builtin *found = search(name);
   const Text prefix = TEXT("__builtin_");
@@ -65,10 +82,7 @@ static const Builtin *search_spellings(Text name) {
     found = search(text_after(name, prefix.length));
     return found && found->origin != ORIGIN_COMPILER ? found : NULL;
   }
-  if (!found && text_starts_with(name, TEXT("__sync_")) && name.bytes[name.length - 2] == '_' &&
-      strchr("1248", name.bytes[name.length - 1]))
-    return search((Text){name.bytes, name.length - 2});
-  return found;
+  return !found && size_in_name(name) ? search_sized_atomics(name) : found;
 }
 
 static const Builtin *row_of(Name *name) {

@@ -174,6 +174,9 @@ Type *builtin_type(const Builtin *builtin);
 // Warns if the user declares a library function with the wrong type.
 void check_library_declaration(const Declaration *function);
 
+// The 4 of a name such as `__atomic_load_4`, or 0 if it does not end in the size of an integer.
+unsigned size_in_name(Text name);
+
 // The row of any builtin, by its name in the table.
 const Builtin *builtin_named(const char *name);
 
@@ -214,7 +217,7 @@ const Expr *member_pointed_into(const Expr *pointer);
 
 Expr *make_cpu_builtin(BuiltinCall *call);
 Expr *make_math_builtin(BuiltinCall *call);
-Expr *make_atomic_builtin(BuiltinCall *call);
+Expr *make_atomic_builtin(BuiltinCall *call, Text spelling);
 Expr *make_library_builtin(BuiltinCall *call);
 Expr *fold_math_builtin(const Expr *call, Expr *const *arguments);
 

@@ -61,6 +61,16 @@ static void builtins(void) {
   CHECK(__atomic_always_lock_free(8, 0) && !__atomic_always_lock_free(11, 0));
 }
 
+static void sized_builtins(void) {
+  long wide = 1L << 40;
+  CHECK(__atomic_load_8(&wide, __ATOMIC_RELAXED) == 1L << 40);
+  _Alignas(4) unsigned char bytes[4] = {0xff};
+  CHECK(__sync_fetch_and_add_4(bytes, 1) == 0xff && bytes[1] == 1);
+  CHECK(__atomic_add_fetch_2((void *)bytes, 2, __ATOMIC_RELAXED) == 0x102);
+  CHECK(__atomic_always_lock_free(8, &wide) && !__atomic_always_lock_free(2, &bytes[1]));
+  CHECK(__atomic_always_lock_free(4, (void *)-4) && !__atomic_always_lock_free(4, (void *)2));
+}
+
 int main(void) {
   pthread_t other;
   pthread_create(&other, 0, contend, 0);
@@ -70,6 +80,7 @@ int main(void) {
   operators();
   records();
   builtins();
+  sized_builtins();
   int words[2], *asked = words;
   CHECK(__atomic_is_lock_free(sizeof *words, asked++) && asked == words + 1);
   return failures;
