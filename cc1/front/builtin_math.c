@@ -192,10 +192,20 @@ static bool compute(const Builtin *builtin, Expr *const *arguments, long double 
   return false;
 }
 
+// C17 7.12.9.7: lround and llround, whose result does not depend on the rounding mode.
+static Expr *fold_to_integer(const Expr *call, const Expr *argument) {
+  if (!is_member(call->builtin, "lround") && !is_member(call->builtin, "llround"))
+    return NULL;
+  long double whole = roundl((long double)argument->constant.real);
+  return fabsl(whole) < 0x1p63L ? new_integer(call->type, (int64_t)whole, call->position) : NULL;
+}
+
 // A result that would set errno is left to the library.
 static Expr *fold_function(const Expr *call, Expr *const *arguments) {
   long double wide;
-  if (!is_floating(call->type) || !compute(call->builtin, arguments, &wide))
+  if (!is_floating(call->type))
+    return fold_to_integer(call, arguments[0]);
+  if (!compute(call->builtin, arguments, &wide))
     return NULL;
   _Float128 result = real_constant(scalar_ir_type(call->type), wide).real;
   _Float128 least = least_normal(call->type, 0)->constant.real;

@@ -3,21 +3,23 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
 
-// type-name "," identifier {"." identifier | "[" expression "]"}
+// type-name "," identifier {("." | "->") identifier | "[" expression "]"}
 static Expr *parse_offsetof(Position position) {
   Type *type = parse_type_name().type;
   expect(TOKEN_COMMA);
   Expr *object = is_error(type)
                      ? new_error(position)
                      : make_dereference(new_integer(pointer_to(type), 0, position), position);
+  bool is_arrow = false;
   do {
     Position step = token.position;
-    object = make_member(object, expect_identifier(), false, step);
+    object = make_member(object, expect_identifier(), is_arrow, step);
     while (accept(TOKEN_LEFT_BRACKET)) {
       object = make_subscript(object, parse_expression(), step);
       expect(TOKEN_RIGHT_BRACKET);
     }
-  } while (accept(TOKEN_DOT));
+    is_arrow = is_array(object->type) && accept(TOKEN_ARROW);
+  } while (is_arrow || accept(TOKEN_DOT));
   Expr *offset = convert(make_address(object, position), SIZE_TYPE);
   offset->is_loose = false;
   return offset;

@@ -91,23 +91,41 @@ static Expr *subtract_addresses(const Expr *expr, const Expr *left, const Expr *
   return difference;
 }
 
-static Expr *compare_addresses(const Expr *expr, const Expr *left, const Expr *right) {
+// Whether the address is inside an object, or at a function, that no other name can share.
+static bool is_unique_address(const Expr *address) {
+  const Declaration *declaration = declaration_of(address->target);
+  if (!declaration || truth_of(address) != 1 || details_of(declaration)->alias_target ||
+      details_of(declaration)->assembler_name)
+    return false;
+  if (declaration->kind == DECLARED_FUNCTION)
+    return !address->addend;
+  return (uint64_t)address->addend < declaration->type->size;
+}
+
+static Expr *compare_addresses(const Expr *expr, const Expr *left, const Expr *right,
+                               FoldMode mode) {
   bool is_equality = expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL;
   if (left->kind != right->kind)
     return is_equality && truth_of(left) + truth_of(right) == 1
                ? from_truth(expr, expr->kind == EXPR_NOT_EQUAL)
                : NULL;
-  if (left->origin || right->origin || !is_same_target(left->target, right->target))
+  if (left->origin || right->origin)
     return NULL;
+  if (!is_same_target(left->target, right->target))
+    return is_equality && mode == FOLD_INITIALIZER && is_unique_address(left) &&
+                   is_unique_address(right)
+               ? from_truth(expr, expr->kind == EXPR_NOT_EQUAL)
+               : NULL;
   return fold_operation(expr, new_integer(DIFFERENCE_TYPE, left->addend, 0),
                         new_integer(DIFFERENCE_TYPE, right->addend, 0));
 }
 
 // At least one operand is an address.
-static Expr *evaluate_with_address(const Expr *expr, const Expr *left, const Expr *right) {
+static Expr *evaluate_with_address(const Expr *expr, const Expr *left, const Expr *right,
+                                   FoldMode mode) {
   ExprKind kind = expr->kind;
   if (is_comparison(kind))
-    return compare_addresses(expr, left, right);
+    return compare_addresses(expr, left, right, mode);
   if (kind == EXPR_ADD && left->kind == EXPR_CONSTANT)
     SWAP(left, right);
   bool is_scaled = kind >= EXPR_ADVANCE && kind <= EXPR_DISTANCE;
@@ -230,7 +248,7 @@ static Expr *evaluate_binary(Expr *expr, Expr *left, FoldMode mode) {
   if (!right || expr->kind == EXPR_COMMA)
     return mode == FOLD_INITIALIZER ? right : NULL;
   if (left->kind == EXPR_LINK_CONSTANT || right->kind == EXPR_LINK_CONSTANT)
-    return evaluate_with_address(expr, left, right);
+    return evaluate_with_address(expr, left, right, mode);
   return fold_operation(expr, left, right);
 }
 

@@ -128,6 +128,7 @@ static Declaration describe(const Specifiers *specifiers, const Declarator *decl
                                                      : DECLARED_VARIABLE,
       .is_thread_local = specifiers->is_thread_local,
       .is_register = specifiers->storage == STORAGE_REGISTER,
+      .says_signed = specifiers->says_signed,
       .is_constexpr = specifiers->is_constexpr,
       .is_inline = specifiers->is_inline && is_function(declarator->type),
       .is_defined = completeness != JUST_DECLARED,

@@ -214,6 +214,7 @@ static bool parse_named_type(Specifiers *specifiers, TypeWords *words) {
     definition->is_used = true;
     check_deprecation(definition, token.position);
     words->core = definition->type;
+    specifiers->says_signed = definition->says_signed;
   } else if (at_unknown_type_name() ||
              (context.in_prototype && has_no_meaning(&token) && specifiers->is_empty)) {
     words->core = report_unknown_type();
@@ -380,7 +381,7 @@ void parse_specifiers(Specifiers *specifiers, Attribute *earlier) {
   if (type && specifiers->infers_type)
     error_at(specifiers->position, "two or more data types in declaration specifiers");
   specifiers->is_implicit_int = !type && !specifiers->infers_type;
-  specifiers->says_signed = words.is_signed;
+  specifiers->says_signed |= words.is_signed;
   specifiers->type = type ? type : BASIC_TYPE(INT);
   if (!specifiers->infers_type)
     specifiers->type =

@@ -35,7 +35,8 @@ struct Declaration {
   bool is_thread_local : 1;
   bool is_register : 1;
   bool is_parameter : 1;
-  bool was_array : 1; // A parameter that was declared as an array.
+  bool was_array : 1;   // A parameter that was declared as an array.
+  bool says_signed : 1; // A typedef whose bit-fields stay signed under -funsigned-bitfields.
   bool is_constexpr : 1;
   bool is_defined : 1;
   bool is_tentative : 1;

@@ -265,6 +265,15 @@ static void lower_comma_effects(Expr *expr) {
     lower_effects(vector_pop(&chain));
 }
 
+// As in GCC, naming a volatile struct reads it if it is no wider than a register can be.
+static void lower_unused(Expr *expr) {
+  enum { WIDEST_READ = 16 };
+  Operand operand = lower(expr);
+  if (expr->is_lvalue && is_record(expr->type) && expr->type->qualifiers & QUALIFIER_VOLATILE &&
+      expr->type->size <= WIDEST_READ)
+    snapshot(operand, expr->type);
+}
+
 void lower_effects(Expr *expr) {
   if (!expr->has_effects)
     return;
@@ -287,6 +296,6 @@ void lower_effects(Expr *expr) {
     lower_call(simplify_unused_call(expr), NULL);
     break;
   default:
-    lower(expr);
+    lower_unused(expr);
   }
 }

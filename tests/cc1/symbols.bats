@@ -129,3 +129,8 @@ END
   done | compile
   [ "$(grep -c globl a.s)" = 16 ]
 }
+
+@test "a volatile struct is read although its value is not used" {
+  echo 'extern volatile struct { int bits; } status; void f(void) { (void)status; }' |
+    "$BIN/cc1" -O2 | grep -q 'status.*(%rip)'
+}

@@ -77,6 +77,11 @@ static void pieces_of_constants(void) {
   CHECK(halves[0] == 1 && halves[1] == 2);
   static int length = __builtin_strlen(word);
   CHECK(length == 4);
+  static int same = &row.point == &chosen, differs = &length != &calls;
+  static long rounded = __builtin_lround(-2.5);
+  CHECK(!same && differs && rounded == -3);
+  static int offset = __builtin_offsetof(struct Shape, corners->y);
+  CHECK(offset == __builtin_offsetof(struct Shape, corners[0].y));
 }
 
 static void unions_given_whole(void) {
