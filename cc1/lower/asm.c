@@ -66,14 +66,18 @@ void read_named_register(Declaration *variable) {
   store(&place, (Operand){.value = value});
 }
 
-static void apply_named_register(Constraint *constraint, const Expr *value) {
+static HardRegister register_named_by(const Expr *value) {
   value = strip_implicit(value);
-  HardRegister hard = value->kind == EXPR_NAME ? register_of(value->declaration) : NO_REGISTER;
+  return value->kind == EXPR_NAME ? register_of(value->declaration) : NO_REGISTER;
+}
+
+static void apply_named_register(Constraint *constraint, const Expr *value) {
+  HardRegister hard = register_named_by(value);
   if (hard == RSP) {
     constraint->is_read_too = true;
   } else if (hard && constraint->operand.registers) {
     constraint->operand.registers = REGISTER_BIT(hard);
-    constraint->operand.allows_immediate = false;
+    constraint->operand.allows_immediate = constraint->allows_memory = false;
   }
 }
 
@@ -106,6 +110,17 @@ static void tie(Assembly *assembly, AsmOperand *input, uint32_t number, Operand 
   assembly->inputs[assembly->input_count++] = bits;
   for (unsigned depth = 0; depth < 2; depth++)
     assembly->statement->pops_x87[depth] |= output->registers == REGISTER_BIT(ST0 + depth);
+}
+
+// A register variable draws the output that it must match into its own register.
+static void tie_written(Assembly *assembly, AsmOperand *input, uint32_t number, Expr *value) {
+  AsmOperand *output = &assembly->statement->operands[number];
+  HardRegister hard = register_named_by(value);
+  if (hard && output->registers & REGISTER_BIT(hard)) {
+    output->registers = REGISTER_BIT(hard);
+    output->may_spill = false;
+  }
+  tie(assembly, input, number, lower(value), value->type);
 }
 
 static void pass_address(Assembly *assembly, AsmOperand *operand, Expr *value) {
@@ -173,10 +188,10 @@ static void add_operand(Assembly *assembly, uint32_t index) {
   Expr *value = argument->value;
   *operand = constraint.operand;
   operand->is_output = index < assembly->source->output_count;
-  if (constraint.tie.length && !operand->is_output) {
+  if (constraint.tie.length && !operand->is_output && !operand->registers) {
     int number = find_operand(assembly, constraint.tie);
     if (number >= 0 && (uint32_t)number < assembly->source->output_count)
-      tie(assembly, operand, number, lower(value), value->type);
+      tie_written(assembly, operand, number, value);
     else
       error_at(assembly->position, "matching constraint references invalid operand number");
     return;
@@ -186,6 +201,7 @@ static void add_operand(Assembly *assembly, uint32_t index) {
   Type *carrier = operand->registers ? carrier_type(value->type, operand->registers)
                   : may_be_immediate ? carrier_type(value->type, GENERAL_REGISTERS)
                                      : NULL;
+  operand->may_spill = constraint.allows_memory && carrier && ir_type_of(carrier) != IR_F80;
   if (constraint.allows_memory && (!carrier || (carrier->size > 8 && is_integer(carrier)))) {
     pass_address(assembly, operand, value);
   } else if (!carrier) {
@@ -212,8 +228,11 @@ static void add_clobbers(Assembly *assembly) {
     else if (hard && hard != RSP)
       statement->clobbers |= REGISTER_BIT(hard);
   }
-  for (unsigned depth = 0; depth < 2; depth++)
-    statement->pops_x87[depth] |= (statement->clobbers & REGISTER_BIT(ST0 + depth)) != 0;
+  for (uint32_t index = assembly->source->output_count; index < statement->operand_count; index++)
+    for (unsigned depth = 0; depth < 2; depth++)
+      statement->pops_x87[depth] |=
+          statement->operands[index].registers == REGISTER_BIT(ST0 + depth) &&
+          statement->clobbers & REGISTER_BIT(ST0 + depth);
 }
 
 // ---- The template ----
@@ -310,6 +329,9 @@ void lower_asm(const Stmt *stmt) {
       tie(assembly, &statement->operands[statement->operand_count++], index, load(place),
           place->type);
   }
+  if (statement->first_label + statement->label_count > MOST_ASM_OPERANDS &&
+      error_count == errors_before)
+    error_at(assembly->position, "more than %d operands in 'asm'", MOST_ASM_OPERANDS);
   add_clobbers(assembly);
   statement->text = number_operands(assembly);
   if (error_count == errors_before)

@@ -226,12 +226,15 @@ bool may_read(const Aliases *aliases, const Instruction *instruction, MemoryRang
          is_shared(aliases, range);
 }
 
+static bool may_be_absent(const Global *global) {
+  return global->binding == BINDING_WEAK || global->is_weak_reference;
+}
+
 bool is_always_readable(const IrFunction *function, MemoryRange range) {
   const Instruction *base = instruction_at(function, range.base);
   uint64_t size = base->opcode == IR_SLOT ? function->slots.items[base->index].size
-                  : base->opcode == IR_GLOBAL && base->global->binding != BINDING_WEAK
-                      ? base->global->size
-                      : 0;
+                  : base->opcode == IR_GLOBAL && !may_be_absent(base->global) ? base->global->size
+                                                                              : 0;
   return range.offset >= 0 && range.offset + range.size <= size;
 }
 
@@ -240,7 +243,6 @@ bool is_never_null(const IrFunction *function, Value value) {
   if (pointer->opcode == IR_OFFSET)
     pointer = instruction_at(function, pointer->operands[0]);
   if (pointer->opcode == IR_GLOBAL)
-    return pointer->global->binding != BINDING_WEAK && !pointer->global->is_weak_reference &&
-           !code_options.keeps_null_checks;
+    return !may_be_absent(pointer->global) && !code_options.keeps_null_checks;
   return pointer->opcode == IR_SLOT || pointer->opcode == IR_ALLOCA;
 }

@@ -47,7 +47,62 @@ __attribute__((noipa)) static int shares_frame_register(int length) {
   return aligned + variable[0] + written;
 }
 
+#define APART __attribute__((noinline))
+
+static APART int upper_half(long whole, long *copy) {
+  int half;
+  asm("shr $32, %q0" : "=r"(half) : "0"(whole));
+  *copy = whole;
+  return half;
+}
+
+static APART long sum_of_ten(const long *p) {
+  long sum;
+  asm("lea (%1,%2), %0; add %3, %0; add %4, %0; add %5, %0; add %6, %0; add %7, %0\n\t"
+      "add %8, %0; add %9, %0; add %10, %0"
+      : "=r"(sum)
+      : "r"(p[0]), "r"(p[1]), "r"(p[2]), "r"(p[3]), "r"(p[4]), "r"(p[5]), "r"(p[6]), "r"(p[7]),
+        "r"(p[8]), "r"(p[9]));
+  return sum;
+}
+
+static APART long short_of_registers(long a, long b) {
+  long c;
+  asm("incq %0; incq %1; movq $7, %2"
+      : "+g"(a), "+rm"(b), "=g"(c)
+      :
+      : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14");
+  return a * 100 + b * 10 + c;
+}
+
+static void check_choice_of_registers(void) {
+  long copy, numbers[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512};
+  CHECK(upper_half(OPAQUE(0x500000007), &copy) == 5);
+  CHECK(sum_of_ten(numbers) == 1023 && short_of_registers(1, 2) == 237);
+
+  long one = OPAQUE(1), two = OPAQUE(2), sum;
+  asm("lea (%1,%2), %0" : "=r"(sum) : "r0"(one), "r0"(two));
+  CHECK(sum == 3);
+  asm("lea (%1,%2), %0" : "=r"(sum) : "a"(two), "a"(two));
+  CHECK(sum == 4);
+  register long named asm("r11") = two;
+  asm("inc %%r11" : "=r"(sum) : "0"(named));
+  CHECK(sum == 3);
+
+  __int128 first = (__int128)one << 64, second = (__int128)two << 64;
+  asm("inc %q0; inc %q1" : "+r"(first), "+r"(second) : "d"(one));
+  CHECK(first + second == ((__int128)3 << 64) + 2);
+
+  long double negated;
+  asm("fld %1; fchs" : "=&t"(negated) : "f"(OPAQUE(2.0L)));
+  double widened;
+  float narrow = 4;
+  asm("fld%Z1 %1; fstp%Z0 %0" : "=m"(widened) : "m"(narrow));
+  CHECK(negated == -2 && widened == 4);
+}
+
 int main(void) {
+  check_choice_of_registers();
   CHECK(shares_frame_register(2) == 14);
   check_alternatives();
   int sum, cells[2] = {1, 2};

@@ -72,7 +72,8 @@ static HardRegister assign(QuickAllocator *allocator, Register reg, RegisterSet 
   if (allocator->values[reg].hard)
     return allocator->values[reg].hard;
   RegisterSet allowed = registers_for(allocator->function, virtual_at(allocator, reg)->type) &
-                        CALLER_SAVED & ~allocator->reserved & ~excluded;
+                        ~allocator->reserved & ~excluded;
+  allowed = allowed & CALLER_SAVED ?: allowed; // Only an asm statement can take them all.
   RegisterSet free = allowed & ~allocator->held;
   hint = hint ?: allocator->values[reg].arrives_in;
   HardRegister hard = !is_virtual(hint) && free & REGISTER_BIT(hint) ? hint

@@ -31,7 +31,9 @@ static char *write_constant(char *to, const AsmLocation *location, char modifier
   if (!is_bare)
     to = code_options.intel_syntax ? WRITE(to, "OFFSET FLAT:") : WRITE(to, "$");
   to = write_global(to, global, location->immediate);
-  return modifier == 'a' && code_options.pic ? WRITE(to, "(%rip)") : to;
+  if (modifier != 'a' || !code_options.pic)
+    return to;
+  return code_options.intel_syntax ? WRITE(to, "[rip]") : WRITE(to, "(%rip)");
 }
 
 static char *write_register_operand(const Template *template, char *to, Register hard,
@@ -45,9 +47,21 @@ static char *write_register_operand(const Template *template, char *to, Register
     error_at(template->machine->position, "extended registers have no high halves");
   if (modifier == 'h')
     end[-1] = 'h';
+  if (modifier == 'd' && template->printer->function->uses_vex) // As both result and first source.
+    end = write_register(WRITE(end, ", "), hard, size);
   if (modifier == 'V' && *to == '%')
     memmove(to, to + 1, --end - to);
   return end;
+}
+
+// The letter that ends a mnemonic. The x87, which 'Z' asks for, has letters of its own.
+static const char *size_suffix(IrType type, char modifier) {
+  static const char *const general[] = {"b", "w", "l", "q"}, *const x87[] = {"", "s", "l", "q"};
+  if (code_options.intel_syntax || !type)
+    return "";
+  if (ir_is_float(type))
+    return type == IR_F80 ? "t" : type == IR_F64 ? "l" : "s";
+  return (modifier == 'Z' ? x87 : general)[floor_log2(MIN(ir_size(type), 8))];
 }
 
 static void put_operand(const Template *template, uint32_t index, char modifier) {
@@ -56,9 +70,9 @@ static void put_operand(const Template *template, uint32_t index, char modifier)
   const Register *registers = template->machine->registers;
   unsigned size = modified_size(modifier) ? modified_size(modifier) : ir_size(operand->type);
   char *to = buffer_reserve(template->printer->out, room_for(&location.address.place));
-  if (modifier == 'z') {
-    *to = " bw l   q"[MIN(size, 8)];
-    to += !code_options.intel_syntax;
+  if (modifier == 'z' || modifier == 'Z') {
+    bool is_stacked = operand->type == IR_F80 && location.kind != ASM_IN_MEMORY;
+    to = stpcpy(to, is_stacked ? "" : size_suffix(operand->type, modifier));
   } else if (location.kind == ASM_IMMEDIATE) {
     to = write_constant(to, &location, modifier);
   } else if (location.kind == ASM_IN_MEMORY) {
@@ -112,7 +126,7 @@ static const char *put_escape(const Template *template, const char *at, const ch
     put_asm_label(template, index - statement->first_label + 1);
   else if (index >= statement->operand_count)
     error_at(template->machine->position, "invalid 'asm': operand number out of range");
-  else if (modifier && !modified_size(modifier) && !strchr("aAcnPpXzhHV", modifier))
+  else if (modifier && !modified_size(modifier) && !strchr("aAcdnPpXzZhHV", modifier))
     error_at(template->machine->position, "invalid 'asm': invalid operand code '%c'", modifier);
   else
     put_operand(template, index, modifier);

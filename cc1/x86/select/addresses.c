@@ -164,9 +164,11 @@ Address match_address(Selector *selector, Value pointer, int32_t offset) {
     return (Address){{PLACE_SLOT, .offset = offset, .number = instruction->index}};
   Matcher matcher = {selector, IR_POINTER, true};
   Sum sum = {.offset = offset};
-  if (!add_term(&matcher, &sum, pointer, 0))
-    sum = (Sum){.base = pointer, .offset = offset};
-  return realize(selector, sum);
+  if (add_term(&matcher, &sum, pointer, 0))
+    return realize(selector, sum);
+  // The offset is so large that the later parts of a wide access would be out of reach.
+  Address far = realize(selector, (Sum){.base = pointer, .offset = offset});
+  return (Address){.base = use_address(selector, far)};
 }
 
 Address address_of_access(Selector *selector, const Instruction *access) {

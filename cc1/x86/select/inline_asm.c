@@ -10,7 +10,10 @@ typedef struct {
   Selector *selector;
   const AsmStatement *statement;
   AsmLocation *locations;
-  Value values[MOST_ASM_OPERANDS]; // An input's value or address, or an output's result.
+  Value values[MOST_ASM_OPERANDS];    // An input's value or address, or an output's result.
+  Register bases[MOST_ASM_OPERANDS];  // What a memory operand's hard register gets, if not that.
+  bool is_spilled[MOST_ASM_OPERANDS]; // No register was left for it, so it has a slot.
+  RegisterSet pointing;               // Those that address memory operands.
   Value label_result;
   Implicit *implicit;
   Machine machine;
@@ -77,6 +80,14 @@ static bool takes_any_register(const AsmOperand *operand) {
   return operand->type != IR_I128 && operand->type != IR_F80 && (operand->registers & all) == all;
 }
 
+// The allocator moves a tied input as if it had the output's type.
+static bool fits_tied_output(const AsmStatement *statement, const AsmOperand *input) {
+  IrType output = statement->operands[input->tied_to_plus_one - 1].type;
+  return statement->intrinsic ||
+         (uses_vector_register(input->type) == uses_vector_register(output) &&
+          ir_size(input->type) <= ir_size(register_type(output)));
+}
+
 static bool is_simple(const AsmPlan *plan) {
   unsigned outputs = 0, inputs = 0, addresses = 0;
   bool is_early = false, has_tie = false;
@@ -86,7 +97,8 @@ static bool is_simple(const AsmPlan *plan) {
     addresses += location->address.base || location->address.index;
     if (location->kind != ASM_IN_REGISTER)
       continue;
-    if (!operand->tied_to_plus_one && !takes_any_register(operand))
+    if (operand->tied_to_plus_one ? !fits_tied_output(plan->statement, operand)
+                                  : !takes_any_register(operand))
       return false;
     *(operand->is_output ? &outputs : &inputs) += 1;
     is_early |= operand->is_early_clobber;
@@ -164,13 +176,23 @@ static void select_simple(AsmPlan *plan) {
 
 // ---- Statements on hard registers ----
 
+// Where the upper half of an __int128 goes, as in GCC.
+static HardRegister partner_of(HardRegister hard) {
+  return hard == RAX ? RDX : hard + 1;
+}
+
 static RegisterSet bits_of(const AsmOperand *operand, HardRegister hard) {
-  return REGISTER_BIT(hard) | (operand->type == IR_I128 ? REGISTER_BIT(RDX) : 0);
+  return REGISTER_BIT(hard) | (operand->type == IR_I128 ? REGISTER_BIT(partner_of(hard)) : 0);
+}
+
+// The x87's registers are a stack, so there a clobber only says what the statement pops.
+static RegisterSet free_registers(const AsmPlan *plan, RegisterSet taken) {
+  RegisterSet usable = plan->selector->machine->allocatable & ~plan->statement->clobbers;
+  return (usable | X87_REGISTERS) & ~taken;
 }
 
 static HardRegister pick_register(AsmPlan *plan, RegisterSet allowed, RegisterSet taken) {
-  RegisterSet usable = plan->selector->machine->allocatable | X87_REGISTERS;
-  RegisterSet choices = allowed & ~taken & ~plan->statement->clobbers & usable;
+  RegisterSet choices = allowed & free_registers(plan, taken);
   if (choices)
     return preferred_register(choices);
   if (is_power_of_two(allowed) && !(allowed & taken)) // A register that the statement names itself.
@@ -184,7 +206,8 @@ static HardRegister pick_register(AsmPlan *plan, RegisterSet allowed, RegisterSe
 static RegisterSet suitable_registers(const AsmOperand *operand) {
   RegisterSet allowed = operand->flag_condition[0] ? GENERAL_REGISTERS : operand->registers;
   if (operand->type == IR_I128)
-    return REGISTER_BIT(RAX);
+    return allowed & (REGISTER_BIT(RAX) | REGISTER_BIT(RSI) | REGISTER_BIT(R8) | REGISTER_BIT(R10) |
+                      REGISTER_BIT(R12) | REGISTER_BIT(R14));
   if (operand->type == IR_F80)
     return allowed & X87_REGISTERS;
   if (uses_vector_register(operand->type) && allowed & VECTOR_REGISTERS)
@@ -192,49 +215,124 @@ static RegisterSet suitable_registers(const AsmOperand *operand) {
   return allowed & GENERAL_REGISTERS ? allowed & GENERAL_REGISTERS : allowed;
 }
 
+static bool is_read(const AsmStatement *statement, uint32_t i) {
+  for (uint32_t other = 0; other < statement->operand_count; other++)
+    if (statement->operands[other].tied_to_plus_one == i + 1)
+      return true;
+  return !statement->operands[i].is_output;
+}
+
+static RegisterSet taken_from(const AsmPlan *plan, uint32_t i, RegisterSet early) {
+  const AsmOperand *operand = &plan->statement->operands[i];
+  // An x87 output goes on top of the inputs that stay, so it overwrites none.
+  bool is_stacked = operand->type == IR_F80;
+  RegisterSet taken = operand->is_output ? plan->implicit->writes | plan->pointing
+                      : is_stacked       ? 0
+                                         : early;
+  if (is_read(plan->statement, i) || (operand->is_early_clobber && !is_stacked))
+    taken |= plan->implicit->reads;
+  if (operand->type == IR_I128)
+    each_register (hard, suitable_registers(operand))
+      taken |=
+          free_registers(plan, taken) & REGISTER_BIT(partner_of(hard)) ? 0 : REGISTER_BIT(hard);
+  return taken;
+}
+
+// Without optimisation, each mention of a variable is a load of its own.
+static bool is_same_input(const Selector *selector, Value a, Value b) {
+  const Instruction *first = look(selector, a), *second = look(selector, b);
+  return a == b || (first->opcode == IR_LOAD && second->opcode == IR_LOAD &&
+                    first->type == second->type && first->operands[0] == second->operands[0] &&
+                    first->access.offset == second->access.offset &&
+                    selector->facts[a].epoch == selector->facts[b].epoch);
+}
+
+// A register that another input has brought the same value to, if there is one.
+static HardRegister find_twin_input(const AsmPlan *plan, uint32_t i, RegisterSet allowed) {
+  for (uint32_t other = 0; is_register_input(plan, i) && other < plan->statement->operand_count;
+       other++) {
+    HardRegister hard = plan->locations[other].address.base;
+    if (hard && is_register_input(plan, other) && allowed & REGISTER_BIT(hard) &&
+        is_same_input(plan->selector, plan->values[i], plan->values[other]))
+      return hard;
+  }
+  return NO_REGISTER;
+}
+
+static void spill_operand(AsmPlan *plan, uint32_t i) {
+  IrType type = MAX(plan->statement->operands[i].type, IR_I64);
+  Value slot = new_spill_slot(plan->selector->machine, type);
+  plan->locations[i] =
+      (AsmLocation){ASM_IN_MEMORY, .address = slot_address(plan->selector->ir, slot)};
+  plan->is_spilled[i] = true;
+}
+
 static void assign_register(AsmPlan *plan, uint32_t i, RegisterSet *early) {
   const AsmOperand *operand = &plan->statement->operands[i];
   Implicit *implicit = plan->implicit;
-  bool is_tied_to = false;
-  for (uint32_t other = 0; other < plan->statement->operand_count; other++)
-    is_tied_to |= plan->statement->operands[other].tied_to_plus_one == i + 1;
-  bool is_read = !operand->is_output || is_tied_to;
-  RegisterSet taken = (operand->is_output ? implicit->writes : *early) |
-                      (is_read || operand->is_early_clobber ? implicit->reads : 0);
-  HardRegister hard = plan->locations[i].address.base =
-      pick_register(plan, suitable_registers(operand), taken);
-  implicit->reads |= is_read ? bits_of(operand, hard) : 0;
+  RegisterSet allowed = suitable_registers(operand), taken = taken_from(plan, i, *early);
+  bool is_short = !(allowed & free_registers(plan, taken));
+  if (is_short && operand->may_spill) {
+    spill_operand(plan, i);
+    return;
+  }
+  HardRegister twin = is_short ? find_twin_input(plan, i, allowed) : NO_REGISTER;
+  HardRegister hard = plan->locations[i].address.base = twin ?: pick_register(plan, allowed, taken);
+  if (hard == RBP && is_read(plan->statement, i) &&
+      plan->selector->machine->frame.uses_frame_pointer)
+    error_at(plan->selector->position, "'asm' takes a register that this function's frame needs");
+  implicit->reads |= is_read(plan->statement, i) ? bits_of(operand, hard) : 0;
   implicit->writes |= operand->is_output ? bits_of(operand, hard) : 0;
   *early |= operand->is_early_clobber ? bits_of(operand, hard) : 0;
 }
 
-static uint64_t count_choices(const AsmOperand *operand) {
-  return operand->flag_condition[0] ? REGISTER_COUNT : __builtin_popcountll(operand->registers);
+// Members of one record share the register that points to it.
+static void assign_base(AsmPlan *plan, uint32_t i) {
+  Address *address = &plan->locations[i].address;
+  plan->bases[i] = address->index ? NO_REGISTER : address->base;
+  for (uint32_t other = 0; plan->bases[i] && other < i; other++)
+    if (plan->bases[other] == plan->bases[i]) {
+      address->base = plan->locations[other].address.base;
+      return;
+    }
+  HardRegister hard =
+      pick_register(plan, GENERAL_REGISTERS, plan->implicit->reads | plan->implicit->writes);
+  plan->implicit->reads |= REGISTER_BIT(hard);
+  plan->pointing |= REGISTER_BIT(hard);
+  *address = (Address){plan->bases[i] ? address->place : (Place){0}, hard};
 }
 
-// Those with the fewest choices choose first.
+// Those with the fewest choices choose first, and those that memory would suit last.
+static uint64_t turn_to_choose(const AsmOperand *operand) {
+  if (operand->is_memory || operand->may_spill)
+    return REGISTER_COUNT + 1 + operand->may_spill;
+  return operand->flag_condition[0] ? REGISTER_COUNT
+                                    : __builtin_popcountll(suitable_registers(operand));
+}
+
 static void assign_registers(AsmPlan *plan) {
   const AsmOperand *operands = plan->statement->operands;
   uint64_t keys[MOST_ASM_OPERANDS];
   uint32_t count = 0;
-  for (uint32_t i = 0; i < plan->statement->operand_count; i++)
-    if (plan->locations[i].kind == ASM_IN_REGISTER && !operands[i].tied_to_plus_one)
-      keys[count++] = count_choices(&operands[i]) << 32 | i;
+  for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
+    const AsmLocation *location = &plan->locations[i];
+    if (location->kind == ASM_IN_REGISTER ? !operands[i].tied_to_plus_one
+                                          : location->address.base || location->address.index)
+      keys[count++] = turn_to_choose(&operands[i]) << 32 | i;
+  }
   sort_keys(keys, count);
   RegisterSet early = 0;
-  for (uint32_t k = 0; k < count; k++)
-    assign_register(plan, (uint32_t)keys[k], &early);
-  for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
-    Address *address = &plan->locations[i].address;
-    if (operands[i].tied_to_plus_one) {
-      address->base = plan->locations[operands[i].tied_to_plus_one - 1].address.base;
-    } else if (plan->locations[i].kind == ASM_IN_MEMORY && (address->base || address->index)) {
-      HardRegister hard =
-          pick_register(plan, GENERAL_REGISTERS, plan->implicit->reads | plan->implicit->writes);
-      plan->implicit->reads |= REGISTER_BIT(hard);
-      *address = (Address){.base = hard};
-    }
+  for (uint32_t k = 0; k < count; k++) {
+    if (operands[(uint32_t)keys[k]].is_memory)
+      assign_base(plan, (uint32_t)keys[k]);
+    else
+      assign_register(plan, (uint32_t)keys[k], &early);
   }
+  for (uint32_t i = 0; i < plan->statement->operand_count; i++)
+    if (operands[i].tied_to_plus_one) {
+      plan->locations[i] = plan->locations[operands[i].tied_to_plus_one - 1];
+      plan->is_spilled[i] = plan->is_spilled[operands[i].tied_to_plus_one - 1];
+    }
 }
 
 static void transfer(Selector *selector, IrType type, Register to, Register from,
@@ -252,9 +350,17 @@ static void move_inputs(AsmPlan *plan) {
   RegisterPair sources[MOST_ASM_OPERANDS] = {0};
   for (uint32_t i = 0; i < count; i++) {
     Register hard = plan->locations[i].address.base;
-    if (!hard || hard >= ST0 || is_register_output(&plan->statement->operands[i]))
+    IrType type = plan->statement->operands[i].type;
+    if (is_register_output(&plan->statement->operands[i]))
       continue;
-    if (look(selector, plan->values[i])->type == IR_I128)
+    if (plan->is_spilled[i])
+      emit(selector, machine_store(register_type(type), plan->locations[i].address,
+                                   use(selector, plan->values[i])));
+    if (!hard || hard >= ST0)
+      continue;
+    if (plan->bases[i])
+      sources[i].low = plan->bases[i];
+    else if (look(selector, plan->values[i])->type == IR_I128)
       sources[i] = use_pair(selector, plan->values[i]);
     else
       sources[i].low = use(selector, plan->values[i]);
@@ -266,7 +372,7 @@ static void move_inputs(AsmPlan *plan) {
   for (uint32_t i = 0; i < count; i++) {
     Register hard = plan->locations[i].address.base;
     if (sources[i].high)
-      emit_move(selector, IR_I64, RDX, sources[i].high);
+      emit_move(selector, IR_I64, partner_of(hard), sources[i].high);
     if (sources[i].low)
       transfer(selector, sources[i].high ? IR_I64 : look(selector, plan->values[i])->type, hard,
                sources[i].low, hard);
@@ -293,11 +399,11 @@ static void move_outputs(AsmPlan *plan) {
   for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
     const AsmOperand *operand = &plan->statement->operands[i];
     Register hard = plan->locations[i].address.base;
-    if (!is_register_output(operand) || hard >= ST0 || !is_wanted(plan, plan->values[i]))
+    if (!is_register_output(operand) || !hard || hard >= ST0 || !is_wanted(plan, plan->values[i]))
       continue;
     Register result = define(selector, plan->values[i]);
     if (operand->type == IR_I128)
-      emit_move(selector, IR_I64, result + 1, RDX);
+      emit_move(selector, IR_I64, result + 1, partner_of(hard));
     if (operand->flag_condition[0])
       emit_operation(selector, M_ZERO_EXTEND_8, IR_I32, result, hard, 0);
     else
@@ -306,6 +412,12 @@ static void move_outputs(AsmPlan *plan) {
   if (plan->label_result)
     emit_move(selector, IR_I32, define(selector, plan->label_result),
               plan->implicit->label_register);
+  for (uint32_t i = 0; i < plan->statement->operand_count; i++) {
+    const AsmOperand *operand = &plan->statement->operands[i];
+    if (plan->is_spilled[i] && operand->is_output && is_wanted(plan, plan->values[i]))
+      emit(selector, machine_load(register_type(operand->type), define(selector, plan->values[i]),
+                                  plan->locations[i].address));
+  }
 }
 
 void select_asm(Selector *selector, Value value) {
