@@ -5,6 +5,7 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -205,13 +206,12 @@ static Expr *fold_function(const Expr *call, Expr *const *arguments) {
   long double wide;
   if (!is_floating(call->type))
     return fold_to_integer(call, arguments[0]);
-  if (!compute(call->builtin, arguments, &wide))
+  errno = 0;
+  if (!compute(call->builtin, arguments, &wide) || errno)
     return NULL;
   _Float128 result = real_constant(scalar_ir_type(call->type), wide).real;
   _Float128 least = least_normal(call->type, 0)->constant.real;
-  bool may_underflow = string_starts_with(call->builtin->name, "exp") ||
-                       string_starts_with(call->builtin->name, "pow") || wide != 0;
-  if (!__builtin_isfinite(result) || (may_underflow && result < least && result > -least))
+  if (!__builtin_isfinite(result) || (wide != 0 && result < least && result > -least))
     return NULL;
   return new_real(call->type, result, call->position);
 }
