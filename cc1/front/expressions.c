@@ -250,16 +250,21 @@ static Expr *parse_postfix(Expr *expr) {
   return expr;
 }
 
+typedef struct {
+  bool is_static, is_constexpr;
+} LiteralStorage;
+
 // C17 6.5.2.5: "(" type-name ")" braced-initializer, from the brace.
-static Expr *parse_compound_literal(TypeName name, bool is_static, Position position) {
-  Type *type = name.type;
+static Expr *parse_compound_literal(TypeName name, LiteralStorage storage, Position position) {
+  Type *type = storage.is_constexpr ? add_qualifiers(name.type, QUALIFIER_CONST) : name.type;
   if (type->has_variable_size || (!type->is_complete && !is_array(type))) {
     error_at(position, type->has_variable_size ? "compound literal has variable size"
                                                : "compound literal has incomplete type");
     type = BASIC_TYPE(ERROR);
   }
   Declaration *variable = new_hidden_variable(
-      type, position, is_static || (!context.function && !context.in_prototype));
+      type, position, storage.is_static || (!context.function && !context.in_prototype));
+  variable->is_constexpr = storage.is_constexpr;
   parse_initializer(variable);
   Expr *literal = new_expr(EXPR_COMPOUND_LITERAL, variable->type, position);
   literal->declaration = variable;
@@ -275,14 +280,15 @@ static Expr *parse_compound_literal(TypeName name, bool is_static, Position posi
 // ---- Unary operators ----
 
 // C23 lets a compound literal name its storage.
-static bool parse_literal_storage(void) {
-  bool is_static = false;
+static LiteralStorage parse_literal_storage(void) {
+  LiteralStorage storage = {0};
   while (token.kind == TOKEN_STATIC || token.kind == TOKEN_REGISTER ||
          token.kind == TOKEN_CONSTEXPR) {
-    is_static |= token.kind == TOKEN_STATIC;
+    storage.is_static |= token.kind == TOKEN_STATIC;
+    storage.is_constexpr |= token.kind == TOKEN_CONSTEXPR;
     require_standard(STANDARD_C23, advance(), "storage classes in compound literals");
   }
-  return is_static;
+  return storage;
 }
 
 // What follows a `(` where an operand may start. Returns null, having set `name`, if that was a
@@ -291,13 +297,13 @@ static Expr *parse_after_parenthesis(TypeName *name) {
   Position position = advance();
   if (!starts_declaration(&token))
     return parse_postfix(parse_parenthesized(position));
-  bool is_static = parse_literal_storage();
+  LiteralStorage storage = parse_literal_storage();
   *name = parse_type_name();
   name->position = position;
   expect(TOKEN_RIGHT_PAREN);
   if (token.kind != TOKEN_LEFT_BRACE)
     return NULL;
-  return parse_postfix(parse_compound_literal(*name, is_static, position));
+  return parse_postfix(parse_compound_literal(*name, storage, position));
 }
 
 // The operand of sizeof or _Alignof. Returns null for a type name.

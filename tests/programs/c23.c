@@ -10,9 +10,7 @@ enum Small : unsigned char { LOW, HIGH = 255 };
 enum Large { NEGATIVE = -1, LARGE = 0x100000000 };
 
 constexpr int three = 3;
-constexpr struct {
-  int width;
-} sizes = {three + 1};
+constexpr struct { int width; } sizes = {three + 1};
 
 struct Pair {
   int first, second;
@@ -76,6 +74,7 @@ int main() {
   struct Pair pair;
   CHECK(store_through_both(&pair, &pair) == 2);
   bit_precise();
+  static_assert((constexpr int){3} == 3);
   switch (three) {
   case three:
     int after_label = 1;
