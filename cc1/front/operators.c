@@ -300,6 +300,19 @@ Expr *make_unary(ExprKind kind, Expr *operand, Position position) {
 
 // ---- The conditional operator ----
 
+// The result may point at either target, so it promises only what both do.
+static Type *merge_targets(Type *one, Type *other) {
+  Type *merged = composite_type(one, other);
+  if (one->is_noreturn == other->is_noreturn && one->may_alias == other->may_alias &&
+      one->alignment == other->alignment)
+    return merged;
+  merged = variant_of(is_array(merged) ? merged : merged->unqualified);
+  merged->is_noreturn = one->is_noreturn && other->is_noreturn;
+  merged->may_alias = one->may_alias || other->may_alias;
+  merged->alignment = MIN(one->alignment, other->alignment);
+  return merged;
+}
+
 static Type *merge_pointers(const Expr *a, const Expr *b, Position position) {
   if (is_null_pointer_constant(a) || a->type->kind == TYPE_NULLPTR)
     return is_address(b->type) && (is_pointer(b->type) || !is_pointer(a->type)) ? b->type : a->type;
@@ -315,7 +328,7 @@ static Type *merge_pointers(const Expr *a, const Expr *b, Position position) {
     report_extension(position,
                      "ISO C forbids conditional expr between 'void *' and function pointer");
   if (are_compatible_targets(one, other))
-    base = composite_type(one, other);
+    base = merge_targets(one, other);
   else if (is_void(one) || is_void(other))
     qualifiers &= ~QUALIFIER_ATOMIC;
   else

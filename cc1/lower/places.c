@@ -141,7 +141,8 @@ static void move_by_elements(Place *place, Expr *index, uint64_t size) {
   keep_alignment_of(place, size);
 }
 
-// An element of an array inherits what is known of the array: that it is in a union, or packed.
+// An element of an array inherits what is known of the array: that it is in a union, or packed. So
+// does `*&object`.
 static Place lower_dereference(Expr *expr) {
   Expr *pointer = expr->left, *index = NULL;
   if (pointer->kind == EXPR_ADVANCE && !pointer->third) {
@@ -149,8 +150,9 @@ static Place lower_dereference(Expr *expr) {
     pointer = pointer->left;
   }
   bool is_in_array = pointer->kind == EXPR_ADDRESS && is_array(pointer->left->type);
-  Place place =
-      is_in_array ? lower_place(pointer->left) : place_at(lower_scalar(pointer), expr->type);
+  bool is_undone = pointer->kind == EXPR_ADDRESS && !index && pointer->left->is_lvalue;
+  Place place = is_in_array || is_undone ? lower_place(pointer->left)
+                                         : place_at(lower_scalar(pointer), expr->type);
   at(expr);
   if (index && is_in_array && index->kind == EXPR_CONVERT)
     index->position = expr->position;

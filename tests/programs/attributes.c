@@ -100,7 +100,31 @@ struct IgnoresPacked {
   __attribute__((packed)) struct { int second; };
 };
 
+static int visits;
+
+static void visit(void) {
+  visits++;
+}
+
+typedef short __attribute__((may_alias)) AnyShort;
+
+__attribute__((noipa)) static int store_through_choice(int *word, short *plain, AnyShort *any) {
+  *word = 0;
+  *(plain ? plain : any) = 1;
+  return *word;
+}
+
+// A conditional promises only what both of its pointers do.
+static void merged_pointers(void) {
+  void (*fatal)(void) __attribute__((noreturn)) = 0;
+  (OPAQUE(0) ? fatal : visit)();
+  CHECK(visits == 1);
+  int word;
+  CHECK(store_through_choice(&word, 0, (AnyShort *)&word) == 1);
+}
+
 int main(void) {
+  merged_pointers();
   Large large = {{1}};
   long before = first_word(0, large);
   large.words[0] = 2;
