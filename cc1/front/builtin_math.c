@@ -71,7 +71,9 @@ static Expr *magnitude(Expr *value) {
 }
 
 static Expr *compare(ExprKind kind, Expr *left, Expr *right) {
-  return make_binary(kind, left, right, left->position);
+  Expr *result = make_binary(kind, left, right, left->position);
+  result->is_quiet = kind >= EXPR_LESS && kind < EXPR_EQUAL && result->kind == kind;
+  return result;
 }
 
 static Expr *is_nan(Expr *shared) {

@@ -191,6 +191,7 @@ struct Expr {
   bool is_size : 1, is_enumerator : 1; // A constant that has a `source_type`.
   // A conversion to _Float16 that applies only if the value is stored, passed or cast as one.
   bool hides_precision : 1;
+  bool is_quiet : 1;    // A comparison that raises no exception on a NaN, as in `isless`.
   ExprKind written : 8; // For warnings: the binary operator or call that it was before folding.
   Position position;    // Of the operator, or else of the first token.
   Type *type;

@@ -47,9 +47,10 @@ static void put_details(Buffer *out, const IrFunction *function, const Instructi
                                       "varargs",     "returns-twice", "tail",     "may-not-return"};
   switch (instruction->opcode) {
   case IR_COMPARE:
-    put_format(out, " %s%s%s", outcomes[instruction->condition & IF_ORDERED],
+    put_format(out, " %s%s%s%s", outcomes[instruction->condition & IF_ORDERED],
                instruction->condition & IF_UNSIGNED ? " unsigned" : "",
-               instruction->condition & IF_UNORDERED ? " or unordered" : "");
+               instruction->condition & IF_UNORDERED ? " or unordered" : "",
+               instruction->condition & IF_QUIET ? ", quiet" : "");
     break;
   case IR_LOAD:
   case IR_STORE:

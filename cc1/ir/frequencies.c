@@ -50,7 +50,7 @@ static float odds_of_condition(const IrFunction *function, Value condition) {
   bool is_constant = is_integer_value(function, test->operands[1], &right);
   bool is_flag =
       is_constant && right == 0 && type_of_value(function, test->operands[0]) != IR_POINTER;
-  switch (test->condition & ~IF_UNORDERED) {
+  switch (test->condition & ~(IF_UNORDERED | IF_QUIET)) {
   case IF_EQUAL:
     return is_flag ? 1 : 0.5f;
   case IF_NOT_EQUAL:

@@ -84,6 +84,7 @@ typedef enum __attribute__((packed)) {
   IF_GREATER = 4,
   IF_UNORDERED = 8, // Floats only. C's != is IF_NOT_EQUAL | IF_UNORDERED.
   IF_UNSIGNED = 16, // Integers only, and never with IF_EQUAL or IF_NOT_EQUAL alone.
+  IF_QUIET = 32,    // Scalar floats only: unlike C's <, it raises no exception on a quiet NaN.
   IF_LESS_OR_EQUAL = IF_LESS | IF_EQUAL,
   IF_NOT_EQUAL = IF_LESS | IF_GREATER,
   IF_GREATER_OR_EQUAL = IF_GREATER | IF_EQUAL,
@@ -96,6 +97,11 @@ typedef enum __attribute__((packed)) {
 
 static inline bool is_equality_condition(Condition condition) {
   return condition == IF_EQUAL || condition == IF_NOT_EQUAL;
+}
+
+// Whether comparing floats raises FE_INVALID on a quiet NaN: C17 F.3.
+static inline bool is_signaling_condition(Condition condition) {
+  return !(condition & IF_QUIET) && !(condition & IF_LESS) != !(condition & IF_GREATER);
 }
 
 static inline Condition negate_condition(Condition condition, IrType compared) {

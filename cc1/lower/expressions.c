@@ -40,6 +40,9 @@ static Operand apply_operator(const Expr *expr, Operand left, Operand right) {
     return compute_complex(expr, left, right);
   if (UNLIKELY(is_vector(type)))
     return compute_vector(expr, left, right);
+  if (UNLIKELY(expr->is_quiet) && is_floating(type))
+    return scalar(build_compare(&builder, condition_for(expr->kind, type) | IF_QUIET, left.value,
+                                right.value));
   return scalar(compute_scalar(expr->kind, type, left.value, right.value));
 }
 

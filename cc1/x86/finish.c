@@ -141,6 +141,7 @@ static bool finish_instruction(Finisher *finisher, MachineId id) {
   case M_COMPARE:
   case M_TEST:
   case M_FCOMPARE:
+  case M_FORDER:
     if (finisher->optimizes && is_redundant_comparison(finisher, machine))
       return false;
     if (machine->opcode == M_COMPARE && machine->has_immediate && !machine->immediate &&

@@ -55,7 +55,11 @@ static bool is_trivial(const IrFunction *function, const Instruction *instructio
 }
 
 // Under `if (d != 0)`, 1 / d must not raise an exception that the program can test for, or trap on.
-static bool may_raise_exception(Opcode opcode) {
+static bool may_raise_exception(const IrFunction *function, const Instruction *instruction) {
+  Opcode opcode = instruction->opcode;
+  if (opcode == IR_COMPARE)
+    return ir_is_float(ir_element(type_of_value(function, instruction->operands[0]))) &&
+           is_signaling_condition(instruction->condition);
   return (opcode >= IR_FADD && opcode <= IR_FMAXIMUM) || opcode == IR_FSQUARE_ROOT ||
          (opcode >= IR_FLOAT_TO_SIGNED && opcode <= IR_FLOAT_TO_FLOAT);
 }
@@ -78,7 +82,7 @@ static bool can_hoist(const Hoister *hoister, const Instruction *instruction) {
   }
   if (has_trait(instruction, TRAIT_MAY_TRAP))
     return is_sure_to_run;
-  if (may_raise_exception(instruction->opcode))
+  if (may_raise_exception(function, instruction))
     return is_on_every_path;
   return !hoister->loop->has_call || !is_trivial(function, instruction);
 }

@@ -101,7 +101,8 @@ static bool want(Vectorizer *vectorizer, Value value, int depth) {
   vectorizer->vectors[value] = WANTED;
   if (instruction.opcode == IR_SELECT) {
     Instruction test = *scalar(vectorizer, instruction.operands[0]);
-    return test.opcode == IR_COMPARE && want_operands(vectorizer, test, depth) &&
+    return test.opcode == IR_COMPARE && !(test.condition & IF_QUIET) &&
+           want_operands(vectorizer, test, depth) &&
            want(vectorizer, instruction.operands[1], depth + 1) &&
            want(vectorizer, instruction.operands[2], depth + 1);
   }

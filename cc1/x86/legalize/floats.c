@@ -110,9 +110,24 @@ static Value expand_half(Builder *builder, const Instruction *instruction) {
   return convert_float(builder, IR_F16, build_instruction(builder, widened));
 }
 
+static Value compare_quads(Builder *builder, Condition condition, const Value *operands);
+
+// libgcc's orderings all raise an exception on a NaN, so they get zeros in place of such operands.
+static Value compare_quads_quietly(Builder *builder, Condition condition, const Value *operands) {
+  Value is_unordered = compare_quads(builder, IF_UNORDERED, operands), numbers[2];
+  for (int i = 0; i < 2; i++)
+    numbers[i] =
+        build_select(builder, is_unordered, zero_value(builder->function, IR_F128), operands[i]);
+  Value if_unordered = integer_value(builder->function, IR_I32, (condition & IF_UNORDERED) != 0);
+  return build_select(builder, is_unordered, if_unordered,
+                      compare_quads(builder, condition, numbers));
+}
+
 // __letf2 gives a number to compare with zero, positive if unordered; __getf2 a negative one then.
 static Value compare_quads(Builder *builder, Condition condition, const Value *operands) {
   Value zero = zero_value(builder->function, IR_I32);
+  if (condition & IF_QUIET)
+    return compare_quads_quietly(builder, condition & ~IF_QUIET, operands);
   Condition ordered = condition & IF_ORDERED;
   bool if_unordered = condition & IF_UNORDERED;
   if (ordered == IF_ORDERED || !ordered)

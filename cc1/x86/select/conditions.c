@@ -113,20 +113,21 @@ static ConditionCode compare_floats(Selector *selector, const Instruction *compa
       [IF_UNORDERED | IF_NOT_EQUAL] = {CC_NE_OR_P, false},
       [IF_UNORDERED | IF_GREATER_OR_EQUAL] = {CC_BE, true},
   };
-  bool swaps = ways[comparison->condition].swaps;
+  Condition condition = comparison->condition & ~IF_QUIET;
+  bool swaps = ways[condition].swaps, signals = is_signaling_condition(comparison->condition);
   Value left = comparison->operands[swaps], right = comparison->operands[!swaps];
   IrType type = look(selector, left)->type;
   if (type == IR_F80) {
     push_x87(selector, right);
     push_x87(selector, left);
-    emit_operation(selector, M_X87_COMPARE, type, 0, 0, 0);
+    emit_operation(selector, signals ? M_X87_ORDER : M_X87_COMPARE, type, 0, 0, 0);
     emit_operation(selector, M_X87_DROP, type, 0, 0, 0);
   } else {
-    Machine compare = machine_of(M_FCOMPARE, type, 0, use(selector, left), 0);
+    Machine compare = machine_of(signals ? M_FORDER : M_FCOMPARE, type, 0, use(selector, left), 0);
     set_source(selector, &compare, SECOND, right);
     emit(selector, compare);
   }
-  return ways[comparison->condition].code;
+  return ways[condition].code;
 }
 
 static ConditionCode test_overflow(Selector *selector, const Instruction *test) {
