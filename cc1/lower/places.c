@@ -23,6 +23,21 @@ static uint16_t alias_field(const Member *member) {
   return member->alias_field;
 }
 
+// Whether casts and arithmetic lead back to a member of a union or of a may_alias struct, as in
+// `*(u->words + i - 1)`.
+static bool points_into_punned(const Expr *pointer) {
+  while (pointer->kind == EXPR_CONVERT || pointer->kind == EXPR_ADVANCE ||
+         pointer->kind == EXPR_RETREAT)
+    pointer = pointer->left;
+  if (pointer->kind != EXPR_ADDRESS)
+    return false;
+  const Expr *object = pointer->left;
+  for (; object->kind == EXPR_MEMBER; object = object->left)
+    if (object->left->type->kind == TYPE_UNION || object->left->type->may_alias)
+      return true;
+  return object->kind == EXPR_DEREFERENCE && points_into_punned(object->left);
+}
+
 // Gives the place the type of the lvalue that designates it.
 static inline void set_type(Place *place, Type *type) {
   place->type = type;
@@ -153,6 +168,8 @@ static Place lower_dereference(Expr *expr) {
   bool is_undone = pointer->kind == EXPR_ADDRESS && !index && pointer->left->is_lvalue;
   Place place = is_in_array || is_undone ? lower_place(pointer->left)
                                          : place_at(lower_scalar(pointer), expr->type);
+  if (!is_in_array && !is_undone)
+    place.may_be_punned |= points_into_punned(pointer);
   at(expr);
   if (index && is_in_array && index->kind == EXPR_CONVERT)
     index->position = expr->position;

@@ -24,11 +24,12 @@ static const uint64_t samples[] = {
     CHECK(dividend / (Type)(divisor) == dividend / hidden);              \
     CHECK(dividend % (Type)(divisor) == dividend % hidden);              \
   }
-#define CHECK_DIVISORS(Type)                                                                       \
-  CHECK_DIVISOR(Type, 2)                                                                           \
-  CHECK_DIVISOR(Type, 3) CHECK_DIVISOR(Type, 7) CHECK_DIVISOR(Type, 10) CHECK_DIVISOR(Type, 14)    \
-      CHECK_DIVISOR(Type, 64) CHECK_DIVISOR(Type, 641) CHECK_DIVISOR(Type, -3)                     \
-          CHECK_DIVISOR(Type, -8) CHECK_DIVISOR(Type, 1000000007) CHECK_DIVISOR(Type, INT_MIN + 2) \
+#define CHECK_DIVISORS(Type)                                                                     \
+  CHECK_DIVISOR(Type, 2)                                                                         \
+  CHECK_DIVISOR(Type, 3)                                                                         \
+  CHECK_DIVISOR(Type, 7) CHECK_DIVISOR(Type, 10) CHECK_DIVISOR(Type, 14) CHECK_DIVISOR(Type, 64) \
+      CHECK_DIVISOR(Type, 641) CHECK_DIVISOR(Type, -3) CHECK_DIVISOR(Type, -8)                   \
+          CHECK_DIVISOR(Type, 1000000007) CHECK_DIVISOR(Type, INT_MIN + 2)                       \
               CHECK_DIVISOR(Type, LONG_MAX - 2)
 
 static void division_by_constants(void){CHECK_DIVISORS(uint8_t) CHECK_DIVISORS(int16_t)
@@ -291,8 +292,15 @@ __attribute__((noipa)) static int pun_through_addresses(Punned *one, Punned *oth
   return (&one->bits)->value;
 }
 
+__attribute__((noipa)) static int pun_through_casts(Punned *one, Punned *other) {
+  *(int *)&one->bits.value = 0;
+  *(float *)&other->real.value = 1;
+  return *(const int *)&one->bits.value;
+}
+
 int main(void) {
   Punned punned;
+  CHECK(pun_through_casts(&punned, &punned) == 0x3f800000);
   CHECK(pun_through_addresses(&punned, &punned) == 0x3f800000);
   CHECK(sum_below((const long[]){1, 2, 4, 8} + 2, 1) == 7);
   unsigned_wrapping();
