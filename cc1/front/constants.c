@@ -2,6 +2,7 @@
 #include "cc1/front/builtins.h"
 #include "cc1/front/machine.h"
 #include "cc1/front/semantics.h"
+#include "cc1/ir/build.h"
 
 // These return null for what is not constant.
 static Expr *evaluate(Expr *expr, FoldMode mode);
@@ -126,9 +127,13 @@ static Expr *evaluate_with_address(const Expr *expr, const Expr *left, const Exp
   ExprKind kind = expr->kind;
   if (is_comparison(kind))
     return compare_addresses(expr, left, right, mode);
-  if (kind == EXPR_ADD && left->kind == EXPR_CONSTANT)
-    SWAP(left, right);
+  if (is_complex(expr->type))
+    return NULL;
   bool is_scaled = kind >= EXPR_ADVANCE && kind <= EXPR_DISTANCE;
+  bool commutes = is_scaled ? kind == EXPR_ADVANCE && expr->type->base->size == 1
+                            : opcode_table[opcode_for(kind, expr->type)].traits & TRAIT_COMMUTES;
+  if (commutes && left->kind == EXPR_CONSTANT)
+    SWAP(left, right);
   if (left->kind != EXPR_LINK_CONSTANT || (is_scaled && expr->third))
     return NULL;
   uint64_t unit = is_scaled ? expr->left->type->base->size : 1;
@@ -139,8 +144,11 @@ static Expr *evaluate_with_address(const Expr *expr, const Expr *left, const Exp
   uint64_t distance = (uint64_t)right->constant.bits * unit;
   if (kind == EXPR_ADD || kind == EXPR_ADVANCE)
     return displace(left, expr->type, (int64_t)distance);
-  return kind == EXPR_SUBTRACT || kind == EXPR_RETREAT
-             ? displace(left, expr->type, (int64_t)-distance)
+  if (kind == EXPR_SUBTRACT || kind == EXPR_RETREAT)
+    return displace(left, expr->type, (int64_t)-distance);
+  // Macros leave such things as `(uintptr_t)&object | 0`.
+  return !is_scaled && is_identity(opcode_for(kind, expr->type), (int64_t)distance)
+             ? displace(left, expr->type, 0)
              : NULL;
 }
 

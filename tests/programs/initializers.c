@@ -80,6 +80,9 @@ static void pieces_of_constants(void) {
   static int same = &row.point == &chosen, differs = &length != &calls;
   static long rounded = __builtin_lround(-2.5);
   CHECK(!same && differs && rounded == -3);
+  static unsigned long tagged = 0 | (unsigned long)&calls * 1;
+  static char *rebased = (char *)0 + (long)&calls;
+  CHECK(tagged == (unsigned long)&calls && rebased == (char *)&calls);
   static int offset = __builtin_offsetof(struct Shape, corners->y);
   CHECK(offset == __builtin_offsetof(struct Shape, corners[0].y));
 }
