@@ -10,7 +10,9 @@ enum Small : unsigned char { LOW, HIGH = 255 };
 enum Large { NEGATIVE = -1, LARGE = 0x100000000 };
 
 constexpr int three = 3;
-constexpr struct { int width; } sizes = {three + 1};
+constexpr struct {
+  int width;
+} sizes = {three + 1};
 
 struct Pair {
   int first, second;

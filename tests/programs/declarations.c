@@ -71,13 +71,11 @@ int main(void) {
   scopes();
   int (*choices[])(int) = {0, hides_type};
   CHECK((**pick(choices, 1))(4) == 8 && make(4).cells[1] == 5 && caf\u00e9);
-  CHECK((café ? make(1) : make(2)).cells[2] == 3 &&
-        total(2, make(1), 0.5, make(10), 0.25) == 14.75);
+  CHECK((café ? make(1) : make(2)).cells[2] == 3 && total(2, make(1), 0.5, make(10), 0.25) == 14.75);
 
   const int *constant = 0;
   void *untyped = 0;
-  CHECK(HAS_TYPE(1 ? constant : untyped, const void *) &&
-        HAS_TYPE(1 ? constant : (void *)0, const int *));
+  CHECK(HAS_TYPE(1 ? constant : untyped, const void *) && HAS_TYPE(1 ? constant : (void *)0, const int *));
   CHECK(HAS_TYPE(1 ? (int *)0 : (void *)(0L * café), void *) && HAS_TYPE("", char *));
   CHECK(HAS_TYPE(&tentative, int(*)[3]) && HAS_TYPE((const int)1, int));
 
@@ -89,9 +87,6 @@ int main(void) {
       };
     };
   } nested = {{1, {2}}};
-  CHECK(nested.second == 2 &&
-        sizeof L"ab"
-               "c" == 16 &&
-        '\377' == -1);
+  CHECK(nested.second == 2 && sizeof L"ab" "c" == 16 && '\377' == -1);
   return failures;
 }

@@ -1,5 +1,5 @@
-// Shapes of code that each of the optimiser's passes acts on. Every result is compared with the
-// same computation on volatile values, which no pass may touch.
+// Shapes of code that each of the optimiser's passes acts on. Every result is compared with the same
+// computation on volatile values, which no pass may touch.
 #include "check.h"
 
 #include <limits.h>
@@ -12,80 +12,66 @@
 #define APART __attribute__((noipa))
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static const uint64_t samples[] = {
-    0,          1,          2,          6,        7,          8,
-    99,         127,        128,        255,      256,        65535,
-    1000000007, INT_MAX,    1ull << 31, UINT_MAX, 1ull << 32, 0x0123456789abcdef,
-    LONG_MAX,   1ull << 63, -7ull,      -2ull,    -1ull};
+static const uint64_t samples[] = {0, 1, 2, 6, 7, 8, 99, 127, 128, 255, 256, 65535, 1000000007, INT_MAX, 1ull << 31,
+                                   UINT_MAX, 1ull << 32, 0x0123456789abcdef, LONG_MAX, 1ull << 63, -7ull, -2ull, -1ull};
 
-#define CHECK_DIVISOR(Type, divisor)                                     \
-  for (size_t i = 0; i < COUNT(samples); i++) {                          \
+#define CHECK_DIVISOR(Type, divisor) \
+  for (size_t i = 0; i < COUNT(samples); i++) { \
     volatile Type hidden = (Type)(divisor), dividend = (Type)samples[i]; \
-    CHECK(dividend / (Type)(divisor) == dividend / hidden);              \
-    CHECK(dividend % (Type)(divisor) == dividend % hidden);              \
+    CHECK(dividend / (Type)(divisor) == dividend / hidden); \
+    CHECK(dividend % (Type)(divisor) == dividend % hidden); \
   }
-#define CHECK_DIVISORS(Type)                                                                     \
-  CHECK_DIVISOR(Type, 2)                                                                         \
-  CHECK_DIVISOR(Type, 3)                                                                         \
-  CHECK_DIVISOR(Type, 7) CHECK_DIVISOR(Type, 10) CHECK_DIVISOR(Type, 14) CHECK_DIVISOR(Type, 64) \
-      CHECK_DIVISOR(Type, 641) CHECK_DIVISOR(Type, -3) CHECK_DIVISOR(Type, -8)                   \
-          CHECK_DIVISOR(Type, 1000000007) CHECK_DIVISOR(Type, INT_MIN + 2)                       \
-              CHECK_DIVISOR(Type, LONG_MAX - 2)
+#define CHECK_DIVISORS(Type) \
+  CHECK_DIVISOR(Type, 2) CHECK_DIVISOR(Type, 3) CHECK_DIVISOR(Type, 7) CHECK_DIVISOR(Type, 10) \
+  CHECK_DIVISOR(Type, 14) CHECK_DIVISOR(Type, 64) CHECK_DIVISOR(Type, 641) CHECK_DIVISOR(Type, -3) \
+  CHECK_DIVISOR(Type, -8) CHECK_DIVISOR(Type, 1000000007) CHECK_DIVISOR(Type, INT_MIN + 2) \
+  CHECK_DIVISOR(Type, LONG_MAX - 2)
 
-static void division_by_constants(void){CHECK_DIVISORS(uint8_t) CHECK_DIVISORS(int16_t)
-                                            CHECK_DIVISORS(int32_t) CHECK_DIVISORS(uint32_t)
-                                                CHECK_DIVISORS(int64_t) CHECK_DIVISORS(uint64_t)}
+static void division_by_constants(void) {
+  CHECK_DIVISORS(uint8_t)
+  CHECK_DIVISORS(int16_t)
+  CHECK_DIVISORS(int32_t)
+  CHECK_DIVISORS(uint32_t)
+  CHECK_DIVISORS(int64_t)
+  CHECK_DIVISORS(uint64_t)
+}
 
 // Runs a loop on every length and overlap, beside its twin on volatile memory.
-#define LOOP(name, Type, ...)                                                  \
-  APART static long name(Type *a, Type *b, int n) {                            \
-    Type sum = 3;                                                              \
-    __VA_ARGS__;                                                               \
-    return (long)sum;                                                          \
-  }                                                                            \
+#define LOOP(name, Type, ...) \
+  APART static long name(Type *a, Type *b, int n) { \
+    Type sum = 3; \
+    __VA_ARGS__; \
+    return (long)sum; \
+  } \
   APART static long name##_slowly(volatile Type *a, volatile Type *b, int n) { \
-    volatile Type sum = 3;                                                     \
-    __VA_ARGS__;                                                               \
-    return (long)sum;                                                          \
-  }                                                                            \
-  static void check_##name(void) {                                             \
-    for (int n = 0; n < 50; n++)                                               \
-      for (int distance = -18; distance <= 18; distance++) {                   \
-        Type quick[256], slow[256];                                            \
-        for (int i = 0; i < 256; i++)                                          \
-          quick[i] = slow[i] = (Type)(i * 37 % 101 - 50);                      \
-        CHECK(name(quick + 40, quick + 40 + distance, n) ==                    \
-              name##_slowly(slow + 40, slow + 40 + distance, n));              \
-        CHECK(memcmp(quick, slow, sizeof quick) == 0);                         \
-      }                                                                        \
+    volatile Type sum = 3; \
+    __VA_ARGS__; \
+    return (long)sum; \
+  } \
+  static void check_##name(void) { \
+    for (int n = 0; n < 50; n++) \
+      for (int distance = -18; distance <= 18; distance++) { \
+        Type quick[256], slow[256]; \
+        for (int i = 0; i < 256; i++) \
+          quick[i] = slow[i] = (Type)(i * 37 % 101 - 50); \
+        CHECK(name(quick + 40, quick + 40 + distance, n) == name##_slowly(slow + 40, slow + 40 + distance, n)); \
+        CHECK(memcmp(quick, slow, sizeof quick) == 0); \
+      } \
   }
 
 LOOP(add_bytes, uint8_t, for (int i = 0; i < n; i++) a[i] = a[i] + b[i + 1])
-    LOOP(copy_forward, short, while (n--) *a++ = *b++)
-        LOOP(scale, float, for (long i = 0; i <= n; i++) a[i] = b[i] * 0.5f + 1)
-            LOOP(total, int, for (int i = 1; i != n + 1; i++) sum += a[i] ^ b[i] >> 2)
-                LOOP(greatest, short, for (int i = 0; i < n; i++) sum = a[i] > sum ? a[i] : sum;
-                     (void)b)
-                    LOOP(
-                        clamp, int,
-                        for (unsigned long i = 0; i < (unsigned long)n; i++) {
-                          int x = b[i];
-                          a[i] = x < 5 ? 7 : x;
-                        }) LOOP(dot, unsigned, for (int i = 0; i < n; i++) sum += a[i] * b[i])
-                        LOOP(least, int, for (int i = 0; i < n; i++) sum = a[i] < sum ? a[i] : sum;
-                             (void)b) LOOP(running_total, int,
-                                           for (int i = 0; i < n; i++) a[i] = sum += b[i] & 15)
-                            LOOP(strided, long,
-                                 for (int i = n; i > -3; i--) a[3 * i + 2] += b[i - 1])
-                                LOOP(
-                                    nested, unsigned,
-                                    for (int i = 0; i < 3; i++) for (int j = 0; j < 4; j++) {
-                                      if (j == n)
-                                        break;
-                                      a[i] += b[j] * i;
-                                    })
+LOOP(copy_forward, short, while (n--) *a++ = *b++)
+LOOP(scale, float, for (long i = 0; i <= n; i++) a[i] = b[i] * 0.5f + 1)
+LOOP(total, int, for (int i = 1; i != n + 1; i++) sum += a[i] ^ b[i] >> 2)
+LOOP(greatest, short, for (int i = 0; i < n; i++) sum = a[i] > sum ? a[i] : sum; (void)b)
+LOOP(clamp, int, for (unsigned long i = 0; i < (unsigned long)n; i++) { int x = b[i]; a[i] = x < 5 ? 7 : x; })
+LOOP(dot, unsigned, for (int i = 0; i < n; i++) sum += a[i] * b[i])
+LOOP(least, int, for (int i = 0; i < n; i++) sum = a[i] < sum ? a[i] : sum; (void)b)
+LOOP(running_total, int, for (int i = 0; i < n; i++) a[i] = sum += b[i] & 15)
+LOOP(strided, long, for (int i = n; i > -3; i--) a[3 * i + 2] += b[i - 1])
+LOOP(nested, unsigned, for (int i = 0; i < 3; i++) for (int j = 0; j < 4; j++) { if (j == n) break; a[i] += b[j] * i; })
 
-                                    APART static uint32_t big_endian(const uint8_t *p) {
+APART static uint32_t big_endian(const uint8_t *p) {
   return (uint32_t)p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3];
 }
 
@@ -134,13 +120,11 @@ APART static long crowded(const long *in, int n) {
   long i = -a, j = -b, k = -c, l = -d, m = -e, o = -f, p = -g, q = -h;
   for (int calls = 0; n; n--) {
     long first = a;
-    a = b, b = c, c = d, d = e, e = f, f = g, g = h, h = i, i = j, j = k, k = l, l = m, m = o,
-    o = p, p = q, q = first;
+    a = b, b = c, c = d, d = e, e = f, f = g, g = h, h = i, i = j, j = k, k = l, l = m, m = o, o = p, p = q, q = first;
     if (__builtin_expect(n % 5 == 0, 0))
       count_call(&calls);
   }
-  return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k +
-         12 * l + 13 * m + 14 * o + 15 * p + 16 * q;
+  return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k + 12 * l + 13 * m + 14 * o + 15 * p + 16 * q;
 }
 
 typedef struct {
@@ -195,8 +179,7 @@ APART static int survives_longjmp(int seed) {
 }
 
 APART static int in_ranges(int x) {
-  return (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) +
-         8 * (x != 7 && x != 9);
+  return (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9);
 }
 
 // Allocated memory takes the type of each store, so pointers to different types may meet there.
@@ -326,7 +309,6 @@ int main(void) {
   CHECK(ping_pong(&(Pair){0, 0}, &(Pair){1, 2}, 4) == 8);
   CHECK(survives_longjmp(2) == 106);
   for (volatile int x = -20; x < 130; x++)
-    CHECK(in_ranges(x) == (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) +
-                              4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9));
+    CHECK(in_ranges(x) == (x >= 'a' && x <= 'z') + 2 * (x == 4 || x == 5) + 4 * (x < -10 || x > 10) + 8 * (x != 7 && x != 9));
   return failures;
 }
