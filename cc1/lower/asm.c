@@ -57,12 +57,15 @@ static HardRegister register_of(const Declaration *variable) {
   return hard;
 }
 
-// Programs name the stack pointer in order to read it, so such a variable starts as a copy.
+// Programs name the stack or frame pointer in order to read it, so such a variable starts as a
+// copy.
 void read_named_register(Declaration *variable) {
-  if (register_of(variable) != RSP || ir_type_of(variable->type) != IR_I64)
+  HardRegister hard = register_of(variable);
+  if ((hard != RSP && hard != RBP) || ir_type_of(variable->type) != IR_I64)
     return;
   Place place = place_of_variable(variable);
-  Value value = emit_instruction("mov\t{%%rsp, %0|%0, rsp}", "=r", IR_I64, NULL, 0, true);
+  const char *text = hard == RSP ? "mov\t{%%rsp, %0|%0, rsp}" : "mov\t{%%rbp, %0|%0, rbp}";
+  Value value = emit_instruction(text, "=r", IR_I64, NULL, 0, true);
   store(&place, (Operand){.value = value});
 }
 

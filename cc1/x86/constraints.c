@@ -70,7 +70,6 @@ static void read_letter(Constraint *constraint, char letter) {
   RegisterSet registers = register_letters[letter & 127];
   bool is_memory = strchr("moV<>g", letter);
   operand->registers |= registers;
-  operand->is_address |= letter == 'p';
   operand->is_early_clobber |= letter == '&';
   constraint->allows_memory |= is_memory;
   constraint->allows_anything |= letter == 'X';

@@ -22,7 +22,6 @@ typedef struct {
   uint8_t tied_to_plus_one; // An input that shares that output's register.
 
   RegisterSet registers; // Those it may be in. An IR_I128 takes two; an IR_F80 ST0 or ST1.
-  bool is_address;       // "p": a register, printed as an address.
   bool may_spill;        // "rm": it goes through a slot if no register is left.
   bool may_fold_load;    // An input in a register, which may be left in memory if it is there.
 

@@ -99,6 +99,11 @@ static void check_choice_of_registers(void) {
   float narrow = 4;
   asm("fld%Z1 %1; fstp%Z0 %0" : "=m"(widened) : "m"(narrow));
   CHECK(negated == -2 && widened == 4);
+
+  asm("mov (%1), %0; add %a1, %0" : "=&r"(sum) : "p"(numbers), "m"(numbers));
+  CHECK(sum == 2);
+  register void *frame_pointer asm("rbp");
+  CHECK(frame_pointer == __builtin_frame_address(0));
 }
 
 int main(void) {

@@ -85,8 +85,7 @@ static void put_operand(const Template *template, uint32_t index, char modifier)
                        operand->type == IR_F80 ? X87_STORED_SIZE : size);
   } else {
     Register hard = location.kind == ASM_IN_ROLE ? registers[location.role] : location.address.base;
-    to = write_register_operand(template, to, hard, MAX(size, 1),
-                                operand->is_address ? 'a' : modifier);
+    to = write_register_operand(template, to, hard, MAX(size, 1), modifier);
   }
   buffer_commit(template->printer->out, to);
 }
