@@ -131,6 +131,7 @@ void add_colors(Buffer *out, size_t start, size_t reference_start, size_t note_s
   copy_as_string(&plain, out, start, reference_start);
   size_t reference = copy_as_string(&plain, out, reference_start, note_start);
   size_t note = copy_as_string(&plain, out, note_start, out->length);
+  buffer_reserve(&plain, sizeof(uint64_t)); // find_register reads past the end of a short word.
   out->length = start;
   Painter painter = {out, mode};
   paint_operands(&painter, paint_mnemonic(&painter, plain.bytes));

@@ -69,7 +69,6 @@ void set_underlying_type(Type *type, Type *underlying) {
   type->alignment = underlying->alignment;
   type->width = underlying->width;
   type->is_unsigned = underlying->is_unsigned;
-
   complete_tagged_type(type);
 }
 

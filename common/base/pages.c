@@ -140,13 +140,26 @@ static void *carve_block(size_t size) {
   return rest.next - size;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_GUARD = SMALLEST_BLOCK }; // Poisoned bytes after each block, to catch overruns.
+#else
+enum { BLOCK_GUARD = 0 };
+#endif
+
+static void *new_block(size_t size) {
+  size_t room = size + BLOCK_GUARD;
+  char *block = room <= LARGEST_CARVED_BLOCK ? carve_block(room) : pages_allocate(room);
+  ASAN_POISON_MEMORY_REGION(block + size, BLOCK_GUARD);
+  return block;
+}
+
 static void *block_allocate(size_t size) {
   if (size >= MAPPED_BLOCK)
     return map_huge(size);
   void **list = &free_blocks[floor_log2(size)];
   void *block = *list;
   if (!block)
-    return size <= LARGEST_CARVED_BLOCK ? carve_block(size) : pages_allocate(size);
+    return new_block(size);
   ASAN_UNPOISON_MEMORY_REGION(block, size);
   *list = *(void **)block;
   return block;

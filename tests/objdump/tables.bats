@@ -61,6 +61,11 @@ load ../binutils
 @test "--disassembler-color colours as GNU objdump does" {
   make_sample
   each_same objdump sample.o '-d --disassembler-color='{on,extended,terminal,off}
+  # Lines of every length, each ending in a short word. Under ASan, a look past one's end shows.
+  for ((count = 0; count < 7; count++)); do
+    printf '.fill %d, 1, 0x2e; mov %%eax, %d(%%r10, %%r11, 8)\n' $count 1 $count 300 $count 5000
+  done | as -o lengths.o
+  each_same objdump lengths.o '-d --disassembler-color=on'{,' -Mintel'}
 }
 
 @test "-F, --prefix-addresses and --show-all-symbols" {
