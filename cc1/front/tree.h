@@ -250,7 +250,6 @@ typedef struct {
   Expr *value; // Null to clear the part. In a static object, always an EXPR_LINK_CONSTANT.
 } Part;
 
-// The object is zeroed, `image` is laid over its start, and then the parts are stored in order.
 // Which member of the union at an offset was last given a value.
 typedef struct {
   Type *type;
@@ -258,6 +257,7 @@ typedef struct {
   uint32_t member;
 } UnionChoice;
 
+// The object is zeroed, `image` is laid over its start, and then the parts are stored in order.
 struct Initializer {
   Vector(char) image;
   Vector(Part) parts;
