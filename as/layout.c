@@ -195,7 +195,7 @@ static bool is_out_of_reach(const StepVector *steps, const uint8_t *growth, uint
   int direction = step->target_is_ahead ? 1 : -1;
   for (uint32_t i = index; steps->items[i].fragment != step->target;) {
     uint32_t crossed = direction > 0 ? i++ : --i;
-    if (steps->items[crossed].fragment->kind >= TAIL_ALIGN)
+    if (i >= steps->count || steps->items[crossed].fragment->kind >= TAIL_ALIGN)
       return false;
     distance += direction * growth[crossed];
   }
@@ -231,17 +231,21 @@ static void report_unsettled(const Section *section) {
   stop_if_source_errors();
 }
 
+static void start_over(Section *section, StepVector *steps) {
+  guess_addresses(section, steps);
+  vector_each (step, steps)
+    step->target_is_ahead = step->target && is_ahead(section, step);
+}
+
 void lay_out_section(Section *section) {
   StepVector steps = {0};
-  guess_addresses(section, &steps);
-  vector_each (step, &steps)
-    step->target_is_ahead = step->target && is_ahead(section, step);
+  start_over(section, &steps);
   for (unsigned sweeps = 1; sweep(section, &steps, sweeps); sweeps++) {
     if (sweeps == MOST_SWEEPS && section->depends_on_layout)
       report_unsettled(section);
     if (sweeps % MANY_SWEEPS == 0) {
       settle_jumps(&steps);
-      guess_addresses(section, &steps);
+      start_over(section, &steps);
     }
   }
   vector_free(&steps);

@@ -327,11 +327,13 @@ void lower_asm(const Stmt *stmt) {
     add_operand(assembly, index);
   for (uint32_t index = 0; index < source->output_count; index++) {
     const Place *place = &assembly->outputs[index];
-    statement->first_label += strchr(source->arguments.items[index].constraint, '+') != NULL;
+    if (strchr(source->arguments.items[index].constraint, '+'))
+      statement->reread_outputs[statement->reread_count++] = index;
     if (assembly->is_read_too[index])
       tie(assembly, &statement->operands[statement->operand_count++], index, load(place),
           place->type);
   }
+  statement->first_label += statement->reread_count;
   if (statement->first_label + statement->label_count > MOST_ASM_OPERANDS &&
       error_count == errors_before)
     error_at(assembly->position, "more than %d operands in 'asm'", MOST_ASM_OPERANDS);

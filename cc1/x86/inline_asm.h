@@ -48,6 +48,9 @@ typedef struct AsmStatement {
   // `asm goto` has one more result, an IR_I32: 0 if it fell through, and otherwise 1 plus the
   // index of the label that it jumped to. The front end switches on that.
   uint32_t label_count, first_label;
+  // The numbers just before the labels' stand for the outputs that have a `+`, read as inputs.
+  uint32_t reread_count;
+  uint8_t reread_outputs[MOST_ASM_OPERANDS];
 
   const Intrinsic *intrinsic;          // The builtin that it stands for, if any.
   const struct AsmStatement *vex_form; // Takes its place in a function that uses VEX, if set.

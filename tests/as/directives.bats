@@ -189,6 +189,11 @@ E
   }' | same_object
 }
 
+@test "a section that never settles is refused, also with a jump in it" {
+  run -1 "$BIN/as" -o a.o <<<'jne next; next: .org end; nop; end:'
+  [[ $output == *'never settle'* ]]
+}
+
 @test "call frame information" {
   same_object <<'E'
 .cfi_sections .eh_frame, .debug_frame

@@ -141,6 +141,11 @@ int main(void) {
   asm("pslldq $8, %0" : "+x"(wide));
   CHECK(scaled == 12 && real == 1 && rounded == 3 && wide >> 64 == 5);
 
+  // Each `+` adds an input, numbered after those that are written.
+  int in_memory = 1, in_register = 20;
+  asm("addl %2, %1" : "+m"(in_memory), "+r"(in_register));
+  CHECK(in_register == 21);
+
   CHECK(is_bit_set(4, 2) && !is_bit_set(4, 1) && count_down(5) == 4 && count_down(1) == -1);
   CHECK(renamed == 42 && get_process_id() == getpid());
   register unsigned long stack_pointer asm("rsp");

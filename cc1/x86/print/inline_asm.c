@@ -119,6 +119,9 @@ static const char *put_escape(const Template *template, const char *at, const ch
   uint32_t index = 0;
   for (; at < end && isdigit((unsigned char)*at); at++)
     index = MIN(index * 10 + (*at - '0'), 1000);
+  uint32_t reread = index - (statement->first_label - statement->reread_count);
+  if (reread < statement->reread_count)
+    index = statement->reread_outputs[reread];
   if (at == digits)
     error_at(template->machine->position, "invalid 'asm': operand number missing after %%-letter");
   else if (index - statement->first_label < statement->label_count)
