@@ -79,7 +79,7 @@ function loop(depth, kind, bound, array) {
     return "for (" pick("int long unsigned") " i = 0, n = " bound "; i < n; i++) " \
       (below(3) ? (array == "a" ? "b" : array) "[i + " below(4) "] = " : "sum += ") lane(2, array) ";"
   if (kind == 1)
-    return "for (int i = " bound "; i > 0; i--) { words[2 * i - 1] += " integer(1) ";\n" statements(depth - 1) "}"
+    return "for (int i = " bound "; i > 0; i--) { words[2 * i - 1] += (uint32_t)" integer(1) ";\n" statements(depth - 1) "}"
   return "for (int i = 0, n = " bound " % 5; i != n; i++) {\n" statements(depth - 1) \
     "if " condition(1) " " pick("break continue") ";\n" variable() " = i;\n}"
 }
