@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <stdlib.h>
-
 #include <unistd.h>
 
 #define SUPPORT_PARENT "/usr/lib/gcc/" TARGET_TRIPLE

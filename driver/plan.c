@@ -4,6 +4,7 @@
 #include "common/base/message.h"
 #include "common/base/output.h"
 #include "common/base/paths.h"
+#include "common/base/temporary_files.h"
 #include "common/c/flags.h"
 #include "driver/link.h"
 #include "driver/programs.h"

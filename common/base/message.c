@@ -1,8 +1,9 @@
 // Messages on standard error, and the ways a tool ends.
 #include "common/base/message.h"
 
-#include "common/base/output.h"
+#include "common/base/temporary_files.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -67,8 +67,3 @@ void remove_stale_output(const char *path);
 
 // Removes the temporary file of a process that was killed while it wrote `path`.
 void remove_unfinished_output(const char *path, pid_t process);
-
-// Creates a file named `prefix`, random letters and `suffix`, to be removed at exit or on a fatal
-// signal. Returns its descriptor, or -1 with errno set.
-int create_temporary_file(const char *prefix, const char *suffix, unsigned mode, const char **path);
-void remove_temporary_files(void);

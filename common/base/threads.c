@@ -2,7 +2,7 @@
 #include "common/base/threads.h"
 
 #include "common/base/message.h"
-#include "common/base/output.h"
+#include "common/base/temporary_files.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -76,9 +76,7 @@ static void explain_overflow(int signal_number, siginfo_t *fault, void *context)
   (void)context;
   if (fault->si_code > 0 && stack_top - (uintptr_t)fault->si_addr < STACK_SIZE)
     fatal("fatal error: the input is nested too deeply for the stack's hard limit (ulimit -Hs)");
-  remove_temporary_files();
-  signal(signal_number, SIG_DFL);
-  raise(signal_number);
+  clean_up_and_die(signal_number);
 }
 
 // The handler needs a stack of its own.

@@ -6,6 +6,7 @@
 // gives this file their calls of `_exit` and `mmap`, and after each input it undoes what the tool
 // did to the process.
 #include "common/base/output.h"
+#include "common/base/temporary_files.h"
 
 #include <err.h>
 #include <fcntl.h>
