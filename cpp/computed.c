@@ -2,6 +2,7 @@
 #include "cpp/computed.h"
 
 #include "common/base/paths.h"
+#include "common/c/words.h"
 #include "cpp/embed.h"
 #include "cpp/expand.h"
 #include "cpp/includes.h"
@@ -135,13 +136,6 @@ static bool expect_name(const Token *keyword, Token *name) {
   return name->kind == TOKEN_NAME;
 }
 
-static Text without_underscores(const Token *name) {
-  Text word = token_text(name);
-  bool has_them =
-      word.length > 4 && text_starts_with(word, TEXT("__")) && text_ends_with(word, TEXT("__"));
-  return has_them ? (Text){word.bytes + 2, word.length - 4} : word;
-}
-
 typedef struct {
   Text name;
   unsigned value;
@@ -168,12 +162,13 @@ static unsigned test_attribute(const Token *keyword) {
     return 0;
   next_token(&next);
   bool is_scoped = next.kind == PUNCTUATOR_SCOPE;
-  bool is_gnu = is_scoped && text_equal(without_underscores(&name), TEXT("gnu"));
+  bool is_gnu = is_scoped && text_equal(without_underscores(token_text(&name)), TEXT("gnu"));
   if (is_scoped && expect_name(keyword, &name))
     next_token(&next);
   if (next.kind != PUNCTUATOR_RIGHT_PAREN)
     error_at(&next, "missing ')' after \"%.*s\"", TOKEN_ARGUMENTS(keyword));
-  const Word *attribute = find_word(attributes, COUNT_OF(attributes), without_underscores(&name));
+  const Word *attribute =
+      find_word(attributes, COUNT_OF(attributes), without_underscores(token_text(&name)));
   if (!attribute || is_scoped)
     return attribute && is_gnu;
   return attribute->value ?: !text_equal(token_text(keyword), TEXT("__has_c_attribute"));

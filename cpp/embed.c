@@ -2,6 +2,7 @@
 #include "cpp/embed.h"
 
 #include "common/base/input.h"
+#include "common/c/words.h"
 #include "cpp/dependencies.h"
 #include "cpp/directives.h"
 #include "cpp/expand.h"
@@ -41,10 +42,7 @@ static bool read_balanced(TokenList *list) {
 }
 
 static bool is_parameter(const Token *token, const char *name) {
-  Text word = token_text(token);
-  if (word.length > 4 && text_starts_with(word, TEXT("__")) && text_ends_with(word, TEXT("__")))
-    word = (Text){word.bytes + 2, word.length - 4};
-  return text_equal(word, text_of(name));
+  return text_equal(without_underscores(token_text(token)), text_of(name));
 }
 
 // After the parameter's `(`.

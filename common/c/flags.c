@@ -7,6 +7,7 @@
 #include "common/base/message.h"
 #include "common/base/vector.h"
 #include "common/c/diagnostic.h"
+#include "common/c/words.h"
 #include "common/x86/features.h"
 
 #define DROPPED FLAG_IS_DROPPED
@@ -44,15 +45,18 @@ static const FlagGroup groups[] = {
      "wrapv strict-aliasing strict-overflow builtin freestanding hosted signed-char unsigned-char "
      "gnu89-inline short-enums ms-extensions permissive asm rounding-math signaling-nans fast-math "
      "math-errno cx-limited-range lax-vector-conversions pack-struct pack-struct=* "
-     "signed-bitfields "
-     "unsigned-bitfields single-precision-constant "},
+     "signed-bitfields unsigned-bitfields single-precision-constant "},
     {'f', DROPPED, FOR_BOTH, "builtin-* "},
 
-    // Leave to be less exact, which Baton announces but does not take.
+    // Permission to be less exact, which macros announce but cc1 does not use.
     {'f', FOR_CPP, FOR_CPP,
      "unsafe-math-optimizations finite-math-only reciprocal-math signed-zeros "
-     "trapping-math associative-math dollars-in-identifiers "
-     "canonical-system-headers working-directory macro-prefix-map=* max-include-depth=* "},
+     "trapping-math associative-math "},
+
+    // Preprocessing, and the macros that name a processor.
+    {'f', FOR_CPP, FOR_CPP,
+     "dollars-in-identifiers canonical-system-headers working-directory macro-prefix-map=* "
+     "max-include-depth=* "},
     {'m', FOR_CPP, DROPPED, "tune=* "},
 
     // Messages, and looking inside cc1.
@@ -125,15 +129,10 @@ static const FlagGroup for_other_languages = {
     "rtti visibility-inlines-hidden threadsafe-statics use-cxa-atexit sized-deallocation "
     "strict-enums check-new aligned-new "};
 
-static bool next_name(const char **cursor, Text *name) {
-  *name = (Text){*cursor, strchrnul(*cursor, ' ') - *cursor};
-  *cursor += name->length + (name->length > 0);
-  return name->length;
-}
-
 static bool lists(const FlagGroup *group, char letter, Text wanted) {
   Text name;
-  for (const char *cursor = group->names; group->letter == letter && next_name(&cursor, &name);) {
+  for (const char *cursor = group->names;
+       group->letter == letter && next_listed_word(&cursor, &name);) {
     bool is_prefix = name.bytes[name.length - 1] == '*';
     name.length -= is_prefix;
     if (is_prefix ? text_starts_with(wanted, name) : text_equal(wanted, name))
@@ -146,7 +145,8 @@ static Text suggest_flag(const char *word, Text wanted) {
   Suggestion suggestion = {.word = wanted};
   Text name;
   for (const FlagGroup *group = groups; group < groups + COUNT_OF(groups); group++)
-    for (const char *cursor = group->names; group->letter == word[1] && next_name(&cursor, &name);)
+    for (const char *cursor = group->names;
+         group->letter == word[1] && next_listed_word(&cursor, &name);)
       if (name.bytes[name.length - 1] != '*')
         suggestion_consider(&suggestion, name);
   for (Feature feature = 0; word[1] == 'm' && feature < FEATURE_COUNT; feature++)

@@ -2,6 +2,7 @@
 #include "common/c/warnings.h"
 
 #include "common/base/arena.h"
+#include "common/c/words.h"
 
 #include <stdlib.h>
 
@@ -67,13 +68,6 @@ const WarningSettings *warning_settings = &command_line;
 
 static uint8_t levels[WARNING_COUNT];
 static bool silenced, everything_is_an_error, pedantry_is_an_error;
-
-// Steps through the words of gcc_names.
-static bool next_gcc_name(const char **cursor, Text *name) {
-  *name = (Text){*cursor, strcspn(*cursor, " ")};
-  *cursor += name->length + (name->length > 0);
-  return name->length;
-}
 
 static bool gcc_knows(Text name) {
   for (const char *at = gcc_names;
@@ -254,7 +248,7 @@ Text suggest_warning(Text name) {
   for (size_t i = 0; i < COUNT_OF(groups); i++)
     suggestion_consider(&suggestion, text_of(groups[i].name));
   Text known;
-  for (const char *cursor = gcc_names; next_gcc_name(&cursor, &known);)
+  for (const char *cursor = gcc_names; next_listed_word(&cursor, &known);)
     suggestion_consider(&suggestion, known);
   return suggestion.best;
 }
@@ -275,7 +269,7 @@ void put_warning_list(Buffer *buffer) {
   }
   put_string(buffer, "\nWarnings of GCC's that are accepted but not checked:\n");
   Text name;
-  for (const char *cursor = gcc_names; next_gcc_name(&cursor, &name);) {
+  for (const char *cursor = gcc_names; next_listed_word(&cursor, &name);) {
     Text stem = {name.bytes, name.length - text_ends_with(name, TEXT("="))};
     if (!find_warning(stem) && !find_group(stem))
       put_format(buffer, "  -W%.*s\n", TEXT_ARGUMENTS(name));
