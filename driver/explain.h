@@ -1,4 +1,4 @@
-// --explain: what each stage ran, how long it took, and what it made.
+// --explain: how long a stage took, and what it made.
 #pragma once
 
 #include "driver/plan.h"

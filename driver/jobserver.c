@@ -1,4 +1,4 @@
-// Leave to run more than one job at a time.
+// Permission to run more than one job at a time.
 //
 // make's jobserver is a pipe that holds a byte for each job that may still start.
 #include "driver/jobserver.h"
@@ -29,8 +29,7 @@ static int open_jobserver(const char *setting) {
   return open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
 }
 
-// Under a make that shares no jobserver with us, the user's limit on jobs can only be kept with
-// one.
+// Under a make that shares no jobserver with us, only one job at a time keeps to the user's limit.
 static void find_slots(void) {
   const char *option = "--jobserver-auth=", *flags = getenv("MAKEFLAGS"), *last = NULL;
   for (const char *at = flags; at && (at = strstr(at, option)); at++)

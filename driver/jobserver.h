@@ -1,4 +1,4 @@
-// Leave to run more than one job at a time: from make's jobserver, or else from idle cores.
+// Permission to run more than one job at a time: from make's jobserver, or else from idle cores.
 #pragma once
 
 #include "common/base/core.h"

@@ -16,7 +16,7 @@ static const char help[] =
     "  -E, -S, -c              stop after cpp, cc1 or as\n"
     "  -x LANGUAGE             c, c-header, cpp-output, assembler, assembler-with-cpp or none\n"
     "  -std=NAME               c89 to c23, or gnu89 to gnu23; the default is gnu17\n"
-    "  -O0, -O1, -O2, -Os      optimise\n"
+    "  -O0, -O1, -O2, -O3, -Os optimise\n"
     "  -g                      add debugging information\n"
     "  -Wall, -Wextra, -Werror choose warnings; --help=warnings lists them\n"
     "  -D NAME[=BODY], -I DIR  define a macro; search DIR for headers\n"

@@ -32,13 +32,13 @@ pid_t wait_for_process(pid_t process, int *status);
 // Whether the step succeeded. If not, it says what the stage could not, and counts an error.
 bool judge_step(const Step *step, pid_t process, int status);
 
-// Runs a step whose files all have names, and waits for it.
 typedef struct {
   pid_t process;
   int status;
   double milliseconds;
 } Outcome;
 
+// Runs a step whose files all have names, and waits for it.
 Outcome run_timed(const StringVector *program, const Step *step, int errors);
 
 void write_to_standard_error(Text text);

@@ -17,7 +17,7 @@ enum {
   TO_LD = 1 << STAGE_LD,
 };
 
-// What to do with an option. The row's argument is named after each.
+// What to do with an option. Each comment says what the row's argument is.
 enum {
   PASS,         // The stages that get it as it is.
   PASS_VALUE,   // The stage that gets only its value.
