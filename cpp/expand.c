@@ -146,7 +146,7 @@ static inline __attribute__((always_inline)) void read_token(Token *token) {
     else if (LIKELY(context->next < context->end))
       copy_next_token(context, token);
     else
-      *token = (Token){.kind = TOKEN_END, .line = source.line};
+      *token = (Token){"", .kind = TOKEN_END, .line = source.line};
   }
   take_gap(token);
 }

@@ -26,6 +26,8 @@ static void preprocess(bool wants_text) {
 }
 
 static void apply_macro_options(void) {
+  if (options.uses_threads)
+    define_from_text(TEXT("_REENTRANT 1"));
   vector_each (option, &options.macros) {
     const char *text = option->text, *equals = strchr(text, '=');
     if (option->undefines)

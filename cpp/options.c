@@ -1,17 +1,20 @@
 // Reading cpp's command line, which is as much of GCC's as bears on preprocessing.
 #include "cpp/options.h"
 
-#include "common/base/input.h"
 #include "common/base/message.h"
 #include "common/base/options.h"
 #include "common/base/output.h"
 #include "common/c/diagnostic.h"
 #include "common/c/flags.h"
 #include "cpp/dependencies.h"
+#include "cpp/settings.h"
 
 #include <stdlib.h>
 
 Options options;
+
+// The words of -Wp and -Xpreprocessor. As in GCC, they count after all the others.
+static Vector(char *) passed_words;
 
 static const char help[] =
     "Usage: cpp [OPTION...] [INPUT [OUTPUT]]\n"
@@ -41,7 +44,6 @@ enum {
   SET_STRING,
   ADD_STRING,
   ADD_PREFIXED_FOLDER,
-  SET_PREFIX,
   DEFINE,
   STANDARD,
   LANGUAGE,
@@ -54,6 +56,7 @@ enum {
   INCLUDE_DEPTH,
   TUNE,
   PASS_ON,
+  PASS_ON_LIST,
   WARNING,
   CODE_FLAG,
   IGNORE,
@@ -76,7 +79,7 @@ static const Option option_table[] = {
     {"-iquote", OPTION_JOINED_OR_SEPARATE, ADD_STRING, FIELD(folders[CHAIN_QUOTE])},
     {"-isystem", OPTION_JOINED_OR_SEPARATE, ADD_STRING, FIELD(folders[CHAIN_SYSTEM])},
     {"-idirafter", OPTION_JOINED_OR_SEPARATE, ADD_STRING, FIELD(folders[CHAIN_AFTER])},
-    {"-iprefix", OPTION_JOINED_OR_SEPARATE, SET_PREFIX, 0},
+    {"-iprefix", OPTION_JOINED_OR_SEPARATE, SET_STRING, FIELD(folder_prefix)},
     {"-iwithprefix", OPTION_JOINED_OR_SEPARATE, ADD_PREFIXED_FOLDER, CHAIN_SYSTEM},
     {"-iwithprefixbefore", OPTION_JOINED_OR_SEPARATE, ADD_PREFIXED_FOLDER, CHAIN_ANGLE},
     {"-isysroot", OPTION_JOINED_OR_SEPARATE, SET_STRING, FIELD(sysroot)},
@@ -111,7 +114,8 @@ static const Option option_table[] = {
     {"-mtune=", OPTION_JOINED, TUNE, 0},
     {"-f", OPTION_JOINED, CODE_FLAG, 0},
     {"-m", OPTION_JOINED, CODE_FLAG, 0},
-    {"-Wp,", OPTION_JOINED, PASS_ON, 0},
+    {"-Wp,", OPTION_JOINED, PASS_ON_LIST, 0},
+    {"-Xpreprocessor", OPTION_SEPARATE, PASS_ON, 0},
     {"-W", OPTION_JOINED, WARNING, 0},
     {"-w", OPTION_FLAG, WARNING, 0},
     {"-pedantic", OPTION_JOINED, WARNING, 0},
@@ -125,73 +129,6 @@ static const Option option_table[] = {
     {"--version", OPTION_FLAG, VERSION, 0},
 };
 
-enum { UNSAFE_MATH_FIRST = SETTING_UNSAFE_MATH, UNSAFE_MATH_LAST = SETTING_ASSOCIATIVE_MATH };
-
-// Each flag gives `value` to the settings from `first` to `last`. With "no-" after its -f or -m,
-// it gives them `negated` instead.
-static const struct {
-  const char *name;
-  uint8_t value, negated, first, last;
-} setting_flags[] = {
-#define ONE(setting) setting, setting
-    {"pie", 1, 0, SETTING_PIC, SETTING_PIE},
-    {"PIE", 2, 0, SETTING_PIC, SETTING_PIE},
-    {"pic", 0, 0, ONE(SETTING_PIE)},
-    {"pic", 1, 0, ONE(SETTING_PIC)},
-    {"PIC", 0, 0, ONE(SETTING_PIE)},
-    {"PIC", 2, 0, ONE(SETTING_PIC)},
-    {"freestanding", 1, 0, ONE(SETTING_FREESTANDING)},
-    {"hosted", 0, 1, ONE(SETTING_FREESTANDING)},
-    {"unsigned-char", 1, 0, ONE(SETTING_UNSIGNED_CHAR)},
-    {"signed-char", 0, 1, ONE(SETTING_UNSIGNED_CHAR)},
-    {"gnu89-inline", 1, 0, ONE(SETTING_GNU89_INLINE)},
-    {"inline", 0, 1, ONE(SETTING_NO_INLINE)},
-    {"exceptions", 1, 0, ONE(SETTING_EXCEPTIONS)},
-    {"unwind-tables", 1, 0, ONE(SETTING_UNWIND_TABLES)},
-    {"asynchronous-unwind-tables", 1, 0, ONE(SETTING_ASYNCHRONOUS_UNWIND_TABLES)},
-    {"stack-protector", 1, 0, ONE(SETTING_STACK_PROTECTOR)},
-    {"stack-protector-all", 2, 0, ONE(SETTING_STACK_PROTECTOR)},
-    {"stack-protector-strong", 3, 0, ONE(SETTING_STACK_PROTECTOR)},
-    {"stack-protector-explicit", 4, 0, ONE(SETTING_STACK_PROTECTOR)},
-    {"cf-protection=none", 0, 0, ONE(SETTING_CONTROL_FLOW)},
-    {"cf-protection=branch", 1, 0, ONE(SETTING_CONTROL_FLOW)},
-    {"cf-protection=return", 2, 0, ONE(SETTING_CONTROL_FLOW)},
-    {"cf-protection=full", 3, 0, ONE(SETTING_CONTROL_FLOW)},
-    {"cf-protection", 3, 0, ONE(SETTING_CONTROL_FLOW)},
-    {"general-regs-only", 1, 0, ONE(SETTING_NO_X87)},
-    {"80387", 0, 1, ONE(SETTING_NO_X87)},
-    {"fast-math", 1, 0, SETTING_NO_MATH_ERRNO, UNSAFE_MATH_LAST},
-    {"unsafe-math-optimizations", 1, 0, UNSAFE_MATH_FIRST, UNSAFE_MATH_LAST},
-    {"math-errno", 0, 1, ONE(SETTING_NO_MATH_ERRNO)},
-    {"finite-math-only", 1, 0, ONE(SETTING_FINITE_MATH)},
-    {"cx-limited-range", 1, 0, ONE(SETTING_LIMITED_COMPLEX)},
-    {"reciprocal-math", 1, 0, ONE(SETTING_RECIPROCAL_MATH)},
-    {"signed-zeros", 0, 1, ONE(SETTING_NO_SIGNED_ZEROS)},
-    {"trapping-math", 0, 1, ONE(SETTING_NO_TRAPPING_MATH)},
-    {"associative-math", 1, 0, ONE(SETTING_ASSOCIATIVE_MATH)},
-    {"rounding-math", 1, 0, ONE(SETTING_ROUNDING_MATH)},
-    {"signaling-nans", 1, 0, ONE(SETTING_SIGNALING_NANS)},
-    {"dollars-in-identifiers", 0, 1, ONE(SETTING_NO_DOLLARS)},
-    {"builtin", 0, 1, ONE(SETTING_NO_BUILTINS)},
-    {"canonical-system-headers", 0, 1, ONE(SETTING_NO_CANONICAL_HEADERS)},
-    {"working-directory", 1, 2, ONE(SETTING_WORKING_DIRECTORY)},
-#undef ONE
-};
-
-static void apply_code_flag(const char *word) {
-  if (check_flag(word) == FLAG_IS_DROPPED)
-    return;
-  if (word[1] == 'm')
-    choose_target(&options.target, text_of(word + 2));
-  bool negated = string_starts_with(word + 2, "no-");
-  const char *name = word + (negated ? 5 : 2);
-  for (size_t i = 0; i < COUNT_OF(setting_flags); i++)
-    if (string_equal(name, setting_flags[i].name))
-      memset(&options.settings[setting_flags[i].first],
-             negated ? setting_flags[i].negated : setting_flags[i].value,
-             setting_flags[i].last - setting_flags[i].first + 1);
-}
-
 static void choose_standard(const Argument *argument) {
   const char *name = argument->value ?: "c89";
   if (!find_dialect(name, &options.dialect))
@@ -200,9 +137,10 @@ static void choose_standard(const Argument *argument) {
 }
 
 static void choose_language(const char *name) {
+  options.names_language = !string_equal(name, "none");
   options.is_assembly = string_equal(name, "assembler-with-cpp");
-  if (!options.is_assembly && !string_equal(name, "c") && !string_equal(name, "c-header") &&
-      !string_equal(name, "none"))
+  if (options.names_language && !options.is_assembly && !string_equal(name, "c") &&
+      !string_equal(name, "c-header"))
     report_error("error: language %s is not supported; Baton reads C and assembly", name);
 }
 
@@ -218,9 +156,9 @@ static void choose_dumps(const Argument *argument) {
 }
 
 static void choose_optimization(const char *level) {
+  while (level[0] == '0' && level[1])
+    level++;
   options.optimization = *level ? *level : '1';
-  if (options.optimization == 'f')
-    apply_code_flag("-ffast-math");
 }
 
 static void choose_debug_level(const char *kind) {
@@ -232,36 +170,48 @@ static void choose_debug_level(const char *kind) {
     options.debug_level = 2;
 }
 
-static void read_arguments(char **words);
+// Those that only set a field of the options. Returns false for the others.
+static bool set_field(const Argument *argument) {
+  void *field = (char *)&options + argument->option->argument;
+  int action = argument->option->id;
+  if (action == SET_FLAG)
+    *(bool *)field = true;
+  else if (action == SET_STRING)
+    *(const char **)field = argument->value;
+  else if (action == ADD_STRING)
+    vector_push((StringVector *)field, argument->value);
+  else
+    return false;
+  return true;
+}
 
-// After -Wp, the word that follows -MD or -MMD is the file to write.
-static void read_passed_words(char **words) {
-  for (char **word = words; word[0] && word[1]; word++)
-    if (string_equal(*word, "-MD") || string_equal(*word, "-MMD"))
-      word[1] = format_string("-MF%s", word[1]);
-  read_arguments(words);
+// Those about the code to be made, which matter here for the macros that announce them.
+static void apply_code_option(const Argument *argument) {
+  const char *value = argument->value;
+  switch (argument->option->id) {
+  case OPTIMIZE:
+    choose_optimization(value);
+    break;
+  case DEBUG:
+    choose_debug_level(value);
+    break;
+  case TUNE:
+    options.tuning = find_processor(text_of(value)) ?: find_processor(TEXT("x86-64"));
+    break;
+  case CODE_FLAG:
+    apply_code_flag(argument->word);
+    break;
+  default:
+    break;
+  }
 }
 
 static void apply_option(const Argument *argument) {
-  static const char *folder_prefix = "";
   const char *value = argument->value;
   unsigned detail = argument->option->argument;
-  void *field = (char *)&options + detail;
   switch (argument->option->id) {
-  case SET_FLAG:
-    *(bool *)field = true;
-    break;
-  case SET_STRING:
-    *(const char **)field = value;
-    break;
-  case ADD_STRING:
-    vector_push((StringVector *)field, value);
-    break;
   case ADD_PREFIXED_FOLDER:
-    vector_push(&options.folders[detail], format_string("%s%s", folder_prefix, value));
-    break;
-  case SET_PREFIX:
-    folder_prefix = value;
+    vector_push(&options.folders[detail], format_string("%s%s", options.folder_prefix, value));
     break;
   case DEFINE:
     vector_push(&options.macros, (MacroOption){value, detail});
@@ -283,26 +233,18 @@ static void apply_option(const Argument *argument) {
   case QUOTED_TARGET:
     vector_push(&options.dependencies.targets, quote_for_make(value));
     break;
-  case OPTIMIZE:
-    choose_optimization(value);
-    break;
-  case DEBUG:
-    choose_debug_level(value);
-    break;
   case INCLUDE_DEPTH:
     options.deepest_include = strtoul(value, NULL, 10);
     break;
-  case TUNE:
-    options.tuning = find_processor(text_of(value)) ?: find_processor(TEXT("x86-64"));
-    break;
   case PASS_ON:
-    read_passed_words(split_at_commas(value));
+    vector_push(&passed_words, (char *)value);
+    break;
+  case PASS_ON_LIST:
+    for (char **word = split_at_commas(value); *word; word++)
+      vector_push(&passed_words, *word);
     break;
   case WARNING:
     check_warning_option(argument->word);
-    break;
-  case CODE_FLAG:
-    apply_code_flag(argument->word);
     break;
   case REFUSE:
     report_error("error: '%s' is not supported", argument->word);
@@ -312,13 +254,15 @@ static void apply_option(const Argument *argument) {
   case VERSION:
     print_and_exit("Baton cpp " BATON_VERSION " " GCC_COMPATIBILITY "\n");
   default:
-    break;
+    apply_code_option(argument);
   }
 }
 
 static void read_arguments(char **words) {
   OptionReader reader = {option_table, COUNT_OF(option_table), words};
   for (Argument argument; next_argument(&reader, &argument);) {
+    if (argument.option && set_field(&argument))
+      continue;
     if (argument.option)
       apply_option(&argument);
     else if (is_unknown_option(&argument))
@@ -332,12 +276,26 @@ static void read_arguments(char **words) {
   }
 }
 
+// Among these, the word that follows -MD or -MMD is the file to write.
+static void read_passed_words(void) {
+  while (passed_words.count) {
+    vector_push(&passed_words, NULL);
+    char **words = passed_words.items;
+    memset(&passed_words, 0, sizeof passed_words); // They may pass on more.
+    for (char **word = words; word[1]; word++)
+      if (string_equal(*word, "-MD") || string_equal(*word, "-MMD"))
+        word[1] = format_string("-MF%s", word[1]);
+    read_arguments(words);
+  }
+}
+
 // Fills in what the options leave to one another.
 static void settle_options(void) {
   options.input = options.input ?: "-";
   options.output = options.output ?: "-";
   Text input = text_of(options.input);
-  options.is_assembly |= text_ends_with(input, TEXT(".S")) || text_ends_with(input, TEXT(".sx"));
+  if (!options.names_language)
+    options.is_assembly = text_ends_with(input, TEXT(".S")) || text_ends_with(input, TEXT(".sx"));
   options.keeps_comments |= options.keeps_macro_comments;
   options.has_trigraphs |= options.dialect.strict && !options.is_final_c23;
   if (options.is_assembly) {
@@ -346,8 +304,8 @@ static void settle_options(void) {
   }
   if (options.debug_level >= 3 && !options.macro_dump)
     options.macro_dump = 'D';
-  if (options.uses_threads)
-    vector_push(&options.macros, (MacroOption){"_REENTRANT", false});
+  if (options.optimization == 'f')
+    use_fast_math_by_default();
 
   set_warning_dialect(options.dialect);
   options.pedantic = is_warning_enabled(WARN_PEDANTIC);
@@ -362,6 +320,7 @@ static void settle_options(void) {
 void parse_options(int argc, char **argv) {
   options = (Options){.dialect = DEFAULT_DIALECT,
                       .sysroot = "",
+                      .folder_prefix = "",
                       .deepest_include = 200,
                       .optimization = '0',
                       .code_model = "small"};
@@ -369,6 +328,7 @@ void parse_options(int argc, char **argv) {
   options.settings[SETTING_ASYNCHRONOUS_UNWIND_TABLES] = true;
   expand_response_files(&argc, &argv);
   read_arguments(argv + 1);
+  read_passed_words();
   settle_options();
   stop_if_errors();
 }

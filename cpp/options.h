@@ -52,6 +52,7 @@ typedef struct {
   Dialect dialect;
   bool is_final_c23; // -std=c23, which GCC 12 lacks, rather than its draft -std=c2x.
   bool is_assembly;
+  bool names_language; // With -x, so that the suffix does not count.
   bool has_trigraphs;
   bool pedantic;
 
@@ -61,6 +62,7 @@ typedef struct {
 
   StringVector folders[CHAIN_COUNT];
   const char *sysroot;
+  const char *folder_prefix; // -iprefix
   bool omits_standard_folders;
   unsigned deepest_include;
   StringVector prefix_maps; // OLD=NEW

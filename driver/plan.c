@@ -111,9 +111,12 @@ static bool only_shapes_text(const char *word) {
 
 static void add_cpp_options(Step *step, const Input *input) {
   bool is_last = request.last_stage == STAGE_CPP;
-  vector_each (word, &request.words[STAGE_CPP])
+  vector_each (word, &request.words[STAGE_CPP]) {
     if (is_last || !only_shapes_text(*word))
       add_option(step, *word, NULL);
+    else if (step->options.count && string_equal(vector_last(&step->options), "-Xpreprocessor"))
+      step->options.count--;
+  }
   if (input->language == LANGUAGE_ASSEMBLY_WITH_CPP)
     add_option(step, "-xassembler-with-cpp", NULL);
   else if (!has_suffix(input->word, ".c"))
@@ -138,6 +141,8 @@ static Step make_step(Stage stage, const Input *input) {
     if (request.has_debug_info)
       add_option(&step, request.has_old_dwarf ? "--gdwarf-4" : "--gdwarf-5", NULL);
   }
+  if (stage == STAGE_CC1 && request.optimization) // First, so that -f options win over it.
+    add_option(&step, request.optimization, NULL);
   if (stage == STAGE_CC1 && request.checks_syntax_only)
     add_option(&step, "-fsyntax-only", NULL);
   if (stage == STAGE_CPP)

@@ -89,7 +89,7 @@ static const Option option_table[] = {
     {"-dN", OPTION_FLAG, PASS, TO_CPP},
     {"-dI", OPTION_FLAG, PASS, TO_CPP},
     {"-Wp,", OPTION_JOINED, PASS, TO_CPP},
-    {"-Xpreprocessor", OPTION_SEPARATE, PASS_VALUE, STAGE_CPP},
+    {"-Xpreprocessor", OPTION_SEPARATE, PASS, TO_CPP},
     {"-M", OPTION_FLAG, DEPEND_ONLY, 0},
     {"-MM", OPTION_FLAG, DEPEND_ONLY, 0},
     {"-MD", OPTION_FLAG, PASS_AND_SET, FIELD(writes_dependencies)},
@@ -280,11 +280,11 @@ static bool is_one_of(const char *word, const char *spaced_list) {
 
 static void choose_optimization(const Argument *argument) {
   const char *level = argument->value;
-  if (!level[strspn(level, "0123456789")] || is_one_of(level, " s z g fast "))
-    pass_word(TO_CPP | TO_CC1, argument->word);
-  else
+  if (level[strspn(level, "0123456789")] && !is_one_of(level, " s z g fast "))
     report_error(
         "error: argument to '-O' should be a non-negative integer, 'g', 's', 'z' or 'fast'");
+  pass_word(TO_CPP, argument->word);
+  request.optimization = argument->word;
 }
 
 static void choose_debug_info(const Argument *argument) {

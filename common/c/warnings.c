@@ -106,6 +106,8 @@ static bool set_warning(WarningSettings *settings, Text word, Choice enabled, Ch
   unsigned group = find_group(name);
   if (group == BY_FORMAT && level >= 2)
     group |= BY_FORMAT_2;
+  else if (group == BY_FORMAT && !is_error) // A later, lower level takes the place of -Wformat=2.
+    settings->groups_on &= ~BY_FORMAT_2;
   if (enabled) {
     settings->groups_on = (settings->groups_on & ~group) | (enabled == SAID_YES ? group : 0);
     settings->groups_off = (settings->groups_off & ~group) | (enabled == SAID_NO ? group : 0);

@@ -159,3 +159,11 @@ EOF
   run -1 "$BIN/cpp" a.c
   [[ $output == *'chain of ##'*'64 MiB'* ]]
 }
+
+@test "an operator that the end of an argument cuts short is an error" {
+  for operator in __has_include __has_embed __has_attribute __has_builtin; do
+    printf '#define F(x) x\n#define OPEN (\n#if F(%s OPEN)\n#endif\n' $operator >a.c
+    run -1 "$BIN/cpp" -std=c23 a.c
+    [[ $output == *'a.c:3:'*'error:'* ]]
+  done
+}

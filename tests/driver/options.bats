@@ -85,3 +85,17 @@ load helpers
     diff -u gcc.list cc.list
   done
 }
+
+@test "options that contend rank as they do for gcc" {
+  local options
+  echo '__ASSEMBLER__ X _REENTRANT __FAST_MATH__ __NO_MATH_ERRNO__ __OPTIMIZE__' >a.S
+  for options in '-pthread -U_REENTRANT' -Ofast '-Ofast -O2' '-fmath-errno -Ofast' -O01 '-Wp,-DX -UX' \
+    '-Xpreprocessor -DX -UX' '-Wp,-D -Wp,X' '-Xpreprocessor -MD -Xpreprocessor a.d'; do
+    # shellcheck disable=SC2086 # Several words.
+    [ "$(cc -E -P $options -xc a.S)" = "$(gcc -E -P $options -xc a.S)" ]
+  done
+  [[ $(command_for cc1 -fmath-errno -Ofast -O2 hello.c) == *'/cc1 -O2 -fmath-errno /'* ]]
+  echo 'int printf(const char *, ...); void f(char *s) { printf(s, 1); }' >a.c
+  run -1 cc -c -Werror -Wformat -Wformat=2 a.c
+  cc -c -Werror -Wformat=2 -Wformat -Xpreprocessor -P a.c
+}
