@@ -5,7 +5,7 @@
 // errors, and a fork for each input would cost more than the tool's work. So the linker's --wrap
 // gives this file their calls of `_exit` and `mmap`, and after each input it undoes what the tool
 // did to the process.
-#include "common/base/output.h"
+#include "common/base/core.h"
 #include "common/base/temporary_files.h"
 
 #include <err.h>
