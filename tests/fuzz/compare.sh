@@ -5,16 +5,14 @@
 #
 # A program that gcc's build does not finish in time is skipped. CACHE names a folder that keeps the
 # programs and their results between runs, and FUNCTIONS limits the size of Csmith's.
-set -euo pipefail
 
-bin=${BIN:-$PWD/build/bin}
-here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
+
 generator=$1 first=$2 last=$3
 shift 3
 (($#)) || set -- -O0 -O1 -O2
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cache=${CACHE:-$work}
+cache=$(realpath -m "${CACHE:-$work}/$generator")
 mkdir -p "$cache"
 cd "$work"
 # A compiler that runs away must not take the machine with it. ASan reserves far more address space
@@ -26,7 +24,7 @@ generate_csmith() {
 }
 
 generate_own() {
-  awk -v seed="$1" -f "$here/programs.awk"
+  (cd "$here/programs" && awk -v seed="$1" -f choices.awk -f expressions.awk -f statements.awk -f program.awk)
 }
 
 make_reference() {

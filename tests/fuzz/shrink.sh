@@ -49,7 +49,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 if [[ $from != file ]]; then
   CACHE=$work "$(dirname "$script")/compare.sh" "$from" "$which" "$which" -O0 >/dev/null || :
-  which=$work/$which.c
+  which=$work/$from/$which.c
 fi
 cp "$which" "$work/program.c"
 cd "$work"
