@@ -5,13 +5,11 @@
 // addresses.
 #include "ld/layout/layout.h"
 #include "ld/relocations/target.h"
+#include "ld/reports/reports.h"
 
 void layout_error(Layout *layout, const char *format, ...) {
   Buffer message = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  put_format_list(&message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(&message, format);
   vector_push(&layout->errors, text_to_string(buffer_text(&message)));
   buffer_free(&message);
 }

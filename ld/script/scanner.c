@@ -3,6 +3,7 @@
 
 #include "common/base/input.h"
 #include "ld/input/search.h"
+#include "ld/reports/reports.h"
 
 #include <errno.h>
 
@@ -10,10 +11,7 @@ enum { DEEPEST_INCLUDE = 200 };
 
 void script_error(ScriptPlace place, const char *format, ...) {
   Buffer message = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  put_format_list(&message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(&message, format);
   fatal("%s:%u: error: %.*s", place.path, place.line, TEXT_ARGUMENTS(buffer_text(&message)));
 }
 

@@ -217,6 +217,7 @@ void read_symbol_list(struct Link *link, const char *path, VersionPatterns *list
 
 const char *default_script(const Options *options);
 void read_default_script(struct Link *link);
+void apply_insertions(struct Link *link);
 
 ScriptSymbol *script_symbol(struct Link *link, Text name);
 
