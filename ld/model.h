@@ -58,9 +58,11 @@ struct Symbol {
   bool is_wanted : 1;           // A reference makes archives and libraries supply it.
   bool is_assigned : 1;         // A script or the linker defines it.
   bool is_provided : 1;         // They do so if no input does.
-  bool is_wrapped : 1, is_traced : 1, is_listed : 1;
-  bool has_version : 1; // `name` goes on with @VERSION or @@VERSION.
-  bool is_localized : 1;
+  bool is_wrapped : 1;          // By --wrap.
+  bool is_traced : 1;           // By -y.
+  bool is_listed : 1;           // In a dynamic list.
+  bool has_version : 1;         // `name` goes on with @VERSION or @@VERSION.
+  bool is_localized : 1;        // It is global in its object, but local in the output.
 
   InputFile *file; // Its definer or, while it is undefined, the first to refer to it.
   const char *name;
@@ -147,6 +149,11 @@ extern InputSection dropped_section;
 
 static inline uint64_t section_alignment(const InputSection *section) {
   return (uint64_t)1 << section->alignment_log2;
+}
+
+// Whether a section of this type lists constructors or destructors.
+static inline bool is_function_array(uint32_t type) {
+  return type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY || type == SHT_PREINIT_ARRAY;
 }
 
 // ---- Input files ----

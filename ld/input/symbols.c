@@ -67,7 +67,8 @@ Symbol *request_symbol(Link *link, const char *name) {
 // Under --wrap=NAME, NAME means __wrap_NAME, and __real_NAME means NAME.
 static Symbol *unwrap(Link *link, Symbol *symbol) {
   const char *name = text_to_string(symbol_name(symbol));
-  Symbol *real = string_starts_with(name, "__real_") ? find_symbol(link, name + 7) : NULL;
+  Symbol *real =
+      string_starts_with(name, "__real_") ? find_symbol(link, name + strlen("__real_")) : NULL;
   return real && real->is_wrapped ? real : intern_symbol(link, format_string("__wrap_%s", name));
 }
 
@@ -147,10 +148,10 @@ static void add_definition(Link *link, Symbol *symbol, InputFile *file, uint32_t
     file->has_commons = true;
   }
   Strength old = strength_of(symbol->state, symbol->binding);
-  Strength new = strength_of(state, ELF64_ST_BIND(entry->st_info));
-  if (new > old)
+  Strength offered = strength_of(state, ELF64_ST_BIND(entry->st_info));
+  if (offered > old)
     take_definition(symbol, file, index, state);
-  else if (new == old &&new != STRENGTH_WEAK)
+  else if (offered == old && offered != STRENGTH_WEAK)
     add_equal_definition(link, symbol, file, index);
 }
 

@@ -342,9 +342,8 @@ void assign_addresses(Link *link) {
             MOST_PASSES);
     before = layout.fingerprint;
     run_script(&layout);
-    if (link->options.relocatable &&
-        !layout.has_evaluated) // Nothing could depend on what comes later.
-      break;
+    if (link->options.relocatable && !layout.has_evaluated)
+      break; // Nothing could depend on what comes later.
   }
   report_layout_errors(&layout);
   number_sections(link);

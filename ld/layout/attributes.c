@@ -2,10 +2,6 @@
 #include "ld/layout/layout.h"
 #include "ld/sections/garbage.h"
 
-static bool is_function_array(uint32_t type) {
-  return type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY || type == SHT_PREINIT_ARRAY;
-}
-
 static uint32_t combine_types(uint32_t known, uint32_t added) {
   if (!known || known == added || known == SHT_NOBITS || is_function_array(added))
     return added;

@@ -20,7 +20,7 @@ InputSection *section_end(OutputSection *output);
 typedef struct {
   Link *link;
   unsigned pass;
-  bool has_evaluated;
+  bool has_evaluated;   // Any expression at all.
   uint64_t fingerprint; // Of every value that this pass has given.
   StringVector errors;  // Only those of the last pass are real.
 

@@ -77,22 +77,22 @@ static uint32_t insertion_point(Statements statements, uint32_t start, bool skip
 }
 
 static void insert_orphans(Script *script, OutputVector leading, OutputVector trailing) {
-  Statements old = script->statements, *new = &script->statements;
-  *new = (Statements){0};
+  Statements old = script->statements, *merged = &script->statements;
+  *merged = (Statements){0};
   OutputVector waiting = leading;
   uint32_t point = insertion_point(old, 0, true);
   for (uint32_t i = 0; i <= old.count; i++) {
     if (i == point)
-      add_orphans(new, waiting);
+      add_orphans(merged, waiting);
     if (i == old.count)
       break;
-    vector_push_in(&permanent_arena, new, old.items[i]);
+    vector_push_in(&permanent_arena, merged, old.items[i]);
     if (old.items[i]->kind == STATEMENT_SECTION) {
       waiting = old.items[i]->section->command->orphans;
       point = insertion_point(old, i + 1, false);
     }
   }
-  add_orphans(new, trailing);
+  add_orphans(merged, trailing);
 }
 
 static void follow(OutputSection *orphan, const OutputSection *leader) {

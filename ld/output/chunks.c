@@ -67,30 +67,29 @@ static void check_padding(const OutputSection *output) {
     fatal("section `%s' would hold more than %d GiB of padding", output->name, MOST_PADDING_GIB);
 }
 
-static void cut_parts(Chunks *all) {
-  for (uint32_t part = 0; part < all->parts.count; part++) {
-    const OutputSection *output = all->parts.items[part];
-    uint64_t end = all->list.count ? vector_last(&all->list).end : 0;
-    if (output->file_offset < end)
-      fatal("section `%s' overlaps the one before it in the file", output->name);
-    if (output->file_offset + output->size > (uint64_t)LARGEST_OUTPUT_GIB << 30 ||
-        output->file_offset + output->size < output->size)
-      fatal("section `%s' would make the output larger than %d GiB", output->name,
-            LARGEST_OUTPUT_GIB);
-    check_padding(output);
-    bool follows_hole = output->file_offset - end > CHUNK_SIZE;
-    if (follows_hole)
-      all->first_hole = MIN(all->first_hole, end);
-    if (!all->list.count || follows_hole)
-      vector_push(&all->list, (Chunk){.start = output->file_offset, .part = part});
-    cut_section(all, part);
-    vector_last(&all->list).end = output->file_offset + output->size;
-  }
+static void cut_part(Chunks *all, uint32_t part) {
+  const OutputSection *output = all->parts.items[part];
+  uint64_t end = all->list.count ? vector_last(&all->list).end : 0;
+  if (output->file_offset < end)
+    fatal("section `%s' overlaps the one before it in the file", output->name);
+  if (output->file_offset + output->size > (uint64_t)LARGEST_OUTPUT_GIB << 30 ||
+      output->file_offset + output->size < output->size)
+    fatal("section `%s' would make the output larger than %d GiB", output->name,
+          LARGEST_OUTPUT_GIB);
+  check_padding(output);
+  bool follows_hole = output->file_offset - end > CHUNK_SIZE;
+  if (follows_hole)
+    all->first_hole = MIN(all->first_hole, end);
+  if (!all->list.count || follows_hole)
+    vector_push(&all->list, (Chunk){.start = output->file_offset, .part = part});
+  cut_section(all, part);
+  vector_last(&all->list).end = output->file_offset + output->size;
 }
 
 Chunks cut_into_chunks(OutputVector parts) {
   Chunks all = {parts, .first_hole = UINT64_MAX};
-  cut_parts(&all);
+  for (uint32_t part = 0; part < parts.count; part++)
+    cut_part(&all, part);
   return all;
 }
 

@@ -19,7 +19,7 @@ static bool has_live_member(const InputFile *file, uint32_t group) {
 }
 
 // A group must come before its members. The symbol that names it may be defined in the group
-// itself.
+// itself, so `section_at` is given a place for it.
 void add_group_sections(Link *link) {
   if (!link->options.relocatable || link->options.dissolve_groups)
     return;

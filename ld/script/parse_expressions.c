@@ -63,7 +63,7 @@ static const struct {
     {"SIZEOF_HEADERS", EXPRESSION_SIZEOF_HEADERS, ""},
 };
 
-Expression *new_expression(const Scanner *scanner, ExpressionKind kind) {
+static Expression *new_expression(const Scanner *scanner, ExpressionKind kind) {
   Expression *expression = NEW(Expression);
   *expression = (Expression){.kind = kind, .place = scanner_place(scanner)};
   return expression;
@@ -227,8 +227,8 @@ static Statement *parse_plain_assignment(Scanner *scanner, Statements *list) {
   return add_statement(list, (Statement){STATEMENT_ASSIGNMENT, value, .symbol = symbol});
 }
 
-// assignment = plain-assignment | ("PROVIDE" | "PROVIDE_HIDDEN" | "HIDDEN") "(" plain-assignment
-// ")"
+// assignment = plain-assignment
+//            | ("PROVIDE" | "PROVIDE_HIDDEN" | "HIDDEN") "(" plain-assignment ")"
 //            | "ASSERT" "(" expression "," message ")"
 static bool parse_any_assignment(Scanner *scanner, Statements *list) {
   if (accept_keyword(scanner, "ASSERT")) {

@@ -115,8 +115,8 @@ static void add_named_file(Scanner *scanner, const FilePattern *files) {
 }
 
 // rule = "KEEP" "(" plain-rule ")" | plain-rule
-// plain-rule = flags exclusion (sort "(" file-pattern ")" | file-pattern) ["(" {section-pattern}
-// ")"]
+// plain-rule = flags exclusion (sort "(" file-pattern ")" | file-pattern)
+//              ["(" {section-pattern} ")"]
 static void parse_rule(Scanner *scanner, OutputSection *output, const RuleFilter *constraint) {
   RuleFilter *filter = arena_copy(&permanent_arena, constraint, sizeof *filter);
   InputRule *rule = filter->rule = NEW(InputRule);

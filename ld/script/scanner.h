@@ -61,7 +61,6 @@ const char *expect_name(Scanner *scanner, WordKind kind, const char *what);
 
 Expression *parse_expression(Scanner *scanner);
 Expression *parse_parenthesized(Scanner *scanner);
-Expression *new_expression(const Scanner *scanner, ExpressionKind kind);
 
 // An assignment or ASSERT, which may stand almost anywhere. Returns false if none is next.
 bool parse_assignment(Scanner *scanner, Statements *list);

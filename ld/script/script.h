@@ -131,8 +131,8 @@ typedef struct {
   const OutputSection *last_section;
 } Region;
 
-// name [address] [(type)] : [AT(...)] [ALIGN(...)] { body } [>region] [AT>region] [:segment]
-// [=fill]
+// name [address] [(type)] : [AT(...)] [ALIGN(...)] { body }
+//     [>region] [AT>region] [:segment] [=fill]
 typedef struct SectionCommand {
   ScriptPlace place;
   Statements body;

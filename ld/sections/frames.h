@@ -11,8 +11,7 @@ enum { FRAME_CODE_FIELD = 8 }; // Where in a description the function's address 
 typedef struct {
   uint32_t input_offset, offset, size;
   uint32_t first_relocation, relocation_count;
-  uint32_t
-      common : 31; // An index into `commons`: its own, or the one that a description refers to.
+  uint32_t common : 31; // In `commons`: its own index, or the one that a description refers to.
   uint32_t is_kept : 1;
   InputSection *code; // What a description covers. Null for a common record.
 } FrameRecord;

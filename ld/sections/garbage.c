@@ -111,8 +111,7 @@ static const char *reason_to_keep(const Link *link, const InputSection *section)
     return "KEEP in the linker script";
   if (section->flags & SHF_GNU_RETAIN)
     return "the retain attribute";
-  if (section->type == SHT_NOTE || section->type == SHT_INIT_ARRAY ||
-      section->type == SHT_FINI_ARRAY || section->type == SHT_PREINIT_ARRAY)
+  if (section->type == SHT_NOTE || is_function_array(section->type))
     return "its type";
   if (section->name[0] != '.' && !link->options.collect_bracketed &&
       !(section->flags & SHF_LINK_ORDER) && is_bracketed(link, section->name))

@@ -26,9 +26,13 @@ static const struct {
   uint32_t first, last;
   Combination combination;
 } property_ranges[] = {
-    {0xb0000000, 0xb0007fff, COMBINE_AND}, // For every processor.
-    {0xb0008000, 0xb000ffff, COMBINE_OR},  {0xc0000002, 0xc0007fff, COMBINE_AND}, // For x86.
-    {0xc0008000, 0xc000ffff, COMBINE_OR},  {0xc0010000, 0xc0017fff, COMBINE_OR_IF_IN_ALL},
+    // For every processor.
+    {0xb0000000, 0xb0007fff, COMBINE_AND},
+    {0xb0008000, 0xb000ffff, COMBINE_OR},
+    // For x86.
+    {0xc0000002, 0xc0007fff, COMBINE_AND},
+    {0xc0008000, 0xc000ffff, COMBINE_OR},
+    {0xc0010000, 0xc0017fff, COMBINE_OR_IF_IN_ALL},
 };
 
 static Combination combination_of(uint32_t type) {
