@@ -76,8 +76,8 @@ const Option option_table[] = {
   {"-build-id",                FLAG,   SET_BUILD_ID,   0},
   {"-build-id=",               JOINED, SET_BUILD_ID,   0},
   {"-package-metadata",        VALUE,  STORE_STRING,   FIELD(package_metadata)},
-  {"-eh-frame-hdr",            FLAG,   SET,            FIELD(frame_index)},
-  {"-no-eh-frame-hdr",         FLAG,   CLEAR,          FIELD(frame_index)},
+  {"-eh-frame-hdr",            FLAG,   CHOOSE_YES,     FIELD(asked_frame_index)},
+  {"-no-eh-frame-hdr",         FLAG,   CHOOSE_NO,      FIELD(asked_frame_index)},
   {"-compress-debug-sections", VALUE,  CHOOSE_BY_NAME, WORDS_COMPRESSION},
 
   // Symbols.
@@ -232,9 +232,9 @@ const Option keyword_table[] = {
   {"-muldefs",                   FLAG,   SET,             FIELD(allow_duplicates)},
   {"-execstack",                 FLAG,   CHOOSE_YES,      FIELD(executable_stack)},
   {"-noexecstack",               FLAG,   CHOOSE_NO,       FIELD(executable_stack)},
-  {"-text",                      FLAG,   SET,             FIELD(forbid_text_relocations)},
-  {"-notext",                    FLAG,   CLEAR,           FIELD(warn_text_relocations)},
-  {"-textoff",                   FLAG,   CLEAR,           FIELD(warn_text_relocations)},
+  {"-text",                      FLAG,   CHOOSE_NO,       FIELD(allow_text_relocations)},
+  {"-notext",                    FLAG,   CHOOSE_YES,      FIELD(allow_text_relocations)},
+  {"-textoff",                   FLAG,   CHOOSE_YES,      FIELD(allow_text_relocations)},
   {"-separate-code",             FLAG,   SET,             FIELD(separate_code)},
   {"-noseparate-code",           FLAG,   CLEAR,           FIELD(separate_code)},
   {"-pack-relative-relocs",      FLAG,   SET,             FIELD(pack_relative)},

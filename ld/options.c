@@ -195,13 +195,14 @@ static void read_word_list(Parser *parser, StringVector words) {
   read_words(parser, (char **)words.items);
 }
 
-// --libc: puts around the inputs what cc would, and makes the same choices.
+// --libc: puts around the inputs what cc would, and makes the same choices of those left open.
 static void add_libc(Parser *parser) {
   Options *options = &parser->options;
   options->pie = !options->shared && (options->asked_pie ? options->pie : !parser->is_static);
   options->no_interpreter |= parser->is_static;
-  options->frame_index = options->pie || !parser->is_static;
-  options->hash_style = HASH_GNU;
+  if (!options->asked_frame_index)
+    options->frame_index = options->pie || !parser->is_static;
+  options->hash_style = options->hash_style ? options->hash_style : HASH_GNU;
   options->build_id = options->build_id ? options->build_id : "sha1";
   LinkKind kind = options->shared     ? LINK_SHARED
                   : parser->is_static ? (options->pie ? LINK_STATIC_PIE : LINK_STATIC)
@@ -237,10 +238,16 @@ static void settle_options(Parser *parser) {
     options->max_page_size = MAX(PAGE, options->common_page_size);
   options->common_page_size = MIN(options->common_page_size, options->max_page_size);
   options->relro &= !options->unpaged;
+  options->frame_index = options->asked_frame_index == CHOICE_YES;
+  const char *run_path = getenv("LD_RUN_PATH");
+  if (run_path && *run_path && !options->run_paths.count)
+    vector_push(&options->run_paths, run_path);
   while (parser->open_groups)
     add_input(parser, ITEM_GROUP_END, NULL);
   if (options->add_libc && options->inputs.count && !options->relocatable) // As with cc -r.
     add_libc(parser);
+  if (!options->hash_style)
+    options->hash_style = HASH_SYSV | HASH_GNU;
   if (options->build_id && string_equal(options->build_id, "none"))
     options->build_id = NULL;
 }
@@ -259,10 +266,8 @@ Options parse_options(int argc, char **argv) {
                        .use_runpath = true,
                        .copy_relocations = true,
                        .dynamic_undefined_weak = true,
-                       .hash_style = HASH_SYSV | HASH_GNU,
                        .warn_executable_stack = true,
                        .warn_writable_code = true,
-                       .warn_text_relocations = true,
                        .demangle = true,
                    }};
   expand_response_files(&argc, &argv);

@@ -61,6 +61,7 @@ typedef struct {
   bool emit_relocations, allocate_commons, dissolve_groups;
   bool strip_symbols, strip_debug, discard_locals, discard_labels;
   const char *build_id, *package_metadata;
+  Choice asked_frame_index;
   bool frame_index;
   Compression debug_compression;
 
@@ -86,7 +87,8 @@ typedef struct {
   // The loader.
   const char *interpreter, *soname;
   StringVector run_paths, filters, auxiliaries, auditors, dependency_auditors;
-  bool no_interpreter, use_runpath, bind_now, pack_relative, forbid_text_relocations;
+  bool no_interpreter, use_runpath, bind_now, pack_relative;
+  Choice allow_text_relocations; // By default, with a warning.
   bool copy_relocations, dynamic_undefined_weak;
   HashStyle hash_style;
   uint32_t loader_flags; // DF_1_*
@@ -98,7 +100,7 @@ typedef struct {
   const char *map_path, *dependency_path;
   StringVector traced_symbols, why_live;
   bool trace_files, verbose, print_collected, print_folded, print_memory_usage, cross_reference;
-  bool warn_backrefs, warn_common, warn_executable_stack, warn_writable_code, warn_text_relocations;
+  bool warn_backrefs, warn_common, warn_executable_stack, warn_writable_code;
   bool no_warnings, fatal_warnings, demangle, print_version;
 } Options;
 

@@ -101,10 +101,10 @@ static void report_needs_pic(const Link *link, RelocationSite site, Target targe
 }
 
 static void report_text_relocation(const Link *link, RelocationSite site) {
-  report_at(link,
-            !link->options.warn_text_relocations    ? SEVERITY_NONE
-            : link->options.forbid_text_relocations ? SEVERITY_ERROR
-                                                    : SEVERITY_WARNING,
+  static const Severity severities[] = {[CHOICE_DEFAULT] = SEVERITY_WARNING,
+                                        [CHOICE_YES] = SEVERITY_NONE,
+                                        [CHOICE_NO] = SEVERITY_ERROR};
+  report_at(link, severities[link->options.allow_text_relocations],
             "%s: relocation against `%s' in read-only section `%s' makes the loader write to it "
             "(DT_TEXTREL); recompile with -fPIC",
             file_name(site.section->file), target_name(link, site), site.section->name);

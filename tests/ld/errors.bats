@@ -72,6 +72,8 @@ EOF
   assemble text <<<'here: .quad here'
   refused link -shared text.o -Wl,-z,text
   grep "text.o: relocation against .* in read-only section" errors
+  refused link -shared text.o -Wl,-z,notext,-z,text
+  link -shared text.o -Wl,-z,text,-z,notext,--fatal-warnings
 }
 
 @test "a library's warnings are passed on" {
@@ -116,7 +118,10 @@ EOF
   [[ ! -e out ]]
   cp main.o kept.o
   refused "$BIN/ld" -r main.o -o ./main.o
+  ln -s main.o alias.o
+  refused "$BIN/ld" -r alias.o -o main.o
   cmp main.o kept.o
+  "$BIN/ld" -r -L. -l:main.o -o main.o
   refused "$BIN/ld" -r main.o -o /dev/full
   find . -name '.baton*' | lacks .
 }

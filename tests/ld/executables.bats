@@ -219,6 +219,9 @@ EOF
     chmod +x main
     ./main | is hello
   done
+  "$BIN/ld" --libc --hash-style=sysv --no-eh-frame-hdr hello.o -o main
+  ./main | is hello
+  readelf -SW main | lacks -F -e .gnu.hash -e .eh_frame_hdr
   "$BIN/ld" --libc -r hello.o -o part.o
   "$BIN/ld" --libc <(cat part.o)
   ./a.out | is hello

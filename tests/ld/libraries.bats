@@ -106,6 +106,10 @@ EOF
   link main.o libused.a -Wl,--no-as-needed,--disable-new-dtags,-rpath,/a,-rpath,/b,-rpath,/a -lm -o main
   readelf -d main | grep libm
   readelf -d main | grep -F 'rpath: [/a:/b]'
+  LD_RUN_PATH=/c:/d link main.o libused.a -o main
+  readelf -d main | grep -F 'runpath: [/c:/d]'
+  LD_RUN_PATH=/c:/d link main.o libused.a -Wl,-rpath,/a -o main
+  readelf -d main | grep -F 'runpath: [/a]'
   link -shared main.o libused.a -Wl,--exclude-libs,ALL -o libx.so
   exported libx.so | is main
   link -shared used.o -Wl,--default-symver,--audit=a.so,--package-metadata='{"a":1}' -o libx.so
