@@ -140,6 +140,9 @@ static void apply_option(Parser *parser, const Argument *argument) {
   case SET_BUILD_ID:        options->build_id = value ? value : "sha1"; break;
   case SET_SECTION_START:   set_section_start(options, argument); break;
   case SET_UNRESOLVED:      set_unresolved(options, value); break;
+  case SET_STRIPPING:       options->stripping = option->argument; break;
+  case SET_DISCARDING:      options->discarding = option->argument; break;
+  case SET_SYMBOLIC:        options->symbolic = option->argument; break;
   case MAKE_PIE:            options->asked_pie = CHOICE_YES; options->shared = false; break;
   case MAKE_STATIC:         parser->is_static = options->mode.only_archives = true; break;
   case MAKE_WRITABLE_TEXT:  options->writable_text = options->unpaged = true; break;

@@ -41,6 +41,9 @@ typedef enum { SORT_NONE, SORT_BY_NAME, SORT_BY_ALIGNMENT, SORT_BY_PRIORITY } So
 typedef enum { FOLD_NONE, FOLD_SAFE, FOLD_ALL } Folding;
 typedef enum { ORPHANS_PLACE, ORPHANS_WARN, ORPHANS_ERROR, ORPHANS_DISCARD } OrphanHandling;
 typedef enum { SEVERITY_NONE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+typedef enum { STRIP_NOTHING, STRIP_DEBUG, STRIP_ALL } Stripping;
+typedef enum { DISCARD_NOTHING, DISCARD_LABELS, DISCARD_LOCALS } Discarding;
+typedef enum { SYMBOLIC_NONE, SYMBOLIC_FUNCTIONS, SYMBOLIC_ALL } Symbolic;
 typedef enum { HASH_SYSV = 1, HASH_GNU = 2 } HashStyle;
 
 // For a switch whose default depends on other things.
@@ -59,7 +62,8 @@ typedef struct {
   Choice asked_pie;
   bool shared, pie, relocatable, raw_image;
   bool emit_relocations, allocate_commons, dissolve_groups;
-  bool strip_symbols, strip_debug, discard_locals, discard_labels;
+  Stripping stripping;
+  Discarding discarding;
   const char *build_id, *package_metadata;
   Choice asked_frame_index;
   bool frame_index;
@@ -69,7 +73,8 @@ typedef struct {
   const char *entry, *init, *fini;
   StringVector undefined, required, wrapped, excluded_archives, exported_patterns;
   StringVector version_scripts, dynamic_lists, export_lists;
-  bool export_all, export_data, symbolic, symbolic_functions, default_version;
+  bool export_all, export_data, default_version;
+  Symbolic symbolic; // Which of a library's own uses go to its own definitions.
   bool allow_duplicates, allow_undefined_versions, only_warn_of_undefined;
   Choice allow_undefined, allow_library_undefined;
 

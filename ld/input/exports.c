@@ -32,8 +32,8 @@ static bool binds_to_itself(const Link *link, const Symbol *symbol) {
   if (symbol->is_listed || symbol->binding == STB_GNU_UNIQUE ||
       (options->export_data && is_data(symbol)))
     return false;
-  return options->symbolic || options->dynamic_lists.count || options->export_data ||
-         (options->symbolic_functions && !is_data(symbol));
+  return options->symbolic == SYMBOLIC_ALL || options->dynamic_lists.count ||
+         options->export_data || (options->symbolic == SYMBOLIC_FUNCTIONS && !is_data(symbol));
 }
 
 // An executable exports what libraries refer to, and what replaces a definition of theirs.

@@ -90,7 +90,7 @@ static bool is_consumed(const Link *link, InputFile *file, InputSection *section
     file->wants_executable_stack = section->flags & SHF_EXECINSTR;
     return true;
   }
-  if ((options->strip_debug || options->strip_symbols) &&
+  if (options->stripping &&
       (string_starts_with(name, ".debug") || string_starts_with(name, ".zdebug") ||
        string_starts_with(name, ".stab")))
     return true;

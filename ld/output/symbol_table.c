@@ -105,8 +105,8 @@ static bool is_listed_local(const Options *options, const InputSection *section,
   if (section && !section->output->size) // That output section is left out.
     return false;
   bool is_label = name[0] == '.' && name[1] == 'L';
-  return !options->discard_locals &&
-         !(is_label && (options->discard_labels || (section && (section->flags & SHF_MERGE))));
+  return options->discarding != DISCARD_LOCALS &&
+         !(is_label && (options->discarding || (section && (section->flags & SHF_MERGE))));
 }
 
 static void list_locals(Link *link, Part *part) {
@@ -297,7 +297,7 @@ static void add_parts(Builder *builder, SymbolSections *sections) {
 
 void build_symbol_table(Link *link) {
   const Options *options = &link->options;
-  if (options->raw_image || (options->strip_symbols && !keeps_relocations(options)))
+  if (options->raw_image || (options->stripping == STRIP_ALL && !keeps_relocations(options)))
     return;
   uint32_t section_symbols = keeps_relocations(options) ? link->outputs.count : 0;
   if (keeps_relocations(options))

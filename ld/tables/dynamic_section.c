@@ -95,7 +95,7 @@ static void add_tables(Link *link) {
 
 static void add_flags(Link *link) {
   const Options *options = &link->options;
-  bool is_symbolic = options->shared && options->symbolic;
+  bool is_symbolic = options->shared && options->symbolic == SYMBOLIC_ALL;
   uint64_t flags = (options->bind_now ? DF_BIND_NOW : 0) | (is_symbolic ? DF_SYMBOLIC : 0) |
                    (link->has_text_relocations ? DF_TEXTREL : 0) |
                    (link->uses_static_tls ? DF_STATIC_TLS : 0) |

@@ -157,3 +157,13 @@ EOF
   link main.o sub/libboth.so "-Wl,--sysroot=$PWD/ours/../sub"
   ./a.out
 }
+
+@test "of options that contend, the last wins" {
+  compile library -fPIC <<<'static int local; int value(void) { return local; } int ask(void) { return value(); }'
+  traits() { readelf -rdsW "$1" | grep -ow -e SYMBOLIC -e R_X86_64_JUMP_SLOT -e local -e symtab | sort; }
+  for flags in -Bsymbolic-functions,-Bno-symbolic -Bsymbolic,-Bsymbolic-functions -s,-S -S,-s -X,-x -x,-X \
+    -x,--discard-none; do
+    checked gcc libx.so -shared -nostdlib library.o "-Wl,$flags"
+    diff -u <(traits libx.so.gnu) <(traits libx.so)
+  done
+}
