@@ -14,7 +14,12 @@ setup() {
 # Shows its input unless that is exactly the argument.
 is() { diff -u <(printf '%s\n' "$1") -; }
 
-lacks() { ! grep "$@"; }
+# grep finds nothing. One that fails, as on a missing file, does not count.
+lacks() {
+  local status=0
+  grep "$@" || status=$?
+  ((status == 1))
+}
 
 # repeat TEXT COUNT
 repeat() {

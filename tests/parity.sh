@@ -8,9 +8,11 @@
 # BIN names the folder of tools under test. ONLY is a pattern that the commands must match, and
 # LARGEST a limit on the files' size, in KiB. CACHE names a folder that keeps GNU's checksums from
 # one run to the next, for as long as the files and the locale stay the same.
-set -euo pipefail
 
-export BIN=${BIN:-$PWD/build/bin}
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/script.bash"
+
+export BIN=$bin TMPDIR=$work
 count=${1:-} seed=${2:-1}
 folders=(/usr/bin /usr/sbin /usr/libexec /usr/lib)
 

@@ -97,6 +97,8 @@ int main(int argc, char **argv) {
       i++;
     argv[i] = NULL;
   }
+  if (!commands.count)
+    fatal("usage: measure TITLE NAME COMMAND... [-- NAME COMMAND...]...");
   int rounds = 0;
   for (double start = now(); wants_another_round(rounds, now() - start); rounds++)
     vector_each (command, &commands)

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Measures each tool beside its peers. In brackets is how many times as much the peer takes.
 #
-#   run.sh [cc] [cpp] [as] [ld] [tools] [optimizer] [code]     all of them by default
+#   run.sh [start] [cc] [cpp] [as] [ld] [tools] [optimizer] [code]     all of them by default
 #
+# BUILD is the absolute path of the build folder, as `make bench` gives it.
 # The mold and lld that come first on PATH are the ones measured.
 set -euo pipefail
 

@@ -20,7 +20,8 @@ same_session_as_gcc() {
   "$BIN/cc" -g "$@" -o program
   debug program <session >ours.txt
   diff -u gnu.txt ours.txt
-  if grep -E 'No symbol|not being run|No stack|^Error' ours.txt; then return 1; fi
+  grep -q '^Breakpoint [0-9]*, ' ours.txt
+  lacks -E 'No symbol|not being run|No stack|^Error' ours.txt
 }
 
 verify() {

@@ -10,6 +10,7 @@ expect_same_code() {
     "$BIN/cc" -$name -w -c "$@" -o $name.o
     objdump -dr $name.o | sed '1,/^Disassembly/d; s/\.LK[0-9_]*/.LK/' >$name.txt
   done
+  [ -s g.txt ]
   cmp g0.txt g.txt
   llvm-dwarfdump-14 --verify --quiet g.o
 }
@@ -17,10 +18,12 @@ expect_same_code() {
 @test "-g changes no instruction of Duktape" {
   expect_same_code -O0 /usr/share/duktape/duktape.c
   expect_same_code -O2 /usr/share/duktape/duktape.c
-  taskset -c 0 "$BIN/cc" -g -O2 -c /usr/share/duktape/duktape.c -o one_thread.o
+  BATON_THREADS=1 "$BIN/cc" -g -O2 -c /usr/share/duktape/duktape.c -o one_thread.o
   cmp g.o one_thread.o
   "$BIN/cc" -g -E /usr/share/duktape/duktape.c -o duktape.i
-  cmp <(BATON_THREADS=1 "$BIN/cc1" -g duktape.i) <(BATON_THREADS=2 "$BIN/cc1" -g duktape.i)
+  BATON_THREADS=1 "$BIN/cc1" -g duktape.i -o one.s
+  BATON_THREADS=2 "$BIN/cc1" -g duktape.i -o two.s
+  cmp one.s two.s
 }
 
 @test "-g changes no instruction of the test programs" {

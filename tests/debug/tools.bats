@@ -46,15 +46,15 @@ END
   "$BIN/cc" -g1 -c a.c
   readelf --debug-dump=info a.o >info.txt
   grep -q ': total$' info.txt
-  run -1 grep -E 'cells|DW_TAG_base_type' info.txt
+  lacks -E 'cells|DW_TAG_base_type' info.txt
   "$BIN/cc" -g -g0 -c a.c
-  run -1 grep -F .debug_ < <(readelf -S a.o)
+  lacks -F .debug_ a.o
 }
 
 @test "only the types that are used are written" {
   "$BIN/cc" -g -w -c "$BATS_TEST_DIRNAME/types.c"
   grep -q OnlyInACast types.o
-  run -1 grep -E 'NeverUsed|uint_fast16_t' types.o
+  lacks -E 'NeverUsed|uint_fast16_t' types.o
 }
 
 @test "prefix maps leave no trace of where the build ran" {

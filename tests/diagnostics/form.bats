@@ -5,9 +5,11 @@ load ../common
 
 # Saves standard input as a.c, and what cc says about it as `said`.
 check() {
+  local status=0
   cat >a.c
-  "$BIN/cc" -fsyntax-only "$@" a.c 2>said || true
+  "$BIN/cc" -fsyntax-only "$@" a.c 2>said || status=$?
   cat said
+  ((status <= 1))
 }
 
 @test "a message has the includes, the function, the user's line and a range, just as gcc's" {
@@ -103,7 +105,7 @@ void f(void) { int quiet; }
 void g(void) { int loud; }
 EOF
   grep -q "error: unused variable 'loud'" said
-  run ! grep -q quiet said
+  lacks quiet said
 }
 
 @test "a system header and its macros stay quiet" {
@@ -117,7 +119,7 @@ EOF
   check -fdiagnostics-color=always <<<'int a = b;'
   grep -q $'\e\\[01;31m' said
   check <<<'int a = b;'
-  run ! grep -q $'\e' said
+  lacks $'\e' said
 }
 
 @test "--help=warnings tells those that are checked from those that are only accepted" {
@@ -127,6 +129,6 @@ EOF
 }
 
 @test "a very long chain of operators is checked without running out of stack" {
-  awk 'BEGIN { printf "int f(int a) { int b; b = a"; while (n++ < 200000) printf " + a"; print "; return b; }" }' >a.c
+  echo "int f(int a) { int b; b = a$(repeat ' + a' 200000); return b; }" >a.c
   "$BIN/cc" -Wall -Wextra -Wconversion -Werror -fsyntax-only a.c
 }

@@ -2,9 +2,11 @@
 # Fuzzes our parsers with libFuzzer, starting from the inputs of our own tests.
 # Usage: parsers.sh BUILD SECONDS [TARGET...], where BUILD holds the fuzzers that `make fuzz` links.
 # BIN names the folder of the ordinary tools.
-set -euo pipefail
 
-tests=$(realpath "$(dirname "$0")/..")
+# shellcheck source=tests/script.bash
+source "$(dirname "$0")/../script.bash"
+
+tests=${here%/*}
 build=$(realpath "$1")
 seconds=$2
 shift 2
@@ -109,7 +111,7 @@ SOURCE
     as "$source" -o "objects/${source##*/}.o" 2>/dev/null || :
   done
   find objects -size +16k -delete
-  "$BIN/ld" -shared --verbose | sed '1,/^===/d; /^===/,$d' >linker-scripts/default
+  "$bin/ld" -shared --verbose | sed '1,/^===/d; /^===/,$d' >linker-scripts/default
   cp objects/small.o a-member-with-a-long-name.o
   cp debug/[45].o debug/compressed.o objects
   ar rcs archives/plain.a objects/small.o a-member-with-a-long-name.o
@@ -134,7 +136,7 @@ check_slow_inputs() {
     for way; do
       status=0
       # shellcheck disable=SC2086 # A way is several words.
-      (ulimit -t 10 && exec "$BIN"/$way) >/dev/null 2>messages || status=$?
+      (ulimit -t 10 && exec "$bin"/$way) >/dev/null 2>messages || status=$?
       ((status < 128)) && ! grep -q 'internal error' messages && continue
       echo "ERROR: $way ended with status $status, or ran for 10 seconds"
       return 1

@@ -23,7 +23,7 @@ for build in "${@:3}"; do
   done
   "$bin/cc" -fverify-ir "${options[@]}" -I"$here" cases.c -o ours
   ./ours >actual
-  diff expected actual >differences || { echo "$build:" && grep '^>' differences && status=1; }
+  diff --unified=0 --label gcc --label "$build" expected actual || status=1
 done
 echo "$(wc -l <expected) cases"
 exit $status

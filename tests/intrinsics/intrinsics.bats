@@ -63,5 +63,5 @@ __v4si f(__v4si v, int a, int b) {
   return __builtin_shufflevector(v * (__v4si){a, b, b, a}, v, 6, 0, 1, 5);
 }
 END
-  run -1 grep -E '%r[sb]p' out.s
+  lacks -E '%r[sb]p' out.s
 }

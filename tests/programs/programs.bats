@@ -7,8 +7,11 @@ run_all() {
   cd "$BATS_TEST_TMPDIR" || return
   for source in "$BATS_TEST_DIRNAME"/*.c; do
     read -ra options < <(sed -n 's|^// Options: ||p' "$source" && echo)
-    rm -f program
-    if ! "$BIN/cc" "$@" -fverify-ir "$source" "${options[@]}" -o program || ! ./program; then
+    : >printed
+    # A status would wrap around at 256 failures, so what the program prints counts too.
+    if ! "$BIN/cc" "$@" -fverify-ir "$source" "${options[@]}" -o program || ! ./program >printed ||
+      [[ -s printed ]]; then
+      cat printed
       echo "failed: ${source##*/}"
       failed=1
     fi

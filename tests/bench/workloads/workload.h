@@ -1,4 +1,4 @@
-// What the workloads share. Each takes a task and a number of rounds, and prints a checksum.
+// What the workloads share. Each does its job for a number of rounds, and prints what it computed.
 #pragma once
 
 #include <stdint.h>
