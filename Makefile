@@ -187,8 +187,9 @@ dist:
 	mkdir -p $(BUILD)
 	git archive --prefix=baton-$(VERSION)/ -o $(BUILD)/baton-$(VERSION).tar.gz HEAD
 
-# Built-Using names the sources of the libraries that are linked in, as their licences ask.
+# dpkg wants a name and an address. No mail reaches ".example": whoever publishes a package gives theirs.
 MAINTAINER ?= The Baton maintainers <maintainers@baton.example>
+# Built-Using names the sources of the libraries that are linked in, as their licences ask.
 LINKED_PACKAGES = $(filter-out gcc binutils,$(BUILD_PACKAGES))
 
 define PACKAGE_CONTROL
@@ -208,7 +209,7 @@ endef
 deb: export CONTROL = $(PACKAGE_CONTROL)
 deb: all
 	rm -rf $(BUILD)/package
-	$(MAKE) install DESTDIR=$(BUILD)/package PREFIX=/usr
+	$(MAKE) --assume-old=all install DESTDIR=$(BUILD)/package PREFIX=/usr
 	cd $(BUILD)/package/usr && strip -R .comment $(addprefix libexec/baton/,cc $(TOOLS))
 	cd $(BUILD)/package/usr/share/doc/baton && mv LICENSE copyright && mv CHANGELOG.md changelog && \
 		printf '\nThe GNU licences are in /usr/share/common-licenses/: LGPL-2.1, LGPL-2, GPL-2 and GPL-3.\n' >>copyright

@@ -10,9 +10,9 @@ setup() {
   printf '#include <stdio.h>\nint main(void) { puts("installed"); }\n' >hello.c
 }
 
-# Installs the tools under test as they are.
+# Installs the tools under test as they are, however old. With no compiler, they cannot be replaced.
 run_make() {
-  make -s -C "$root" --assume-old=all "BUILD=$BATS_TEST_TMPDIR/build" "BIN=$BIN" "$@" >make.log
+  make -s -C "$root" --assume-old=all CC=false "BUILD=$BATS_TEST_TMPDIR/build" "BIN=$BIN" "$@" >make.log
 }
 
 @test "an installed Baton works when it has been moved, with no other tools on PATH" {
@@ -33,11 +33,19 @@ run_make() {
 }
 
 @test "the Debian package holds a Baton that works" {
-  run_make deb
+  run_make deb "MAINTAINER=Zoë O'Neil <zoe@example.org>"
+  [[ $(dpkg-deb --field build/baton_*.deb Maintainer) == "Zoë O'Neil <zoe@example.org>" ]]
   [[ $(dpkg-deb --field build/baton_*.deb Depends) == 'libc6-dev, libgcc-12-dev' ]]
   dpkg-deb --extract build/baton_*.deb unpacked
   unpacked/usr/bin/baton-cc hello.c -o hello
   [[ $(./hello) == installed ]]
+}
+
+@test "the tools that stand on glibc are linked with RELRO" {
+  local tool
+  for tool in cc1 ld nm objdump; do
+    readelf -lW "$BIN/$tool" | grep GNU_RELRO
+  done
 }
 
 @test "bash completes each tool's options" {
