@@ -4,16 +4,17 @@
 #   shrink.sh csmith|own SEED RESULT.c OPTION...     a program that compare.sh reported
 #   shrink.sh file PROGRAM.c RESULT.c OPTION...      any program of one file
 #
-# The options are for Baton's cc. C-Vise calls this script back, with KEPT_FAULT set, to judge each
-# smaller program.
+# The options are for Baton's cc, in the folder that BIN names. JOBS is how many programs are tried
+# at once. C-Vise calls this script back, with KEPT_FAULT set, to judge each smaller program.
 set -euo pipefail
 
 script=$(realpath "$0")
-BIN=$(realpath "${BIN:-build/bin}")
+BIN=$(realpath "${BIN:-${script%/*}/../../build/bin}")
 export BIN CPATH=/usr/include/csmith CVISE_INCLUDE_PATH=/usr/include/csmith ASAN_OPTIONS=detect_leaks=0
 
 # Cutting a program soon makes it undefined, and then any result would be right.
-strict=(-Werror={implicit,int-conversion,incompatible-pointer-types,return-type,format,strict-prototypes})
+strict=(-Werror={implicit,int-conversion,return-type,format,strict-prototypes}
+  "-Werror=incompatible-"{pointer-types,library-redeclaration})
 
 output_of() {
   (ulimit -t 2 -f 1024 && exec timeout 20 "./$1") >"$1.output"
@@ -55,7 +56,8 @@ cp "$which" "$work/program.c"
 cd "$work"
 if ! KEPT_FAULT=$(find_fault 2>messages); then
   grep -a 'error\|ERROR\|differ' messages >&2 || :
-  echo "Nothing to shrink: with '$OPTIONS' Baton agrees with gcc and clang, or they find the program faulty." >&2
+  echo "Nothing to shrink: with '$OPTIONS' Baton agrees with gcc and clang, or they find the program" \
+    "faulty, or their builds of it do not exit with 0 within two seconds." >&2
   exit 1
 fi
 export KEPT_FAULT
