@@ -119,6 +119,12 @@ E
   readelf -x .data long.o | grep '0x00000000 4fc30000 cf86034e'
 }
 
+@test "many errors on one huge line take linear time" {
+  printf '%s%*s\n' "$(repeat 'bad; ' 50000)" 4000000 '' >bad.s
+  (ulimit -t 10 && "$BIN/as" bad.s -o bad.o 2>errors) || (($? == 1))
+  [ "$(grep -c 'Error: no such instruction' errors)" = 50000 ]
+}
+
 @test "ten thousand parentheses, and ten thousand nested macros, are accepted" {
   printf '.long %s7%s\n' "$(printf '(%.0s' {1..10000})" "$(printf ')%.0s' {1..10000})" >deep.s
   printf 'n = 10000\n.macro m\nn = n - 1\n.if n\nm\n.endif\n.endm\nm\n' >>deep.s

@@ -105,3 +105,27 @@ EOF
   run "$BIN/cc" -O2 -S f.c -fdisable-pass=nonsense
   [[ $status == 1 && $output == *"no pass is named 'nonsense'"* ]]
 }
+
+@test "memory operands of asm that are members of one record share a register" {
+  local operands
+  operands=$(seq -s, -f '"m"(p->words[%g])' 20)
+  "$BIN/cc1" -O2 -o out.s <<<"struct s { int words[21]; }; void f(struct s *p) { asm(\"incl %19\" : : $operands); }"
+  grep -E 'incl 80\(%r..\)' out.s
+}
+
+@test "asm's operand modifiers print what they do under gcc" {
+  local syntax
+  cat >a.c <<'EOF'
+int object;
+double real;
+void f(void) {
+  register float lane asm("xmm3") = 1;
+  asm("# shown: %a0 %d1 fld%z2 fild%Z3" : : "i"(&object), "x"(lane), "m"(real), "m"(object));
+}
+EOF
+  for syntax in att intel; do
+    gcc -O2 -mavx -masm=$syntax -S a.c -o gnu.s
+    "$BIN/cc" -O2 -mavx -masm=$syntax -S a.c -o ours.s
+    grep -o 'shown.*' ours.s | is "$(grep -o 'shown.*' gnu.s)"
+  done
+}

@@ -167,3 +167,9 @@ EOF
     [[ $output == *'a.c:3:'*'error:'* ]]
   done
 }
+
+@test "many errors in one huge directive take linear time" {
+  printf '#if 0%s%*s\n#endif\n' "$(repeat ' + 08' 50000)" 4000000 '' >a.c
+  (ulimit -t 10 && "$BIN/cpp" a.c -o a.i 2>errors) || (($? == 1))
+  [ "$(grep -c 'error: invalid digit' errors)" = 50000 ]
+}

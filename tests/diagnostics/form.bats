@@ -132,3 +132,10 @@ EOF
   echo "int f(int a) { int b; b = a$(repeat ' + a' 200000); return b; }" >a.c
   "$BIN/cc" -Wall -Wextra -Wconversion -Werror -fsyntax-only a.c
 }
+
+@test "many errors on one huge line take linear time, and the line is not quoted" {
+  printf 'void f(void) { %s%*s}\n' "$(repeat 'break; ' 100000)" 20000000 '' >a.i
+  (ulimit -t 10 && "$BIN/cc1" -fsyntax-only a.i 2>said) || (($? == 1))
+  [ "$(grep -c 'error: break statement' said)" = 100000 ]
+  lacks -c 'break;' said
+}

@@ -145,6 +145,12 @@ EOF
   grep -e --no-whole-archive help
 }
 
+@test "a local symbol in an output section that is empty is left out" {
+  assemble a <<<'.globl _start; _start: ret; kept:; .section .empty, "aw"; dropped:'
+  same_layout a.o
+  nm out | grep -w kept
+}
+
 @test "only the first .gnu.linkonce section of each name is kept" {
   local value
   for value in 1 2; do

@@ -74,6 +74,7 @@ static void excess_precision(void) {
   _Float16 sum = even + one + one, quotient = large * large / large;
   CHECK(sum == 2050 && quotient == 60000 && (float)-(large * large) == -3.6e9f);
   CHECK((_Float16)(even + one) == even && (one ? even + one : one) != even);
+  CHECK(((void)one, even + one) != even);
   CHECK(HAS_TYPE(even + one, _Float16) && 0.1f16 == 0.1f && (_Float16)0.1f16 != 0.1f);
 }
 

@@ -64,6 +64,8 @@ static void builtins(void) {
 static void sized_builtins(void) {
   long wide = 1L << 40;
   CHECK(__atomic_load_8(&wide, __ATOMIC_RELAXED) == 1L << 40);
+  __int128 widest = (__int128)1 << 100;
+  CHECK(__atomic_load_16(&widest, __ATOMIC_RELAXED) == (__int128)1 << 100);
   _Alignas(4) unsigned char bytes[4] = {0xff};
   CHECK(__sync_fetch_and_add_4(bytes, 1) == 0xff && bytes[1] == 1);
   CHECK(__atomic_add_fetch_2((void *)bytes, 2, __ATOMIC_RELAXED) == 0x102);

@@ -106,7 +106,15 @@ static void check_choice_of_registers(void) {
   CHECK(frame_pointer == __builtin_frame_address(0));
 }
 
+static void check_x87_operands(void) {
+  long double first, second;
+  asm("fld %1" : "=&t"(first) : "f"(OPAQUE(7.0L)), "f"(OPAQUE(2.0L)));
+  asm("fld %2" : "=&t"(second) : "f"(OPAQUE(7.0L)), "f"(OPAQUE(2.0L)));
+  CHECK(first == 7 && second == 2);
+}
+
 int main(void) {
+  check_x87_operands();
   check_choice_of_registers();
   CHECK(shares_frame_register(2) == 14);
   check_alternatives();

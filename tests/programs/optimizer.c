@@ -281,7 +281,31 @@ __attribute__((noipa)) static int pun_through_casts(Punned *one, Punned *other) 
   return *(const int *)&one->bits.value;
 }
 
+typedef union {
+  float reals[2];
+  int bits[2];
+} PunnedArrays;
+
+APART static int pun_through_arithmetic(PunnedArrays *one, PunnedArrays *other, int i) {
+  *(one->bits + i - 1) = 0;
+  *(other->reals + i - 1) = 1;
+  return *(one->bits + i - 1);
+}
+
+typedef struct __attribute__((may_alias)) {
+  float reals[2];
+} AnyReals;
+
+APART static int pun_through_may_alias(int *bits, AnyReals *any, int i) {
+  *bits = 0;
+  *(any->reals + i - 1) = 1;
+  return *bits;
+}
+
 int main(void) {
+  PunnedArrays arrays;
+  CHECK(pun_through_arithmetic(&arrays, &arrays, 1) == 0x3f800000);
+  CHECK(pun_through_may_alias(arrays.bits, (AnyReals *)&arrays, 1) == 0x3f800000);
   Punned punned;
   CHECK(pun_through_casts(&punned, &punned) == 0x3f800000);
   CHECK(pun_through_addresses(&punned, &punned) == 0x3f800000);
