@@ -19,15 +19,16 @@ typedef struct {
   const char *title, *subtitle;
 } Line;
 
-// A file being read.
+// A source being read. An expansion has no text here, only the number of the line that began it.
 typedef struct {
   Text unread;
   uint32_t lines_read;
-} ListedFile;
+  bool is_line_listed; // Already, because another source began in the middle of it.
+} ListedSource;
 
 static Vector(Line) lines;
-static Vector(ListedFile) files;
-static ListedFile pushed_file;
+static Vector(ListedSource) sources; // By depth.
+static Text pushed_file;
 static Vector(SourceLine) definitions; // By symbol.
 static Line next_line = {.title = "", .subtitle = ""};
 static const char *first_path;
@@ -40,10 +41,10 @@ void list_file(const char *path, Text contents) {
     return;
   accept_source_text(&contents);
   first_path = first_path ?: path;
-  pushed_file = (ListedFile){.unread = {text_to_string(contents), contents.length}};
+  pushed_file = (Text){text_to_string(contents), contents.length};
 }
 
-static Text take_file_line(ListedFile *file) {
+static Text take_file_line(ListedSource *file) {
   const char *start = file->unread.bytes, *limit = start + file->unread.length;
   const char *end = memchr(start, '\n', file->unread.length) ?: limit;
   file->unread = text_between(end + (end < limit), limit);
@@ -78,42 +79,45 @@ static void account_for_bytes(void) {
 static void add_line(Text text, uint32_t number) {
   next_line.text = text;
   next_line.number = number;
-  next_line.depth = expansion_depth();
+  next_line.depth = source_is_transient ? expansion_depth() : 0;
   next_line.is_hidden = hiding > 0 || (is_skipping_lines && options.listing.omits_false_conditions);
   vector_push(&lines, next_line);
   next_line.starts_page = false;
 }
 
 void list_line(void) {
-  if (!files.count && pushed_file.unread.bytes) {
-    vector_push(&files, pushed_file);
-    pushed_file = (ListedFile){0};
+  ListedSource *source = &sources.items[source_depth()];
+  if (source_is_transient) {
+    if (options.listing.has_expansions)
+      add_line(expansion_line(), source->lines_read);
+  } else if (!source->is_line_listed) {
+    Text text = take_file_line(source);
+    add_line(text, source->lines_read);
   }
-  ListedFile *file = &vector_last(&files);
-  if (!expansion_depth()) {
-    Text text = take_file_line(file);
-    add_line(text, file->lines_read);
-  } else if (options.listing.has_expansions) {
-    add_line(expansion_line(), file->lines_read);
-  }
+  source->is_line_listed = false;
   if (lines.count)
     account_for_bytes();
-  if (pushed_file.unread.bytes) {
-    vector_push(&files, pushed_file);
-    pushed_file = (ListedFile){0};
+}
+
+void list_source_start(void) {
+  unsigned depth = source_depth();
+  vector_resize(&sources, MAX(sources.count, depth + 2));
+  ListedSource *outer = &sources.items[depth];
+  if (depth && !source_is_transient && cursor[-1] != '\n') {
+    list_line();
+    outer->is_line_listed = true;
   }
+  outer[1] = (ListedSource){pushed_file, .lines_read = pushed_file.bytes ? 0 : outer->lines_read};
+  pushed_file = (Text){0};
 }
 
 void list_source_end(void) {
   if (cursor < source_end)
     return;
-  if (source_is_transient && lines.count)
-    account_for_bytes();
-  if (source_is_transient)
-    return;
-  if (!files.count || vector_last(&files).unread.length)
+  if (sources.items[source_depth()].unread.length) // The last line has no line end.
     list_line();
-  files.count--;
+  else if (lines.count)
+    account_for_bytes();
 }
 
 void list_definition(SymbolId id) {

@@ -3,16 +3,16 @@
 
 #include "as/sections.h"
 
-// Each of these does nothing unless a listing is wanted.
-
 // Call this before a file is pushed, while its text is still as it was saved.
 void list_file(const char *path, Text contents);
 
-// Call these when a line has been assembled, with the cursor at its end or that of the text.
+void list_definition(SymbolId id);
+
+// Call these only if a listing is wanted: before a pushed source is entered, and when the cursor is
+// at the end of a line or of the text.
+void list_source_start(void);
 void list_line(void);
 void list_source_end(void);
-
-void list_definition(SymbolId id);
 
 // Whether the lines that follow are those of a false conditional.
 void list_skipping(bool is_skipping);

@@ -140,8 +140,11 @@ static inline bool assemble_statement(void) {
 
 static void assemble_statements(void) {
   for (;;) {
-    if (UNLIKELY(has_pushed_source))
+    if (UNLIKELY(has_pushed_source)) {
+      if (options.listing.is_wanted)
+        list_source_start();
       enter_pushed_source();
+    }
     if (LIKELY(!options.listing.is_wanted))
       replay_known_lines();
     if (UNLIKELY(!*cursor)) {

@@ -154,3 +154,15 @@ E
     diff <(as "$option" test.s) <("$BIN/as" "$option" test.s)
   done
 }
+
+@test "a listing follows .include wherever it stands" {
+  printf 'inc %%eax\ndec %%eax\n' >part.s
+  : >empty.s
+  for text in '.include "part.s"; .include "empty.s"\nret\n' '.macro m\n.include "part.s"\n.endm\nm\nret\n' \
+    '.rept 2; nop; .endr; ret\nhlt\n' ''; do
+    printf %b "$text" >test.s
+    as -aln test.s >gnu.txt
+    "$BIN/as" -aln test.s >ours.txt
+    diff gnu.txt ours.txt
+  done
+}
