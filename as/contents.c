@@ -124,8 +124,10 @@ static void check_all_zero(const Section *section) {
       has_data |= part->bytes.bytes[i] != 0;
   }
   for (const Fragment *fragment = first_fragment(section); fragment;
-       fragment = next_fragment(fragment))
+       fragment = next_fragment(fragment)) {
+    has_data |= fragment->kind == TAIL_FILL && fragment->pattern;
     check_tail(fragment);
+  }
   if (has_data)
     error_at((SourceLine){0}, "attempt to store non-zero value in section `%.*s'",
              TEXT_ARGUMENTS(section->key.name));

@@ -61,13 +61,21 @@ void directive_octa(int unused) {
   } while (accept(','));
 }
 
+// Whether the expression just read from `start` is one number, and negative only by its top bit.
+// As a signed LEB128 number, that has the bytes of the unsigned one.
+static bool is_wrapped_number(Value value, const char *start) {
+  start = after_spaces(start);
+  return value.addend < 0 && is_digit(*start) && after_spaces(after_name(start)) == cursor;
+}
+
 void directive_leb128(int is_signed) {
   statement_is_repeatable = true;
   do {
+    const char *start = cursor;
     Value value = parse_expression();
     if (!is_constant(value))
       add_tail(is_signed ? TAIL_SLEB128 : TAIL_ULEB128, value);
-    else if (is_signed)
+    else if (is_signed && !is_wrapped_number(value, start))
       put_sleb128(&current->bytes, value.addend);
     else
       put_uleb128(&current->bytes, value.addend);
@@ -160,7 +168,14 @@ static void emit_copies(Value count, uint32_t pattern, unsigned pattern_size) {
 
 void directive_space(int unit) {
   Value count = parse_expression();
-  emit_copies(count, parse_optional_absolute(0), unit);
+  uint64_t pattern = parse_optional_absolute(0);
+  if (pattern && current->section->type == SHT_NOBITS) {
+    warning("ignoring fill value in section `%.*s'", TEXT_ARGUMENTS(current->section->key.name));
+    pattern = 0;
+  }
+  if (unit == 8 && pattern > UINT32_MAX)
+    reject("a fill value wider than 32 bits is not supported");
+  emit_copies(count, pattern, unit);
 }
 
 // .fill count, size, pattern

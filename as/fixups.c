@@ -178,6 +178,8 @@ void apply_explicit_relocations(void) {
     }
     Section *section = section_of_fragment(label->fragment);
     uint64_t address = symbol_address(label) + at.addend;
+    if (address > section->size)
+      error_at(relocation->where, "the offset in .reloc is outside its section");
     if (symbol_at(value.plus)->is_temporary &&
         can_use_section(section, symbol_at(value.plus), false, value.addend))
       value = from_section(value);

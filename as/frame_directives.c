@@ -8,6 +8,8 @@
 
 FrameTable frame_table;
 
+static unsigned chosen_sections = IN_EH_FRAME;
+
 enum { COLUMN_RSP = 7, COLUMN_RETURN = 16, LAST_SHORT_COLUMN = 0x3f };
 
 static uint32_t column_of(Register reg) {
@@ -234,6 +236,8 @@ void directive_cfi(int directive) {
     break;
   case CFI_RETURN_COLUMN:
     frame->return_column = parse_column();
+    if (frame->return_column > UINT8_MAX)
+      reject("return column number %u overflows in CIE version 1", frame->return_column);
     break;
   case CFI_SIGNAL_FRAME:
     frame->is_signal_frame = true;
@@ -266,6 +270,7 @@ void directive_cfi_startproc(int unused) {
   buffer_reserve(&frame->instructions, 1); // Even a frame with none has a place for them.
   frame->start = frame->last_advance = current_place();
   frame->where = source_line;
+  frame->sections = frame_table.sections |= chosen_sections;
   frame->return_column = COLUMN_RETURN;
   frame->pointers[POINTER_TO_PERSONALITY].encoding = DW_EH_PE_omit;
   frame->pointers[POINTER_TO_LSDA].encoding = DW_EH_PE_omit;
@@ -287,13 +292,12 @@ void directive_cfi_endproc(int unused) {
 
 void directive_cfi_sections(int unused) {
   (void)unused;
-  frame_table.omits_eh_frame = true;
-  frame_table.has_debug_frame = false;
+  chosen_sections = 0;
   do {
     if (accept_word(".eh_frame"))
-      frame_table.omits_eh_frame = false;
+      chosen_sections |= IN_EH_FRAME;
     else if (accept_word(".debug_frame"))
-      frame_table.has_debug_frame = true;
+      chosen_sections |= IN_DEBUG_FRAME;
     else if (!at_statement_end())
       reject("only .eh_frame and .debug_frame are supported");
   } while (accept(','));

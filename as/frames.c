@@ -166,13 +166,14 @@ static void write_table(const char *name, bool is_eh_frame) {
   Section *section = enter_own_section(name, SHT_PROGBITS, is_eh_frame ? SHF_ALLOC : 0);
   Writer writer = {is_eh_frame, .base = fragments.items[current->fragment].shift};
   vector_each (frame, &frame_table.frames)
-    emit_frame(&writer, *frame, frame == &vector_last(&frame_table.frames));
+    if ((*frame)->sections & (is_eh_frame ? IN_EH_FRAME : IN_DEBUG_FRAME))
+      emit_frame(&writer, *frame, frame == &vector_last(&frame_table.frames));
   lay_out_section(section);
 }
 
 void write_frames(void) {
-  if (frame_table.frames.count && !frame_table.omits_eh_frame)
+  if (frame_table.sections & IN_EH_FRAME)
     write_table(".eh_frame", true);
-  if (frame_table.frames.count && frame_table.has_debug_frame)
+  if (frame_table.sections & IN_DEBUG_FRAME)
     write_table(".debug_frame", false);
 }

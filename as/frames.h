@@ -47,6 +47,9 @@ typedef struct {
   };
 } FrameEvent;
 
+// The sections that .cfi_sections chooses among.
+enum { IN_EH_FRAME = 1, IN_DEBUG_FRAME = 2 };
+
 // One function's rules.
 struct Frame {
   Place start, end, last_advance;
@@ -55,6 +58,7 @@ struct Frame {
   // The instructions before the first advance, which frames can share in a CIE.
   uint32_t initial_size;
   bool is_past_initial, is_signal_frame;
+  uint8_t sections;
   uint32_t return_column;
   EncodedPointer pointers[2];
   int64_t cfa_offset;
@@ -64,7 +68,7 @@ struct Frame {
 
 typedef struct {
   Vector(Frame *) frames;
-  bool omits_eh_frame, has_debug_frame;
+  unsigned sections; // As in GNU as, one that a frame has gone into takes every later frame too.
 } FrameTable;
 
 extern FrameTable frame_table;

@@ -237,7 +237,10 @@ static void parse_loc_option(Text word) {
   } else if (is_word(word, "basic_block")) {
     next_row.starts_block = true;
   } else if (is_word(word, "isa")) {
-    next_row.isa = parse_unsigned();
+    uint32_t value = parse_unsigned();
+    if (value > UINT8_MAX)
+      reject("an isa number above %d is not supported", UINT8_MAX);
+    next_row.isa = value;
   } else {
     reject("unknown .loc sub-directive `%.*s'", TEXT_ARGUMENTS(word));
   }

@@ -8,7 +8,7 @@
 #include "as/macro_text.h"
 #include "as/scan.h"
 #include "as/statements.h"
-#include "common/x86/instructions.h"
+#include "common/base/names.h"
 
 typedef struct {
   Text text;
@@ -105,8 +105,7 @@ void directive_macro(int unused) {
   body.text = lasting_text(body.text);
   *macro = (Macro){true, parse_parameters(scannable_copy(squeeze_spaces(header)).bytes), body};
   any_macros = true;
-  if (find_mnemonic(macro_names.names.items[macro - macros.items]))
-    forget_lines();
+  forget_lines(); // Its name may be that of an instruction or a prefix.
 }
 
 void directive_purgem(int unused) {
@@ -170,7 +169,7 @@ bool invoke_macro(Text name) {
 
 void directive_exitm(int unused) {
   (void)unused;
-  if (leave_macro())
+  if (leave_expansion())
     close_conditionals_from_depth(source_depth());
   else
     warning("ignoring macro exit outside a macro definition.");
@@ -198,13 +197,13 @@ void directive_rept(int unused) {
   push_expansion(SOURCE_REPEAT, text, count.addend, body.origin);
 }
 
-static Text take_character(const char **text) {
-  while (**text == '"' || **text == ' ')
-    ++*text;
+// Spaces count only between quotes, and the quotes themselves do not.
+static Text take_character(const char **text, bool *is_quoted) {
+  for (; **text == '"' || (**text == ' ' && !*is_quoted); ++*text)
+    *is_quoted ^= **text == '"';
   Text character = {*text, **text != '\0'};
-  *text += character.length;
-  while (**text == '"')
-    ++*text;
+  for (*text += character.length; **text == '"'; ++*text)
+    *is_quoted = !*is_quoted;
   return character;
 }
 
@@ -217,9 +216,10 @@ void directive_irp(int is_by_character) {
     reject("missing model parameter");
   const char *values = after_separator(squeeze_spaces(header).bytes);
   Buffer text = {0};
+  bool is_quoted = false;
   do {
     forget_arguments();
-    Text value = is_by_character ? take_character(&values) : take_argument(&values);
+    Text value = is_by_character ? take_character(&values, &is_quoted) : take_argument(&values);
     values = is_by_character ? values : after_separator(values);
     bound.count = 0;
     vector_push(&bound, (Parameter){name, .value = value});

@@ -161,14 +161,15 @@ bool continue_after_zero(void) {
   return true;
 }
 
-bool leave_macro(void) {
+bool leave_expansion(void) {
   uint32_t depth = sources.count;
-  while (depth && sources.items[depth - 1].kind != SOURCE_MACRO)
+  while (depth && sources.items[depth - 1].kind == SOURCE_FILE)
     depth--;
   if (!depth)
     return false;
   while (sources.count > depth)
     pop_source();
+  vector_last(&sources).repeats_left = 0;
   read_innermost(vector_last(&sources).text.bytes, source_line);
   cursor = source_end;
   return true;

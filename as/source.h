@@ -50,8 +50,8 @@ bool lengthen_source(void);
 // At a zero byte: goes on to whatever text follows. Returns false when the outermost file ends.
 bool continue_after_zero(void);
 
-// Abandons the innermost macro. Returns false if there is none.
-bool leave_macro(void);
+// Abandons the innermost macro or repeat. Returns false if there is none.
+bool leave_expansion(void);
 
 // How many sources are open, and how many of them are expansions.
 unsigned source_depth(void);

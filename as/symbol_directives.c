@@ -178,7 +178,7 @@ void directive_common(int kind) {
   }
   id = symbol_to_define(name);
   Symbol *symbol = symbol_at(id);
-  symbol->type = kind == COMMON_THREAD ? STT_TLS : STT_OBJECT;
+  symbol->type = kind == COMMON_THREAD || symbol->type == STT_TLS ? STT_TLS : STT_OBJECT;
   symbol_details(id)->size = constant(size);
   list_definition(id);
   if (kind == COMMON_LOCAL || symbol->is_declared_local) {
@@ -256,6 +256,10 @@ static void define_version(const Version *version) {
              "symbol `%s'",
              name);
   if (is_either || !is_defined) {
+    Text other = symbol_details(id)->written_name;
+    if (other.length && !text_equal(other, text_of(name)))
+      error_at(version->where, "multiple versions [`%.*s'|`%s'] for one symbol",
+               TEXT_ARGUMENTS(other), name);
     symbol_details(id)->written_name = text_of(name);
     return;
   }

@@ -12,7 +12,7 @@ load helpers
 .quad 0xffffffffffffffff, -0x8000000000000000, 18446744073709551615
 .octa 0x0123456789abcdef0011223344556677, -1
 .uleb128 0, 127, 128, 0xffffffffffffffff
-.sleb128 0, -1, 63, 64, -64, -65
+.sleb128 0, -1, 63, 64, -64, -65, 0xffffffffffffffff , 0x8000000000000000, 1 - 2
 .ascii "a\tb\\\"\101\x41\0", "c" "d"
 .asciz "one", "two"
 .string16 "wide"
@@ -78,6 +78,7 @@ last: .long .Lhere, .Lhere
 .set outside, undefined + 4
 .quad outside
 .comm c1, 3; .comm c2, 100, 32; .local c3; .comm c3, 5, 4; .lcomm c4, 9; .largecomm c5, 8, 8
+.type c6, @tls_object; .comm c6, 4
 .quad c1, c3, c4
 .weakref r1, target1; .weakref r2, target2; .weakref r3, target3
 .quad r1, r2, target2
@@ -136,6 +137,7 @@ t: .zero 4
 .section "quoted name", "e"
 .bss
 .skip 1 << 33
+.skip 3, 1
 .text
 .subsection 1
 nop
@@ -213,6 +215,15 @@ cold: .cfi_startproc
 .cfi_def_cfa_offset 32; nop
 .cfi_endproc
 E
+}
+
+@test ".cfi_sections holds only for the functions after it" {
+  same_object <<'E'
+.cfi_startproc; nop; .cfi_endproc
+.cfi_sections .debug_frame
+.cfi_startproc; ret; .cfi_endproc
+E
+  same_object <<<'.cfi_startproc; nop; .cfi_sections .debug_frame; .cfi_endproc'
 }
 
 @test "line tables with views, for each DWARF version" {

@@ -52,6 +52,9 @@ a: nop; a:
 .ascii "a" b
 .cfi_endproc
 .loc 3 1
+.cfi_startproc; .cfi_return_column 300; .cfi_endproc
+.reloc 100, R_X86_64_32, f; nop
+.symver a, a@V1; .symver a, a@V2; call a
 E
 }
 
@@ -70,7 +73,10 @@ E
   refused_with 'missing .cfi_endproc' <<<'.cfi_startproc'
   refused_with 'definition loop' <<<'a = b; b = a; .long a'
   refused_with 'non-zero value' <<<'.bss; .byte 1'
+  refused_with 'non-zero value' <<<'.bss; .fill 1000, 1, 1'
   refused_with 'not supported' <<<'.stabs "x",0,0,0,0'
+  refused_with 'not supported' <<<'.ds.d 1, -1'
+  refused_with 'not supported' <<<'.file 1 "a.c"; .loc 1 1 isa 256'
 }
 
 @test "text in the wrong encoding, or with look-alike characters, names the cause" {

@@ -166,3 +166,21 @@ E
     diff gnu.txt ours.txt
   done
 }
+
+@test ".exitm leaves one expansion, .irpc keeps quoted spaces, and a macro may hide a prefix" {
+  same_object <<'E'
+.rept 3; nop; .exitm; hlt; .endr
+.macro m
+.irp n, 1, 2; .byte \n; .if \n; .exitm; .endif; .endr
+ret
+.endm
+m
+.irpc c, " x  y"; .ascii "[\c]"; .endr
+.irpc c, x y; .ascii "[\c]"; .endr
+	lock incl (%rax)
+.macro lock rest:vararg
+nop
+.endm
+	lock incl (%rax)
+E
+}
