@@ -83,9 +83,9 @@ static void write_jump(char *to, const Subsection *subsection, const Fragment *j
 
 static void write_tail(char *to, const Subsection *subsection, const Fragment *fragment,
                        FixupVector *linked) {
-  if (fragment->kind >= TAIL_SHORT_JUMP && fragment->kind <= TAIL_LINKED_JUMP)
+  if (is_jump(fragment->kind))
     write_jump(to, subsection, fragment, linked);
-  else if (fragment->kind >= TAIL_ULEB128)
+  else if (is_leb128(fragment->kind))
     write_leb128(to, fragment);
   else if (fragment->tail_size)
     write_pattern(to, fragment);

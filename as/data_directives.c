@@ -1,4 +1,4 @@
-// The directives that write numbers, strings and padding.
+// The directives that fill a section: with numbers, strings, padding, files and relocations.
 #include "as/diagnostics.h"
 #include "as/directives.h"
 #include "as/expression.h"

@@ -38,27 +38,35 @@ static void directive_end(int unused) {
   stop_assembling();
 }
 
-typedef enum { SAY_ERR, SAY_ERROR, SAY_WARNING, SAY_FAIL, SAY_PRINT, SAY_ABORT } Saying;
+static void directive_err(int unused) {
+  (void)unused;
+  reject(".err encountered");
+}
 
-static void directive_message(int saying) {
-  enum { LEAST_FAIL_THAT_WARNS = 500 };
-  if (saying == SAY_ERR)
-    reject(".err encountered");
-  if (saying == SAY_ABORT)
-    give_up(".abort detected.  Abandoning ship.");
-  if (saying == SAY_FAIL) {
-    int64_t number = parse_absolute();
-    (number >= LEAST_FAIL_THAT_WARNS ? warning : error)(".fail %ld encountered", number);
-  } else if (saying == SAY_PRINT) {
-    puts(parse_c_string());
-    fflush(stdout);
-  } else if (at_statement_end()) {
-    bool is_error = saying == SAY_ERROR;
-    (is_error ? error : warning)(".%s directive invoked in source file",
-                                 is_error ? "error" : "warning");
-  } else {
-    (saying == SAY_ERROR ? error : warning)("%s", parse_c_string());
-  }
+static void directive_abort(int unused) {
+  (void)unused;
+  give_up(".abort detected.  Abandoning ship.");
+}
+
+static void directive_fail(int unused) {
+  (void)unused;
+  enum { LEAST_THAT_WARNS = 500 };
+  int64_t number = parse_absolute();
+  (number >= LEAST_THAT_WARNS ? warning : error)(".fail %ld encountered", number);
+}
+
+static void directive_print(int unused) {
+  (void)unused;
+  puts(parse_c_string());
+  fflush(stdout);
+}
+
+static void directive_message(int is_error) {
+  void (*say)(const char *, ...) = is_error ? error : warning;
+  if (at_statement_end())
+    say(".%s directive invoked in source file", is_error ? "error" : "warning");
+  else
+    say("%s", parse_c_string());
 }
 
 typedef struct {
@@ -240,12 +248,12 @@ static const Directive directives[] = {
     {"code32", directive_code, 4},
     {"code64", directive_code, 8},
 
-    {"err", directive_message, SAY_ERR},
-    {"error", directive_message, SAY_ERROR},
-    {"warning", directive_message, SAY_WARNING},
-    {"fail", directive_message, SAY_FAIL},
-    {"print", directive_message, SAY_PRINT},
-    {"abort", directive_message, SAY_ABORT},
+    {"err", directive_err, 0},
+    {"error", directive_message, true},
+    {"warning", directive_message, false},
+    {"fail", directive_fail, 0},
+    {"print", directive_print, 0},
+    {"abort", directive_abort, 0},
     {"list", directive_listing, LISTING_ON},
     {"nolist", directive_listing, LISTING_OFF},
     {"title", directive_listing, LISTING_TITLE},

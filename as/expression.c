@@ -215,7 +215,7 @@ static Value parse_unary(ExpressionContext *context) {
 typedef struct {
   char spelling[4];
   Operator operation : 8;
-  Binding binding : 8;
+  Precedence precedence : 8;
 } OperatorRow;
 
 // A longer spelling stands before any that it starts with.
@@ -280,11 +280,11 @@ static inline const OperatorRow *peek_operator(const ExpressionContext *context)
   return ends_expression(first) ? NULL : find_operator(context, first);
 }
 
-Value parse_operators(ExpressionContext *context, Binding weakest) {
+Value parse_operators(ExpressionContext *context, Precedence weakest) {
   Value left = parse_unary(context);
-  for (const OperatorRow *row; (row = peek_operator(context)) && row->binding >= weakest;) {
+  for (const OperatorRow *row; (row = peek_operator(context)) && row->precedence >= weakest;) {
     cursor += !row->spelling[1] ? 1 : !row->spelling[2] ? 2 : 3;
-    left = combine(row->operation, left, parse_operators(context, row->binding + 1));
+    left = combine(row->operation, left, parse_operators(context, row->precedence + 1));
   }
   return left;
 }

@@ -15,24 +15,23 @@ typedef struct {
 typedef struct {
   bool allows_specifier;
   const Specifier *specifier; // Out: the one that was found.
-  bool is_intel_operand;      // Operators may be words, and a product ends before a register.
+  bool is_intel_operand;      // A product ends before a register, and no register is a symbol.
   const char *address_start;  // Of an AT&T operand that is not an immediate.
   unsigned depth, deferred_depth;
 } ExpressionContext;
 
 // How tightly operators bind. Unlike C's, the bitwise ones bind more tightly than + and -.
 typedef enum {
-  BINDS_NOT,
   BINDS_LOGICAL_OR,
   BINDS_LOGICAL_AND,
   BINDS_COMPARISON,
   BINDS_SUM,
   BINDS_BITWISE,
   BINDS_PRODUCT,
-} Binding;
+} Precedence;
 
 // Takes operators that bind at least as tightly as `weakest`.
-Value parse_operators(ExpressionContext *context, Binding weakest);
+Value parse_operators(ExpressionContext *context, Precedence weakest);
 
 // Most expressions are only a small number.
 static inline Value parse_expression_in(ExpressionContext *context) {

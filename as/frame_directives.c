@@ -3,8 +3,8 @@
 #include "as/expression.h"
 #include "as/frames.h"
 #include "as/scan.h"
+#include "as/x86/syntax.h"
 #include "common/dwarf/constants.h"
-#include "common/x86/instructions.h"
 
 FrameTable frame_table;
 
@@ -41,9 +41,8 @@ static uint32_t parse_column(void) {
     char storage[LONGEST_KEYWORD];
     Text name = scan_word();
     Register reg = find_register(lower_case_word(name, storage));
-    const Symbol *alias = symbol_at(reg.class ? 0 : find_symbol(name));
-    if (alias->kind == SYMBOL_REGISTER)
-      reg = (Register){alias->offset >> 8, alias->offset & 0xff};
+    if (!reg.class)
+      reg = register_alias(name);
     if (reg.class == CLASS_X87 && peek() == '(')
       reg.number = parse_absolute() & 7;
     if (reg.class || has_prefix)

@@ -77,14 +77,14 @@ static void fold_settled_distance(Fragment *fragment) {
 
 static void guess_tail_size(const Subsection *subsection, Step *step) {
   Fragment *fragment = step->fragment;
-  if (fragment->kind >= TAIL_ULEB128)
+  if (is_leb128(fragment->kind))
     fold_settled_distance(fragment);
-  if (fragment->kind >= TAIL_SHORT_JUMP && fragment->kind <= TAIL_LINKED_JUMP)
+  if (is_jump(fragment->kind))
     prepare_jump(subsection, step);
   else if (fragment->kind == TAIL_ALIGN)
     fragment->tail_size = padding_at(fragment, tail_address(fragment));
   else if (fragment->kind != TAIL_FILL)
-    fragment->tail_size = fragment->kind >= TAIL_ULEB128;
+    fragment->tail_size = is_leb128(fragment->kind);
 }
 
 // Joins the subsections, and gives each fragment the address it has if every tail is short.
@@ -195,7 +195,7 @@ static bool is_out_of_reach(const StepVector *steps, const uint8_t *growth, uint
   int direction = step->target_is_ahead ? 1 : -1;
   for (uint32_t i = index; steps->items[i].fragment != step->target;) {
     uint32_t crossed = direction > 0 ? i++ : --i;
-    if (i >= steps->count || steps->items[crossed].fragment->kind >= TAIL_ALIGN)
+    if (i >= steps->count || has_computed_size(steps->items[crossed].fragment->kind))
       return false;
     distance += direction * growth[crossed];
   }
@@ -255,7 +255,7 @@ void lay_out_section(Section *section) {
 // Whether the tails whose sizes are expressions still have the sizes that those give.
 static bool is_up_to_date(const Section *section) {
   for (Fragment *fragment = first_fragment(section); fragment; fragment = next_fragment(fragment))
-    if (fragment->kind >= TAIL_SPACE &&
+    if (is_sized_by_expression(fragment->kind) &&
         new_tail_size(&(Step){.fragment = fragment}, 0, MANY_SWEEPS) != fragment->tail_size)
       return false;
   return true;

@@ -1,9 +1,11 @@
-// Writes .debug_line: a header with the file names, and a program that regenerates the rows.
+// Writes .debug_line: a header with the file names, and a program that regenerates the rows. The
+// rows come from line_directives.c.
 #include "as/diagnostics.h"
 #include "as/layout.h"
 #include "as/lines.h"
 #include "as/options.h"
 #include "as/values.h"
+#include "common/base/paths.h"
 #include "common/dwarf/constants.h"
 
 // A special opcode adds to both the line and the address, within these ranges.
@@ -15,13 +17,7 @@ enum {
 };
 
 Text remapped_path(Text path) {
-  for (uint32_t i = options.prefix_maps.count; i--;) {
-    const char *map = options.prefix_maps.items[i], *equals = strchr(map, '=');
-    if (equals && text_starts_with(path, text_between(map, equals)))
-      return text_of(
-          format_string("%s%.*s", equals + 1, TEXT_ARGUMENTS(text_after(path, equals - map))));
-  }
-  return path;
+  return text_of(map_path_prefix(&options.prefix_maps, text_to_string(path)));
 }
 
 size_t start_unit(void) {

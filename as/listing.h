@@ -17,14 +17,14 @@ void list_source_end(void);
 // Whether the lines that follow are those of a false conditional.
 void list_skipping(bool is_skipping);
 
-typedef enum {
+enum {
   LISTING_ON,
   LISTING_OFF,
   LISTING_TITLE,
   LISTING_SUBTITLE,
   LISTING_PAGE_SIZE,
   LISTING_EJECT,
-} ListingDirective;
+};
 
 void directive_listing(int directive);
 

@@ -93,7 +93,7 @@ bool section_is_empty(const Section *section) {
 Fragment *add_tail(TailKind kind, Value value) {
   uint32_t ended = current->fragment;
   current->fragment = start_fragment(current->section->number, fragments.count, 0);
-  current->section->depends_on_layout |= kind >= TAIL_SPACE;
+  current->section->depends_on_layout |= is_sized_by_expression(kind);
   Fragment *fragment = &fragments.items[ended];
   fragment->kind = kind;
   fragment->value = value;

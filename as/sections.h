@@ -40,6 +40,23 @@ typedef enum {
   TAIL_SLEB128,
 } TailKind;
 
+static inline bool is_jump(TailKind kind) {
+  return kind >= TAIL_SHORT_JUMP && kind <= TAIL_LINKED_JUMP;
+}
+
+// Whether the tail's size follows from its address, or from an expression.
+static inline bool has_computed_size(TailKind kind) {
+  return kind >= TAIL_ALIGN;
+}
+
+static inline bool is_sized_by_expression(TailKind kind) {
+  return kind >= TAIL_SPACE;
+}
+
+static inline bool is_leb128(TailKind kind) {
+  return kind >= TAIL_ULEB128;
+}
+
 typedef struct Subsection Subsection;
 typedef struct Section Section;
 
@@ -57,7 +74,7 @@ typedef struct {
   };
   uint32_t section;
   SourceLine where;
-  uint32_t pattern;
+  uint32_t pattern;      // With no `pattern_size`, the longest instruction to use, or 0.
   uint16_t most_padding; // Of an alignment; 0 for no limit.
   TailKind kind : 4;
   uint8_t pattern_size : 4; // 0 asks for no-operation instructions.
@@ -81,9 +98,10 @@ typedef struct Frame Frame;
 
 struct Subsection {
   Buffer bytes;
-  uint32_t fragment, first_fragment; // The first named is the one being filled.
-  uint32_t fragment_start;           // Its offset.
-  size_t block_end;                  // See gnu_blocks.h.
+  uint32_t fragment; // The one being filled.
+  uint32_t first_fragment;
+  uint32_t fragment_start; // The offset at which `fragment` starts.
+  size_t block_end;        // See gnu_blocks.h.
   Section *section;
   Subsection *next; // In order of number.
   int64_t number;

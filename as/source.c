@@ -46,7 +46,8 @@ const char *source_file_name(uint32_t file) {
   return file < file_names.names.count ? file_names.names.items[file].bytes : "as";
 }
 
-uint32_t source_file_number(const char *name) {
+// Numbers a file name for use in a SourceLine.
+static uint32_t source_file_number(const char *name) {
   uint32_t number = name_table_find(&file_names, text_of(name));
   if (number != NO_NAME)
     return number;

@@ -22,9 +22,6 @@ extern StringVector files_read;
 
 const char *source_file_name(uint32_t file);
 
-// Numbers a file name for use in a SourceLine.
-uint32_t source_file_number(const char *name);
-
 // Reads a file as named, or else from the -I folders. Rejects the statement if there is none.
 Text read_included_file(const char *name, const char **path);
 

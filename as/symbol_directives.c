@@ -18,27 +18,17 @@ static SymbolId parse_symbol(void) {
 
 // ---- Assignment ----
 
-static bool assign_register(Text name) {
-  Register reg = parse_register();
-  if (!reg.class)
-    return false;
-  Symbol *symbol = symbol_at(symbol_to_define(name));
-  symbol->kind = SYMBOL_REGISTER;
-  symbol->offset = reg.class << 8 | reg.number;
-  symbol->can_be_redefined = true;
-  syntax.has_register_aliases = true;
-  forget_lines();
-  return true;
-}
-
 static void assign(Text name, Assignment assignment) {
   if (text_equal(name, TEXT("."))) {
     directive_origin(0);
     return;
   }
   fix_table_position(symbol_named(name)); // Before any name in its value.
-  if (assign_register(name))
+  Register reg = parse_register();
+  if (reg.class) {
+    define_register_alias(name, reg);
     return;
+  }
   const char *start = cursor;
   Value value = parse_expression();
   SymbolId old = find_symbol(name);

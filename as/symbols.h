@@ -35,9 +35,9 @@ typedef struct {
   bool is_in_relocation : 1;
   bool is_weak_reference : 1; // The alias that .weakref makes, or
   bool is_weak_target : 1;    // the symbol that it stands for.
-  bool is_dropped : 1;
-  bool is_late : 1;
-  bool is_deferred : 1;
+  bool is_dropped : 1;        // By .symver's `remove`.
+  bool is_late : 1;           // It is in `late_symbols`.
+  bool is_deferred : 1;       // By .eqv.
 } Symbol;
 
 // What only some symbols have.
@@ -133,6 +133,7 @@ SymbolId numeric_label(uint64_t number, bool is_forward);
 void define_numeric_label(uint64_t number);
 bool is_numeric_label(const Symbol *symbol);
 
+// Gives a temporary symbol its place in the symbol table, should it be written: see LateSymbol.
 static inline void fix_table_position(SymbolId id) {
   Symbol *symbol = symbol_at(id);
   if (symbol->is_temporary && !symbol->is_late && id) {

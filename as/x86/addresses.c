@@ -105,6 +105,11 @@ static bool is_load_address(const Form *form) {
   return form->opcode == 0x8d && form->map == MAP_PLAIN;
 }
 
+// A tile's load or store needs a SIB byte, whose index is the distance between rows.
+static bool moves_tile(const Form *form) {
+  return form->opcode == 0x4b && form->encoding == ENCODING_VEX && form->map == MAP_0F38;
+}
+
 void encode_address(Encoder *encoder, const Operand *operand) {
   unsigned size = choose_address_size(encoder, operand);
   encoder->memory = operand;
@@ -131,10 +136,8 @@ void encode_address(Encoder *encoder, const Operand *operand) {
   }
   unsigned number = base.class ? base.number : NO_BASE;
   bool must_spell_absolute = !base.class && syntax.code_size == 8; // RM_ABSOLUTE is rip there.
-  bool is_tile = encoder->form->encoding == ENCODING_VEX && encoder->form->map == MAP_0F38 &&
-                 encoder->form->opcode == 0x4b;
-  encoder->has_sib =
-      operand->index.class || (number & 7) == RM_HAS_SIB || must_spell_absolute || is_tile;
+  encoder->has_sib = operand->index.class || (number & 7) == RM_HAS_SIB || must_spell_absolute ||
+                     moves_tile(encoder->form);
   encoder->rm = encoder->has_sib ? RM_HAS_SIB | (number & 8) : number;
   if (encoder->has_sib)
     encoder->sib = (operand->index.class ? operand->scale_log2 << 6 : 0) |

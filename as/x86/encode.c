@@ -225,14 +225,19 @@ static uint8_t *write_fields(const Encoder *encoder, const uint8_t *start, uint8
 
 // ---- Whole instructions ----
 
+void emit_prefixes(const Instruction *instruction) {
+  for (PrefixKind kind = 0; kind < PREFIX_KIND_COUNT; kind++)
+    if (instruction->prefixes[kind])
+      emit_byte(instruction->prefixes[kind]);
+}
+
 static void encode_relaxed_jump(const Instruction *instruction, const Form *form) {
   enum { LONGEST_JUMP = 6 };
   const Operand *target = &instruction->operands[0];
   if (target->specifier && target->specifier->type32 != R_X86_64_PLT32)
     reject("a jump cannot take @%s", target->specifier->name);
-  for (PrefixKind kind = 0; load64(instruction->prefixes) && kind < PREFIX_KIND_COUNT; kind++)
-    if (instruction->prefixes[kind])
-      emit_byte(instruction->prefixes[kind]);
+  if (has_prefixes(instruction))
+    emit_prefixes(instruction);
   take_block_room(current->bytes.length, LONGEST_JUMP);
   emit_byte(form->opcode);
   take_block_room_for_tail(LONGEST_JUMP - 1);
@@ -248,7 +253,7 @@ static void encode_relaxed_jump(const Instruction *instruction, const Form *form
 static bool encode_shortcut(const Instruction *instruction, const Form *form) {
   enum { OPCODE_INT = 0xcd, OPCODE_INT3 = 0xcc };
   const Operand *first = &instruction->operands[0];
-  if (form->map != MAP_PLAIN || load64(instruction->prefixes))
+  if (form->map != MAP_PLAIN || has_prefixes(instruction))
     return false;
   if (form->opcode == OPCODE_INT && is_known(first) && first->value.addend == 3)
     emit_byte(OPCODE_INT3);
@@ -297,7 +302,7 @@ static void check_indirection(const Instruction *instruction, const Form *form) 
 static bool encode_plain_call(Instruction *instruction, const Form *form) {
   enum { OPCODE_CALL = 0xe8, LENGTH = 5 };
   if (form->opcode != OPCODE_CALL || form->map != MAP_PLAIN || form->size != 8 ||
-      load64(instruction->prefixes) || instruction->operands[0].is_indirect)
+      has_prefixes(instruction) || instruction->operands[0].is_indirect)
     return false;
   take_block_room(current->bytes.length, LENGTH);
   Field target = {instruction->operands, .size = 4, .is_relative = true};

@@ -286,11 +286,8 @@ void assemble_instruction(Text word) {
   }
   if (instruction_needs_row)
     add_row_for_instruction();
-  if (form) {
+  if (form)
     encode_instruction(&instruction, form);
-    return;
-  }
-  for (PrefixKind kind = 0; kind < PREFIX_KIND_COUNT; kind++)
-    if (instruction.prefixes[kind])
-      emit_byte(instruction.prefixes[kind]);
+  else
+    emit_prefixes(&instruction);
 }

@@ -38,7 +38,7 @@ enum { BROADCAST_ANY = 1 }; // Intel's BCST, which leaves the count to the other
 typedef struct {
   Text mnemonic;
   const NameEntry *entry;
-  uint8_t prefixes[PREFIX_KIND_COUNT + 1];
+  uint8_t prefixes[8];   // By kind, and 0 for none. They are also read as one word.
   uint32_t needed_flags; // The form must have one of these, if any, for the prefixes to be valid.
   const char *needy_prefix;
   uint8_t operand_count;
@@ -51,6 +51,10 @@ typedef struct {
   uint8_t displacement_size;       // From {disp8} and the like, or 0.
   Operand operands[MOST_OPERANDS]; // As written.
 } Instruction;
+
+static inline bool has_prefixes(const Instruction *instruction) {
+  return load64(instruction->prefixes);
+}
 
 // The operand that stands for the form's operand `index`.
 static inline const Operand *operand_for(const Instruction *instruction, const Form *form,
@@ -86,4 +90,5 @@ const Form *select_target_form(const Instruction *instruction);
 int64_t immediate_at_size(int64_t number, unsigned size);
 
 void add_prefix(Instruction *instruction, PrefixKind kind, uint8_t byte);
+void emit_prefixes(const Instruction *instruction);
 void encode_instruction(Instruction *instruction, const Form *form);

@@ -1,6 +1,7 @@
 // Chooses the form of an instruction that fits its operands.
 #include "as/diagnostics.h"
 #include "as/x86/instruction.h"
+#include "as/x86/nops.h"
 
 // Why a form does not fit, from the least telling reason to the most.
 typedef enum {
@@ -124,7 +125,7 @@ static bool encoding_fits(const Instruction *instruction, const Form *form) {
 
 // In 64-bit mode 90 does nothing, but exchanging eax with itself must clear the top of rax.
 static bool is_false_nop(const Instruction *instruction, const Form *form) {
-  return form->opcode == 0x90 && form->map == MAP_PLAIN && form->size == 4 &&
+  return form->opcode == NOP_OPCODE && form->map == MAP_PLAIN && form->size == 4 &&
          syntax.code_size == 8 && !instruction->operands[0].number &&
          !instruction->operands[1].number;
 }

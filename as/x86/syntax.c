@@ -27,7 +27,16 @@ static Register register_named(Text name) {
   return reg;
 }
 
-static Register register_alias(Text name) {
+void define_register_alias(Text name, Register reg) {
+  Symbol *symbol = symbol_at(symbol_to_define(name));
+  symbol->kind = SYMBOL_REGISTER;
+  symbol->offset = reg.class << 8 | reg.number;
+  symbol->can_be_redefined = true;
+  syntax.has_register_aliases = true;
+  forget_lines();
+}
+
+Register register_alias(Text name) {
   const Symbol *symbol = symbol_at(find_symbol(name));
   if (symbol->kind != SYMBOL_REGISTER)
     return (Register){0};

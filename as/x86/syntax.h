@@ -29,7 +29,12 @@ static inline Register parse_register(void) {
   }
   return parse_any_register();
 }
+
 bool is_register_at(const char *text);
+
+// A symbol may stand for a register, as after `counter = %ecx`. Any other name has CLASS_NONE.
+void define_register_alias(Text name, Register reg);
+Register register_alias(Text name);
 
 // `word` is the first of the statement: a prefix or the mnemonic. It is empty before a `{`.
 void assemble_instruction(Text word);
