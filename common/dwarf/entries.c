@@ -38,7 +38,7 @@ typedef struct {
 static bool next_attribute(DwarfCursor *list, Attribute *attribute) {
   attribute->name = dwarf_unsigned(list);
   attribute->form = dwarf_unsigned(list);
-  attribute->constant = attribute->form == DW_FORM_IMPLICIT_CONST ? dwarf_signed(list) : 0;
+  attribute->constant = attribute->form == DW_FORM_implicit_const ? dwarf_signed(list) : 0;
   return attribute->name || attribute->form;
 }
 

@@ -2,6 +2,7 @@
 // gives sequences of rows with rising addresses (DWARF 5, section 6.2).
 #include "common/dwarf/lines.h"
 
+#include "common/dwarf/constants.h"
 #include "common/dwarf/entries.h"
 
 typedef struct {
@@ -66,7 +67,6 @@ static void read_old_lists(DwarfLines *lines, LineTable *table, DwarfCursor *cur
 
 // In DWARF 5 a list first describes its columns.
 static void read_list(DwarfLines *lines, LineTable *table, DwarfUnit *unit, bool of_files) {
-  enum { COLUMN_PATH = 1, COLUMN_FOLDER = 2 };
   uint8_t column_count = dwarf_byte(&unit->cursor);
   DwarfCursor columns = unit->cursor;
   for (unsigned i = 0; i < 2u * column_count; i++)
@@ -79,8 +79,8 @@ static void read_list(DwarfLines *lines, LineTable *table, DwarfUnit *unit, bool
     for (unsigned i = 0; i < column_count; i++) {
       uint64_t meaning = dwarf_unsigned(&column);
       DwarfValue value = dwarf_value(unit, dwarf_unsigned(&column));
-      entry.name = meaning == COLUMN_PATH ? value.string : entry.name;
-      entry.folder = meaning == COLUMN_FOLDER ? value.number : entry.folder;
+      entry.name = meaning == DW_LNCT_path ? value.string : entry.name;
+      entry.folder = meaning == DW_LNCT_directory_index ? value.number : entry.folder;
     }
     if (of_files)
       vector_push_in(lines->arena, &table->files, entry);
@@ -117,20 +117,6 @@ static bool read_header(DwarfLines *lines, LineTable *table, DwarfUnit *unit, Ma
 
 // ---- The program ----
 
-enum {
-  OPCODE_EXTENDED = 0,
-  OPCODE_COPY = 1,
-  OPCODE_ADVANCE_ADDRESS = 2,
-  OPCODE_ADVANCE_LINE = 3,
-  OPCODE_SET_FILE = 4,
-  OPCODE_ADD_CONSTANT = 8,
-  OPCODE_ADVANCE_FIXED = 9,
-  EXTENDED_END_SEQUENCE = 1,
-  EXTENDED_SET_ADDRESS = 2,
-  EXTENDED_DEFINE_FILE = 3,
-  EXTENDED_SET_DISCRIMINATOR = 4,
-};
-
 typedef struct {
   Row row;
   uint32_t first_row; // Of the sequence being made.
@@ -165,13 +151,13 @@ static void end_sequence(DwarfLines *lines, State *state) {
 static void run_extended(DwarfLines *lines, State *state, DwarfCursor *program) {
   DwarfCursor operands = dwarf_cursor(dwarf_take(program, dwarf_unsigned(program)), 0);
   uint8_t opcode = dwarf_byte(&operands);
-  if (opcode == EXTENDED_END_SEQUENCE)
+  if (opcode == DW_LNE_end_sequence)
     end_sequence(lines, state);
-  else if (opcode == EXTENDED_SET_ADDRESS)
+  else if (opcode == DW_LNE_set_address)
     state->row.address = dwarf_fixed(&operands, operands.end - operands.next);
-  else if (opcode == EXTENDED_DEFINE_FILE)
+  else if (opcode == DW_LNE_define_file)
     add_old_file(lines, &vector_last(&lines->tables), &operands, dwarf_string(&operands));
-  else if (opcode == EXTENDED_SET_DISCRIMINATOR)
+  else if (opcode == DW_LNE_set_discriminator)
     state->row.discriminator = dwarf_unsigned(&operands);
 }
 
@@ -180,26 +166,26 @@ static void run_program(DwarfLines *lines, const Machine *machine, DwarfCursor p
   Row *row = &state.row;
   while (program.next != program.end) {
     uint8_t opcode = dwarf_byte(&program);
-    if (opcode >=
-        machine->first_special_opcode) { // One byte advances both the address and the line.
+    if (opcode >= machine->first_special_opcode) {
+      // One byte advances both the address and the line.
       unsigned step = opcode - machine->first_special_opcode;
       row->address += step / machine->line_range * machine->instruction_size;
       row->line += machine->line_base + step % machine->line_range;
       add_row(lines, &state);
-    } else if (opcode == OPCODE_EXTENDED) {
+    } else if (opcode == DW_LNS_extended_op) {
       run_extended(lines, &state, &program);
-    } else if (opcode == OPCODE_COPY) {
+    } else if (opcode == DW_LNS_copy) {
       add_row(lines, &state);
-    } else if (opcode == OPCODE_ADVANCE_ADDRESS) {
+    } else if (opcode == DW_LNS_advance_pc) {
       row->address += dwarf_unsigned(&program) * machine->instruction_size;
-    } else if (opcode == OPCODE_ADVANCE_LINE) {
+    } else if (opcode == DW_LNS_advance_line) {
       row->line += (uint32_t)dwarf_signed(&program);
-    } else if (opcode == OPCODE_SET_FILE) {
+    } else if (opcode == DW_LNS_set_file) {
       row->file = dwarf_unsigned(&program);
-    } else if (opcode == OPCODE_ADD_CONSTANT) {
+    } else if (opcode == DW_LNS_const_add_pc) {
       row->address +=
           (255 - machine->first_special_opcode) / machine->line_range * machine->instruction_size;
-    } else if (opcode == OPCODE_ADVANCE_FIXED) {
+    } else if (opcode == DW_LNS_fixed_advance_pc) {
       row->address += dwarf_fixed(&program, 2);
     } else {
       for (uint8_t left = machine->operand_counts.bytes[opcode - 1]; left; left--)

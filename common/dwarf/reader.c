@@ -2,6 +2,7 @@
 #include "common/dwarf/reader.h"
 
 #include "common/compression.h"
+#include "common/dwarf/constants.h"
 #include "libelf-lite/relocation_types.h"
 
 // ---- Sections ----
@@ -121,59 +122,36 @@ typedef struct {
 } Form;
 
 // DWARF 5, section 7.5.6.
-// clang-format off
 static const Form forms[] = {
-  [0x01] = {READ_ADDRESS, 0},            // addr
-  [0x03] = {READ_BLOCK, 2},              // block2
-  [0x04] = {READ_BLOCK, 4},              // block4
-  [0x05] = {READ_FIXED, 2},              // data2
-  [0x06] = {READ_FIXED, 4},              // data4
-  [0x07] = {READ_FIXED, 8},              // data8
-  [0x08] = {READ_STRING, 0},             // string
-  [0x09] = {READ_BLOCK, 0},              // block
-  [0x0a] = {READ_BLOCK, 1},              // block1
-  [0x0b] = {READ_FIXED, 1},              // data1
-  [0x0c] = {READ_FIXED, 1},              // flag
-  [0x0d] = {READ_SIGNED, 0},             // sdata
-  [0x0e] = {READ_STRING_OFFSET, 0},      // strp
-  [0x0f] = {READ_UNSIGNED, 0},           // udata
-  [0x10] = {READ_OFFSET, 0},             // ref_addr
-  [0x11] = {READ_FIXED, 1},              // ref1
-  [0x12] = {READ_FIXED, 2},              // ref2
-  [0x13] = {READ_FIXED, 4},              // ref4
-  [0x14] = {READ_FIXED, 8},              // ref8
-  [0x15] = {READ_UNSIGNED, 0},           // ref_udata
-  [0x16] = {READ_INDIRECT, 0},           // indirect
-  [0x17] = {READ_OFFSET, 0},             // sec_offset
-  [0x18] = {READ_BLOCK, 0},              // exprloc
-  [0x19] = {READ_FIXED, 0},              // flag_present
-  [0x1a] = {READ_UNSIGNED, 0},           // strx
-  [0x1b] = {READ_UNSIGNED, 0},           // addrx
-  [0x1c] = {READ_FIXED, 4},              // ref_sup4
-  [0x1d] = {READ_OFFSET, 0},             // strp_sup
-  [0x1e] = {READ_FIXED, 16},             // data16
-  [0x1f] = {READ_LINE_STRING_OFFSET, 0}, // line_strp
-  [0x20] = {READ_FIXED, 8},              // ref_sig8
-  [0x21] = {READ_FIXED, 0},              // implicit_const
-  [0x22] = {READ_UNSIGNED, 0},           // loclistx
-  [0x23] = {READ_UNSIGNED, 0},           // rnglistx
-  [0x24] = {READ_FIXED, 8},              // ref_sup8
-  [0x25] = {READ_FIXED, 1},              // strx1
-  [0x26] = {READ_FIXED, 2},              // strx2
-  [0x27] = {READ_FIXED, 3},              // strx3
-  [0x28] = {READ_FIXED, 4},              // strx4
-  [0x29] = {READ_FIXED, 1},              // addrx1
-  [0x2a] = {READ_FIXED, 2},              // addrx2
-  [0x2b] = {READ_FIXED, 3},              // addrx3
-  [0x2c] = {READ_FIXED, 4},              // addrx4
+    [DW_FORM_addr] = {READ_ADDRESS, 0},       [DW_FORM_block2] = {READ_BLOCK, 2},
+    [DW_FORM_block4] = {READ_BLOCK, 4},       [DW_FORM_data2] = {READ_FIXED, 2},
+    [DW_FORM_data4] = {READ_FIXED, 4},        [DW_FORM_data8] = {READ_FIXED, 8},
+    [DW_FORM_string] = {READ_STRING, 0},      [DW_FORM_block] = {READ_BLOCK, 0},
+    [DW_FORM_block1] = {READ_BLOCK, 1},       [DW_FORM_data1] = {READ_FIXED, 1},
+    [DW_FORM_flag] = {READ_FIXED, 1},         [DW_FORM_sdata] = {READ_SIGNED, 0},
+    [DW_FORM_strp] = {READ_STRING_OFFSET, 0}, [DW_FORM_udata] = {READ_UNSIGNED, 0},
+    [DW_FORM_ref_addr] = {READ_OFFSET, 0},    [DW_FORM_ref1] = {READ_FIXED, 1},
+    [DW_FORM_ref2] = {READ_FIXED, 2},         [DW_FORM_ref4] = {READ_FIXED, 4},
+    [DW_FORM_ref8] = {READ_FIXED, 8},         [DW_FORM_ref_udata] = {READ_UNSIGNED, 0},
+    [DW_FORM_indirect] = {READ_INDIRECT, 0},  [DW_FORM_sec_offset] = {READ_OFFSET, 0},
+    [DW_FORM_exprloc] = {READ_BLOCK, 0},      [DW_FORM_flag_present] = {READ_FIXED, 0},
+    [DW_FORM_strx] = {READ_UNSIGNED, 0},      [DW_FORM_addrx] = {READ_UNSIGNED, 0},
+    [DW_FORM_ref_sup4] = {READ_FIXED, 4},     [DW_FORM_strp_sup] = {READ_OFFSET, 0},
+    [DW_FORM_data16] = {READ_FIXED, 16},      [DW_FORM_line_strp] = {READ_LINE_STRING_OFFSET, 0},
+    [DW_FORM_ref_sig8] = {READ_FIXED, 8},     [DW_FORM_implicit_const] = {READ_FIXED, 0},
+    [DW_FORM_loclistx] = {READ_UNSIGNED, 0},  [DW_FORM_rnglistx] = {READ_UNSIGNED, 0},
+    [DW_FORM_ref_sup8] = {READ_FIXED, 8},     [DW_FORM_strx1] = {READ_FIXED, 1},
+    [DW_FORM_strx2] = {READ_FIXED, 2},        [DW_FORM_strx3] = {READ_FIXED, 3},
+    [DW_FORM_strx4] = {READ_FIXED, 4},        [DW_FORM_addrx1] = {READ_FIXED, 1},
+    [DW_FORM_addrx2] = {READ_FIXED, 2},       [DW_FORM_addrx3] = {READ_FIXED, 3},
+    [DW_FORM_addrx4] = {READ_FIXED, 4},
 };
-// clang-format on
 
 // GNU's additions are indexes for split DWARF, and offsets into a file that dwz shares.
 static Form find_form(uint64_t number) {
-  if (number == 0x1f01 || number == 0x1f02)
+  if (number == DW_FORM_GNU_addr_index || number == DW_FORM_GNU_str_index)
     return (Form){.reading = READ_UNSIGNED};
-  if (number == 0x1f20 || number == 0x1f21)
+  if (number == DW_FORM_GNU_ref_alt || number == DW_FORM_GNU_strp_alt)
     return (Form){.reading = READ_OFFSET};
   return forms[number < COUNT_OF(forms) ? number : 0];
 }

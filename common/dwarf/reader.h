@@ -14,7 +14,7 @@ static inline uint64_t dwarf_address(const ElfFile *file, uint32_t section, uint
                                                   : file->sections[section].sh_addr);
 }
 
-// The bytes of the sections called `name`, decompressed and, in an object, relocated. Empty if
+// The bytes of the section called `name`, decompressed and, in an object, relocated. Empty if
 // there is none, or if it is damaged.
 Text dwarf_section(const ElfFile *file, const char *name, Arena *arena);
 
@@ -69,7 +69,5 @@ typedef struct {
   const char *string; // Null unless the form is a string that needs no other table to find.
   Text block;         // Empty unless the form is a block or an expression.
 } DwarfValue;
-
-enum { DW_FORM_IMPLICIT_CONST = 0x21 }; // Its value is in the abbreviation, not in the unit.
 
 DwarfValue dwarf_value(DwarfUnit *unit, uint64_t form);
