@@ -38,6 +38,10 @@ static Share *add_share(Share *parent, const char *name, Side side, uint64_t siz
 
 // ---- Counting ----
 
+void start_breakdown(void) {
+  whole = (Share){0};
+}
+
 // By address. Of the names for one place, the largest comes first, and then a global one.
 static SortEntry *sorted_symbols(const SymbolList *symbols, Arena *arena) {
   SortEntry *order = ARENA_ARRAY(arena, SortEntry, 2 * (size_t)symbols->count);
@@ -198,5 +202,4 @@ void print_breakdown(const char *path) {
                                     ? "       old        new     change  name\n"
                                     : "      size  share                       name\n");
   print_share(&whole, NULL, LEVEL_FILE);
-  whole = (Share){0};
 }

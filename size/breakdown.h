@@ -5,8 +5,11 @@
 
 typedef enum { SIDE_OLD, SIDE_NEW } Side;
 
+// Forgets what has been counted.
+void start_breakdown(void);
+
 // Counts an object's loaded sections and their symbols. --symbols uses only the new side.
 void add_to_breakdown(Object *object, Side side);
 
-// Prints what was counted, under the name of `path`, and forgets it.
+// Prints what was counted, under the name of `path`.
 void print_breakdown(const char *path);

@@ -27,6 +27,7 @@ static void add_new(Object *object) {
 static void print_each_file(void) {
   bool is_sysv = options.format == FORMAT_SYSV;
   for (char **path = options.paths; *path; path++) {
+    start_breakdown();
     if (!options.symbols)
       measure(*path, is_sysv ? print_section_table : print_sums);
     else if (measure(*path, add_new))

@@ -86,3 +86,11 @@ same_first_line() {
   ar rcS large-first.a plain-300000.o table-first.o plain-1.o many.o plain-3000.o some.o
   each_same size 'small-first.a large-first.a' '' -A
 }
+
+@test "--symbols carries nothing over from a damaged archive" {
+  echo 'a: nop; .size a, 1' | as -o a.o
+  ar qc whole.a a.o a.o
+  head -c -50 whole.a >short.a
+  run -3 "$BIN/size" --symbols short.a a.o
+  diff <(tail -n +2 <<<"$output") <("$BIN/size" --symbols a.o)
+}
