@@ -1,6 +1,7 @@
 // The operations that change the list of members.
 #include "ar/edit.h"
 
+#include "ar/names.h"
 #include "ar/options.h"
 #include "common/base/paths.h"
 #include "common/inspect/listing.h"

@@ -1,6 +1,7 @@
 // Writing members out as files.
 #include "ar/extract.h"
 
+#include "ar/names.h"
 #include "ar/options.h"
 #include "common/base/paths.h"
 #include "common/base/threads.h"

@@ -41,20 +41,7 @@ Library *read_library(const char *path, BinaryFile *file);
 Member *member_from_file(const Library *library, const char *path);
 Member *member_from_text(const char *name, Text contents);
 
-// The name that a member made from this file would be stored under.
-Text stored_name(const Library *library, const char *path);
-
-// The first member that was read under that name, and that has not been taken. Null if none is
-// left.
-Member *find_member(Library *library, const char *name);
-
-// The same, but it skips to the given instance, from 1, and no later search finds that member.
-Member *take_member(Library *library, const char *name, long instance);
-
 typedef void MemberAction(const Library *library, const Member *member);
-
-// Acts on the members with these names, up to a null; on all of them if there is no name.
-void act_on_members(Library *library, char **names, MemberAction *action);
 
 void write_contents(Output *output, const Member *member);
 

@@ -1,6 +1,7 @@
 // ar makes, changes and reads archives. Run as ranlib, it writes their indexes.
 #include "ar/edit.h"
 #include "ar/extract.h"
+#include "ar/names.h"
 #include "ar/options.h"
 #include "ar/save.h"
 #include "ar/script.h"

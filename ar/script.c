@@ -3,6 +3,7 @@
 
 #include "ar/edit.h"
 #include "ar/extract.h"
+#include "ar/names.h"
 #include "ar/options.h"
 #include "ar/save.h"
 #include "ar/show.h"

@@ -2,8 +2,8 @@
 #include "ar/show.h"
 
 #include "ar/options.h"
-#include "common/inspect/columns.h"
-#include "common/inspect/files.h"
+#include "common/inspect/listing.h"
+#include "common/inspect/member_details.h"
 
 void list_member(const Library *library, const Member *member) {
   Buffer *out = &listing.buffer;

@@ -2,6 +2,7 @@
 #include "nm/late_names.h"
 
 #include "common/base/vector.h"
+#include "common/inspect/batches.h"
 #include "common/inspect/demangle.h"
 #include "common/inspect/listing.h"
 

@@ -2,10 +2,12 @@
 #include "nm/print.h"
 
 #include "common/base/message.h"
+#include "common/inspect/batches.h"
 #include "common/inspect/columns.h"
 #include "common/inspect/demangle.h"
-#include "common/inspect/files.h"
 #include "common/inspect/json.h"
+#include "common/inspect/listing.h"
+#include "common/inspect/thin_members.h"
 #include "nm/late_names.h"
 #include "nm/options.h"
 #include "nm/places.h"

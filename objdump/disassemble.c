@@ -3,6 +3,7 @@
 #include "objdump/disassemble.h"
 
 #include "common/base/threads.h"
+#include "common/inspect/batches.h"
 #include "common/inspect/files.h"
 #include "objdump/disassemble_lines.h"
 #include "objdump/names.h"

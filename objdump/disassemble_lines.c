@@ -1,7 +1,7 @@
 // Lists one stretch of a section, from a label to the next: a line for each instruction.
 #include "objdump/disassemble_lines.h"
 
-#include "common/inspect/listing.h"
+#include "common/inspect/batches.h"
 #include "libelf-lite/relocation_types.h"
 #include "objdump/disassemble_colors.h"
 #include "objdump/disassemble_jumps.h"

@@ -1,7 +1,8 @@
 // objdump -a and -f: what describes the file as a whole.
 #include "common/inspect/columns.h"
-#include "common/inspect/files.h"
 #include "common/inspect/json.h"
+#include "common/inspect/listing.h"
+#include "common/inspect/member_details.h"
 #include "objdump/flags.h"
 #include "objdump/options.h"
 

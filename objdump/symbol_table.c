@@ -1,4 +1,5 @@
 // objdump -t and -T: the symbols, in the file's order.
+#include "common/inspect/batches.h"
 #include "common/inspect/columns.h"
 #include "common/inspect/demangle.h"
 #include "common/inspect/json.h"

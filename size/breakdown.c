@@ -8,8 +8,8 @@
 #include "common/inspect/demangle.h"
 #include "common/inspect/json.h"
 #include "common/inspect/listing.h"
+#include "size/fields.h"
 #include "size/options.h"
-#include "size/sums.h"
 
 typedef struct Share Share;
 

@@ -2,6 +2,7 @@
 #include "common/inspect/files.h"
 #include "size/breakdown.h"
 #include "size/options.h"
+#include "size/section_table.h"
 #include "size/sums.h"
 
 static int status;

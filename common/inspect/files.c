@@ -1,7 +1,7 @@
 // Walking input files and archives.
 #include "common/inspect/files.h"
 
-#include "common/inspect/columns.h"
+#include "common/inspect/thin_members.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,14 +1,7 @@
-// The members of an archive.
+// Going through an archive's members, and copying the parts of them that will be read.
 #include "common/inspect/members.h"
 
-#include "common/inspect/columns.h"
-
-#include <errno.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-// ---- Walking ----
 
 MemberWalk start_member_walk(BinaryFile *file, MemberUse use) {
   MemberWalk walk = {file, use};
@@ -97,74 +90,4 @@ bool next_member(MemberWalk *walk, ArchiveMember *member) {
   walk->next = member->next;
   walk->count++;
   return true;
-}
-
-// ---- Thin archives ----
-
-// The members of a nested archive come in a row, so it is kept from one to the next.
-static const char *load_nested_member(const char *path, ArchiveMember *member) {
-  static const char *open_path;
-  static Archive nested;
-  ElfError error = ELF_OK;
-  if (!open_path || !string_equal(open_path, path)) {
-    Text contents;
-    if (!map_file(path, &contents))
-      return strerror(errno);
-    error = archive_open(&nested, contents);
-    error = !error && nested.is_thin ? ELF_BAD_ARCHIVE : error;
-    open_path = error ? NULL : path;
-  }
-  ArchiveMember inner;
-  if (error || (error = archive_read_member(&nested, member->nested_offset, &inner)))
-    return elf_error_text(error);
-  member->name = inner.name;
-  member->contents = inner.contents;
-  return NULL;
-}
-
-const char *load_thin_member(const char *archive_path, ArchiveMember *member, BinaryFile *file) {
-  const char *path = archive_member_path(archive_path, member->name);
-  member->name = text_of(path);
-  struct stat status;
-  if (stat(path, &status) != 0)
-    return strerror(errno);
-  if (!S_ISREG(status.st_mode))
-    return "not an ordinary file";
-  if (member->nested_offset)
-    return load_nested_member(path, member);
-  if (!open_binary_file(file, string_equal(path, "-") ? "./-" : path))
-    return strerror(errno);
-  member->contents = file->contents;
-  return NULL;
-}
-
-// ---- Details ----
-
-// The last date is kept, since most archives have just one, and the time zone is slow to read.
-static const char *date_text(time_t date) {
-  static time_t last_date;
-  static char text[64];
-  if (!text[0] || date != last_date)
-    strftime(text, sizeof text, "%b %e %H:%M %Y", localtime(&date));
-  last_date = date;
-  return text;
-}
-
-void put_member_details(Buffer *out, const MemberFacts *member) {
-  unsigned mode = member->mode;
-  for (unsigned bit = 0; bit < 9; bit++) {
-    bool is_set = mode & 0400 >> bit, is_special = bit % 3 == 2 && (mode & S_ISUID >> bit / 3);
-    put_char(out, (is_special ? is_set ? "..s..s..t" : "..S..S..T"
-                   : is_set   ? "rwxrwxrwx"
-                              : "---------")[bit]);
-  }
-  put_char(out, ' ');
-  put_unsigned(out, member->owner);
-  put_char(out, '/');
-  put_unsigned(out, member->group);
-  put_char(out, ' ');
-  put_number(out, member->size, 10, 6, ' ');
-  put_char(out, ' ');
-  put_string(out, date_text(member->date));
-  put_char(out, ' ');
 }

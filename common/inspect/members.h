@@ -1,7 +1,6 @@
-// The members of an archive: going through them, finding those of a thin one, and describing them.
+// Going through an archive's members.
 #pragma once
 
-#include "common/base/buffer.h"
 #include "common/base/input.h"
 #include "libelf-lite/archive.h"
 
@@ -30,11 +29,3 @@ MemberWalk start_member_walk(BinaryFile *file, MemberUse use);
 
 // Returns false at the end. The member's name, header and contents last until the next call.
 bool next_member(MemberWalk *walk, ArchiveMember *member);
-
-// Makes a thin archive's member like any other: `name` becomes the path to its file, or its name in
-// a nested archive, and `contents` its bytes, for which it may open `file`. Returns null, or what
-// is wrong.
-const char *load_thin_member(const char *archive_path, ArchiveMember *member, BinaryFile *file);
-
-// A member's permissions, owner, size and date, as in `ar tv`.
-void put_member_details(Buffer *out, const MemberFacts *member);

@@ -23,7 +23,6 @@ static Slots find_slots(const Object *object) {
 }
 
 typedef struct {
-  const char *kind;
   Text first_bytes; // Of the section.
   Text jump;        // What each stub has before the slot's displacement.
   unsigned stub_size, header_size;
@@ -37,11 +36,11 @@ typedef struct {
 #define ENDBR "\xf3\x0f\x1e\xfa"
 
 static const StubLayout layouts[] = {
-    {"lazy", BYTES(PUSH), BYTES(JUMP), 16, 16},
-    {"eager", BYTES(JUMP), BYTES(JUMP), 8, 0},
-    {"bounds-checked", BYTES(BND JUMP), BYTES(BND JUMP), 8, 0},
-    {"branch-tracked", BYTES(ENDBR JUMP), BYTES(ENDBR JUMP), 16, 0},
-    {"both", BYTES(ENDBR BND JUMP), BYTES(ENDBR BND JUMP), 16, 0},
+    {BYTES(PUSH), BYTES(JUMP), 16, 16},                    // Lazy.
+    {BYTES(JUMP), BYTES(JUMP), 8, 0},                      // Eager.
+    {BYTES(BND JUMP), BYTES(BND JUMP), 8, 0},              // Bounds-checked.
+    {BYTES(ENDBR JUMP), BYTES(ENDBR JUMP), 16, 0},         // Branch-tracked.
+    {BYTES(ENDBR BND JUMP), BYTES(ENDBR BND JUMP), 16, 0}, // Both.
 };
 
 static Symbol stub_symbol(const Object *object, const SymbolList *dynamic,
