@@ -33,27 +33,37 @@ static int compare_lines(const void *left, const void *right, void *context) {
              : 1;
 }
 
-static bool overlaps_any(const JumpLine *line, const JumpLine *from, const JumpLine *to) {
-  while (from < to && (from->highest < line->lowest || from->lowest > line->highest))
-    from++;
-  return from < to;
+static int compare_starts(const void *left, const void *right) {
+  const JumpLine *a = left, *b = right;
+  return a->lowest < b->lowest ? -1 : 1;
 }
 
 // Each level takes the shortest line left, and then every other that fits beside those it has.
-static void assign_levels(Jumps *jumps) {
-  JumpLine *end = jumps->lines.items + jumps->lines.count;
-  for (JumpLine *first = jumps->lines.items, *placed; first < end; first = placed) {
-    placed = first;
-    for (JumpLine *line = first; line < end; line++) {
-      if (overlaps_any(line, first, placed))
+// Those are no longer than it is, so one that is in its way has an end within it.
+static void assign_levels(Jumps *jumps, uint64_t start, uint64_t size) {
+  Buffer is_end = {0}; // By address from `start`, for this level's lines.
+  put_repeated(&is_end, false, size);
+  JumpLineVector left = jumps->lines;
+  jumps->lines = (JumpLineVector){0};
+  while (left.count) {
+    uint32_t first = jumps->lines.count, kept = 0;
+    vector_each (line, &left) {
+      if (memchr(is_end.bytes + (line->lowest - start), true, line->highest - line->lowest + 1)) {
+        left.items[kept++] = *line;
         continue;
-      JumpLine fitting = *line;
-      fitting.level = jumps->levels;
-      memmove(placed + 1, placed, (line - placed) * sizeof *line);
-      *placed++ = fitting;
+      }
+      is_end.bytes[line->lowest - start] = is_end.bytes[line->highest - start] = true;
+      vector_push(&jumps->lines, *line);
     }
-    jumps->levels++;
+    left.count = kept;
+    JumpLine *placed = jumps->lines.items + first, *end = jumps->lines.items + jumps->lines.count;
+    for (const JumpLine *line = placed; line < end; line++)
+      is_end.bytes[line->lowest - start] = is_end.bytes[line->highest - start] = false;
+    qsort(placed, end - placed, sizeof *placed, compare_starts);
+    vector_push(&jumps->levels, (JumpLevel){first, jumps->lines.count});
   }
+  vector_free(&left);
+  buffer_free(&is_end);
 }
 
 void find_jumps(Jumps *jumps, const Code *code, Stretch stretch) {
@@ -71,19 +81,30 @@ void find_jumps(Jumps *jumps, const Code *code, Stretch stretch) {
     return;
   qsort_r(jumps->lines.items, jumps->lines.count, sizeof(JumpLine), compare_lines,
           jumps->sources.items);
-  assign_levels(jumps);
+  assign_levels(jumps, code->section.address + stretch.start, stretch.stop - stretch.start);
 }
 
 void free_jumps(Jumps *jumps) {
   vector_free(&jumps->sources);
   vector_free(&jumps->lines);
+  vector_free(&jumps->levels);
 }
 
-static bool starts_at(const Jumps *jumps, const JumpLine *line, uint64_t address) {
-  for (uint32_t i = 0; i < line->source_count; i++)
-    if (jumps->sources.items[line->first_source + i].value == address)
-      return true;
-  return false;
+// Forgets the jumps before `address`.
+static bool starts_at(const Jumps *jumps, JumpLine *line, uint64_t address) {
+  const SortEntry *sources = jumps->sources.items;
+  for (; line->source_count && sources[line->first_source].value < address; line->source_count--)
+    line->first_source++;
+  return line->source_count && sources[line->first_source].value == address;
+}
+
+// The level's line that passes `address`, or null. Forgets those before it.
+static JumpLine *line_at(Jumps *jumps, JumpLevel *level, uint64_t address) {
+  JumpLine *lines = jumps->lines.items;
+  while (level->next < level->end && lines[level->next].highest < address)
+    level->next++;
+  bool has_begun = level->next < level->end && lines[level->next].lowest <= address;
+  return has_begun ? &lines[level->next] : NULL;
 }
 
 // A row of the drawing, with a colour for each character.
@@ -93,8 +114,9 @@ typedef struct {
   unsigned width;
 } Row;
 
-static void draw_line(Row row, const Jumps *jumps, const JumpLine *line, uint64_t address) {
-  unsigned column = (jumps->levels - 1 - line->level) * COLUMN_WIDTH, last = row.width - 1;
+static void draw_line(Row row, unsigned column, const Jumps *jumps, JumpLine *line,
+                      uint64_t address) {
+  unsigned last = row.width - 1;
   uint8_t color = (uint8_t)(line->target * 0x9e3779b1 >> 16) | 1;
   bool is_source = starts_at(jumps, line, address);
   if (is_source || address == line->target) {
@@ -129,15 +151,19 @@ static void put_colored(Buffer *out, Row row, ColorMode mode) {
   put_string(out, row.colors[row.width - 1] ? "\033[0m" : "");
 }
 
-void put_jump_lines(Buffer *out, const Jumps *jumps, uint64_t address, ColorMode colors) {
-  unsigned width = jumps->levels * COLUMN_WIDTH;
+void put_jump_lines(Buffer *out, Jumps *jumps, uint64_t address, ColorMode colors) {
+  unsigned width = jumps->levels.count * COLUMN_WIDTH;
   Buffer storage = {0};
   put_repeated(&storage, ' ', width);
   put_repeated(&storage, 0, width);
   Row row = {storage.bytes, (uint8_t *)storage.bytes + width, width};
-  vector_each (line, &jumps->lines)
-    if (address >= line->lowest && address <= line->highest)
-      draw_line(row, jumps, line, address);
+  unsigned column = width;
+  vector_each (level, &jumps->levels) {
+    column -= COLUMN_WIDTH;
+    JumpLine *line = line_at(jumps, level, address);
+    if (line)
+      draw_line(row, column, jumps, line, address);
+  }
   if (colors)
     put_colored(out, row, colors);
   else

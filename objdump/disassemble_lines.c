@@ -51,8 +51,7 @@ static inline void put_address_column(const Lister *lister, uint64_t address) {
   buffer_commit(lister->out, to);
 }
 
-static inline __attribute__((always_inline)) void start_line(const Lister *lister,
-                                                             uint64_t offset) {
+static inline __attribute__((always_inline)) void start_line(Lister *lister, uint64_t offset) {
   const Code *code = lister->code;
   uint64_t address = code->section.address + offset;
   if (UNLIKELY(code->options->prefixes_addresses) && !code->options->hides_addresses) {
@@ -61,7 +60,7 @@ static inline __attribute__((always_inline)) void start_line(const Lister *liste
   } else {
     put_address_column(lister, address);
   }
-  if (UNLIKELY(lister->jumps.levels))
+  if (UNLIKELY(lister->jumps.levels.count))
     put_jump_lines(lister->out, &lister->jumps, address, code->options->jump_colors);
 }
 

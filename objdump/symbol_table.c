@@ -8,13 +8,23 @@
 #include "objdump/options.h"
 #include "objdump/section_filter.h"
 
+typedef struct {
+  const Object *object;
+  const Symbol *symbols;
+  ElfSymbols entries;
+} Table;
+
+static uint64_t common_alignment(const Table *table, const Symbol *symbol) {
+  return symbol->index < table->entries.count ? table->entries.items[symbol->index].st_value : 0;
+}
+
 static char scope_letter(const Symbol *symbol) {
   if (symbol->binding == STB_GLOBAL)
     return symbol_is_undefined(symbol) || symbol_is_common(symbol) ? ' ' : 'g';
   return symbol->binding == STB_LOCAL ? 'l' : symbol->binding == STB_GNU_UNIQUE ? 'u' : ' ';
 }
 
-static void put_flags(Buffer *out, const Symbol *symbol) {
+static void put_flag_letters(Buffer *out, const Symbol *symbol) {
   enum { SCOPE = 1, STRENGTH = 2, INDIRECTION = 5, TABLE = 6, TYPE = 7 };
   char flags[] = "         ";
   flags[SCOPE] = scope_letter(symbol);
@@ -36,17 +46,17 @@ static void put_version_column(Buffer *out, SymbolVersion version) {
   pad_from(out, start, 13);
 }
 
-static void put_symbol(Buffer *out, const Object *object, const Symbol *symbol) {
+static void put_symbol(Buffer *out, const Table *table, const Symbol *symbol) {
   static const char *const visibilities[] = {
       [STV_INTERNAL] = " .internal", [STV_HIDDEN] = " .hidden", [STV_PROTECTED] = " .protected"};
   bool is_moved = command.listing.address_shift && symbol->section->header &&
                   !section_is_debugging(symbol->section);
   put_address(out, symbol->value + (is_moved ? command.listing.address_shift : 0));
-  put_flags(out, symbol);
+  put_flag_letters(out, symbol);
   put_string(out, symbol->section->name);
   put_char(out, '\t');
-  put_address(out, symbol_is_common(symbol) ? common_alignment(object, symbol) : symbol->size);
-  SymbolVersion version = symbol_version(object, symbol, true);
+  put_address(out, symbol_is_common(symbol) ? common_alignment(table, symbol) : symbol->size);
+  SymbolVersion version = symbol_version(table->object, symbol, true);
   if (version.name)
     put_version_column(out, version);
   if (symbol->other >= COUNT_OF(visibilities))
@@ -61,11 +71,6 @@ static void put_symbol(Buffer *out, const Object *object, const Symbol *symbol) 
   put_char(out, '\n');
 }
 
-typedef struct {
-  const Object *object;
-  const Symbol *symbols;
-} Table;
-
 static void put_symbols(Buffer *out, const void *context, size_t start, size_t end) {
   const Table *table = context;
   for (const Symbol *symbol = table->symbols + start; symbol < table->symbols + end; symbol++) {
@@ -78,7 +83,7 @@ static void put_symbols(Buffer *out, const void *context, size_t start, size_t e
       json_symbol_members(out, table->object, symbol);
       json_end(out);
     } else {
-      put_symbol(out, table->object, symbol);
+      put_symbol(out, table, symbol);
     }
   }
 }
@@ -89,7 +94,8 @@ void print_symbol_table(const Dump *dump, bool is_dynamic) {
     put_string(&listing.buffer, is_dynamic ? "DYNAMIC SYMBOL TABLE:\n" : "SYMBOL TABLE:\n");
     put_string(&listing.buffer, symbols->count ? "" : "no symbols\n");
   }
-  list_records(symbols->count, demangles_names, put_symbols,
-               &(Table){dump->object, symbols->items});
+  Table table = {dump->object, symbols->items};
+  elf_read_symbols(&dump->object->elf, is_dynamic ? SHT_DYNSYM : SHT_SYMTAB, &table.entries);
+  list_records(symbols->count, demangles_names, put_symbols, &table);
   put_string(&listing.buffer, command.json ? "" : "\n\n");
 }

@@ -60,12 +60,6 @@ ElfError read_symbols(Object *object, uint32_t type, SymbolList *symbols) {
   return ELF_OK;
 }
 
-uint64_t common_alignment(const Object *object, const Symbol *symbol) {
-  ElfSymbols table;
-  elf_read_symbols(&object->elf, symbol->is_dynamic ? SHT_DYNSYM : SHT_SYMTAB, &table);
-  return symbol->index < table.count ? table.items[symbol->index].st_value : 0;
-}
-
 static char section_letter(const Section *section) {
   uint32_t flags = section->flags;
   if (section == &absolute_section)

@@ -43,8 +43,6 @@ static inline bool symbol_is_object(const Symbol *symbol) {
   return symbol->type == STT_OBJECT || symbol->type == STT_COMMON;
 }
 
-uint64_t common_alignment(const Object *object, const Symbol *symbol);
-
 // The letter that nm prints, such as 'T'.
 char symbol_letter(const Symbol *symbol);
 
