@@ -46,6 +46,6 @@ const RelocationType relocation_types[RELOCATION_TYPE_COUNT] = {
   ROW(RELATIVE64,      8, TO_LOADER,              FROM_ZERO,      FITS_ANY),
   ROW(IRELATIVE,       8, TO_LOADER,              FROM_ZERO,      FITS_ANY),
   ROW(DTPMOD64,        8, TO_LOADER,              FROM_ZERO,      FITS_ANY),
-  ROW(TLSDESC,         16, TO_LOADER,              FROM_ZERO,      FITS_ANY),
+  ROW(TLSDESC,        16, TO_LOADER,              FROM_ZERO,      FITS_ANY),
 };
 // clang-format on

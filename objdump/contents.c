@@ -4,6 +4,7 @@
 #include "common/inspect/json.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
+#include "objdump/section_filter.h"
 
 enum { LINE_BYTES = 16, GROUP_DIGITS = 8 };
 
@@ -42,9 +43,8 @@ static void put_line(Buffer *out, uint64_t address, unsigned address_digits, uns
 void print_contents(const Object *object, const char *name, uint64_t address, uint64_t file_offset,
                     Text bytes) {
   const DisassemblyOptions *options = &command.listing;
-  uint64_t start = options->start_address - MIN(options->start_address, address);
-  uint64_t stop = MIN(options->stop_address - MIN(options->stop_address, address), bytes.length);
-  if (start >= stop)
+  uint64_t start, stop;
+  if (!find_chosen_range(options, address, bytes.length, &start, &stop))
     return;
   Buffer *out = &listing.buffer;
   if (command.json) {
@@ -68,5 +68,16 @@ void print_contents(const Object *object, const char *name, uint64_t address, ui
     flush_listing_if_large();
     if (at % (64 * KIB) < LINE_BYTES)
       release_visited_part((Text){bytes.bytes, at});
+  }
+}
+
+void print_all_contents(const Object *object) {
+  vector_each (each, &object->sections) {
+    const Section *section = *each;
+    if (!is_chosen_section(section->name))
+      continue;
+    uint64_t shift = section_is_debugging(section) ? 0 : command.listing.address_shift;
+    print_contents(object, section->name, section->address + shift, section->header->sh_offset,
+                   section_bytes(object, section));
   }
 }

@@ -102,10 +102,8 @@ static unsigned address_width(uint64_t end, unsigned full_width) {
 static void list_section(Code *code) {
   const DisassemblyOptions *options = code->options;
   const CodeSection *section = &code->section;
-  uint64_t start = options->start_address - MIN(options->start_address, section->address);
-  uint64_t stop = options->stop_address - MIN(options->stop_address, section->address);
-  stop = MIN(stop, section->bytes.length);
-  if (start >= stop)
+  uint64_t start, stop;
+  if (!find_chosen_range(options, section->address, section->bytes.length, &start, &stop))
     return;
   code->address_width =
       address_width(section->address + section->bytes.length, address_digits(code->labels));
@@ -127,7 +125,7 @@ static bool is_wanted(const DisassemblyOptions *options, const Section *section)
          (is_code || options->takes_all_sections || options->only_sections.count);
 }
 
-// The table holds room to sort in after its entries.
+// `sorted` holds room to sort in after its entries.
 static void sort_relocations(SortVector *sorted, const ElfFile *file, const ElfSection *table,
                              uint64_t base) {
   ElfRelocations relocations = table ? elf_relocations(file, table) : (ElfRelocations){0};

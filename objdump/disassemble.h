@@ -47,6 +47,15 @@ typedef struct {
 #define DEFAULT_DISASSEMBLY_OPTIONS \
   { .dialect.code_size = 8, .stop_address = UINT64_MAX }
 
+// The offsets that --start-address and --stop-address leave of `size` bytes at `address`. Returns
+// false if there are none.
+static inline bool find_chosen_range(const DisassemblyOptions *options, uint64_t address,
+                                     uint64_t size, uint64_t *start, uint64_t *stop) {
+  *start = options->start_address - MIN(options->start_address, address);
+  *stop = MIN(options->stop_address - MIN(options->stop_address, address), size);
+  return *start < *stop;
+}
+
 void disassemble_object(const Dump *dump, const DisassemblyOptions *options);
 
 // -b binary: the whole file is one section, .data.

@@ -7,7 +7,8 @@
 
 // ---- Gathering ----
 
-// Lower is better: not a file's name, a function, an object, global, and then weak.
+// Lower is better: not a file's name, not a section's, a function, an object, global, and then
+// weak.
 static uint16_t rank_of(Text name, uint8_t type, uint8_t binding) {
   bool is_file =
       name.length > 2 && (text_ends_with(name, TEXT(".o")) || text_ends_with(name, TEXT(".a")));
@@ -91,7 +92,11 @@ static int compare_labels(const void *left, const void *right) {
   if ((a->name.bytes[0] == '.') != (b->name.bytes[0] == '.'))
     return a->name.bytes[0] == '.' ? 1 : -1;
   int order = memcmp(a->name.bytes, b->name.bytes, MIN(a->bare_length, b->bare_length));
-  return order ?: (int)a->bare_length - (int)b->bare_length ?: a->name.bytes < b->name.bytes ? -1 : 1;
+  if (order)
+    return order;
+  if (a->bare_length != b->bare_length)
+    return a->bare_length < b->bare_length ? -1 : 1;
+  return a->name.bytes < b->name.bytes ? -1 : 1;
 }
 
 static void index_labels(Labels *labels) {
@@ -148,10 +153,9 @@ static const Label *find_nearest(const Labels *labels, const CodeSection *sectio
   for (uint32_t count = labels->all.count; count > 1; count -= count / 2)
     last += labels->addresses[last + count / 2] <= address ? count / 2 : 0;
   uint64_t nearest = labels->addresses[last];
-  if (!last || labels->addresses[last - 1] != nearest) {
-    if (nearest <= address)
-      return &labels->all.items[last];
-  }
+  bool is_alone = !last || labels->addresses[last - 1] != nearest;
+  if (is_alone && nearest <= address)
+    return &labels->all.items[last];
   LabelList list = labels->by_section[section->index];
   const Label *own = list.count ? list.items[find_in_list(list, nearest)] : NULL;
   if (own && own->address == nearest)

@@ -2,7 +2,6 @@
 #include "objdump/disassemble_lines.h"
 
 #include "common/inspect/batches.h"
-#include "libelf-lite/relocation_types.h"
 #include "objdump/disassemble_colors.h"
 #include "objdump/disassemble_jumps.h"
 #include "objdump/names.h"
@@ -106,14 +105,13 @@ static inline void put_code_bytes(const Lister *lister, const uint8_t *bytes, un
 static void put_relocation(const Lister *lister, const SortEntry *entry) {
   const DisassemblyOptions *options = lister->code->options;
   const ElfRelocation *relocation = (const ElfRelocation *)(uintptr_t)entry->value;
-  const RelocationType *type = find_relocation_type(ELF64_R_TYPE(relocation->r_info));
   Buffer *out = lister->out;
   put_string(out, options->is_wide ? "\t" : "\t\t\t");
   if (!options->hides_addresses) {
     put_hex(out, entry->key + options->address_shift, 1);
     put_string(out, ": ");
   }
-  put_string(out, type ? type->name : "*unknown*");
+  put_string(out, relocation_type_name(relocation));
   put_char(out, '\t');
   put_relocation_target(out, lister->code->labels->dump, relocation,
                         options->shows_dynamic_relocations, 1);
@@ -270,10 +268,8 @@ void list_stretch(const Code *code, Stretch stretch, Buffer *out) {
   bool is_data = !options->takes_all_sections && stretch.label &&
                  stretch.label->address <= address &&
                  (stretch.label->type == STT_OBJECT || stretch.label->type == STT_COMMON);
-  Lister lister = {code, out, stretch,
-                   .bytes_per_line = options->bytes_per_line
-                                         ?: is_data ? DATA_BYTES_PER_LINE
-                                                    : CODE_BYTES_PER_LINE};
+  unsigned usual_width = is_data ? DATA_BYTES_PER_LINE : CODE_BYTES_PER_LINE;
+  Lister lister = {code, out, stretch, .bytes_per_line = options->bytes_per_line ?: usual_width};
   if (is_data && options->instead_of_text)
     return;
   address -= options->address_shift;
@@ -285,9 +281,10 @@ void list_stretch(const Code *code, Stretch stretch, Buffer *out) {
   if (options->visualizes_jumps && !is_data && !code->section.is_all_zeros)
     find_jumps(&lister.jumps, code, stretch);
   for (uint64_t offset = stretch.start; offset < stretch.stop;) {
-    offset += skip_zeros(&lister, offset)
-                  ?: is_data ? list_data(&lister, offset)
-                             : list_instruction(&lister, offset);
+    uint64_t count = skip_zeros(&lister, offset);
+    if (!count)
+      count = is_data ? list_data(&lister, offset) : list_instruction(&lister, offset);
+    offset += count;
     if (UNLIKELY(out->length >= LARGE_OUTPUT))
       flush_batch(out);
   }

@@ -18,6 +18,7 @@ void print_private_headers(Object *object);
 void print_symbol_table(const Dump *dump, bool is_dynamic);
 void print_relocations(const Dump *dump);
 void print_dynamic_relocations(const Dump *dump);
+void print_all_contents(const Object *object);
 
 // The object is null for a raw binary.
 void print_contents(const Object *object, const char *name, uint64_t address, uint64_t file_offset,

@@ -65,17 +65,6 @@ static void put_json_instruction(const Dump *dump, Buffer *out,
   json_end(out);
 }
 
-static void print_all_contents(const Object *object) {
-  vector_each (each, &object->sections) {
-    const Section *section = *each;
-    if (!is_chosen_section(section->name))
-      continue;
-    uint64_t shift = section_is_debugging(section) ? 0 : command.listing.address_shift;
-    print_contents(object, section->name, section->address + shift, section->header->sh_offset,
-                   section_bytes(object, section));
-  }
-}
-
 static void print_tables(const Dump *dump) {
   if (command.symbols)
     print_symbol_table(dump, false);

@@ -2,6 +2,7 @@
 #include "objdump/names.h"
 
 #include "common/inspect/demangle.h"
+#include "libelf-lite/relocation_types.h"
 #include "objdump/options.h"
 
 static bool is_control(uint8_t byte) {
@@ -56,6 +57,11 @@ void put_version(Buffer *out, const Object *object, const Symbol *symbol) {
     return;
   put_string(out, version.is_hidden || symbol_is_undefined(symbol) ? "@" : "@@");
   put_visible(out, version.name);
+}
+
+const char *relocation_type_name(const ElfRelocation *relocation) {
+  const RelocationType *type = find_relocation_type(ELF64_R_TYPE(relocation->r_info));
+  return type ? type->name : "*unknown*";
 }
 
 const Symbol *relocation_symbol(const SymbolList *symbols, const ElfRelocation *relocation) {

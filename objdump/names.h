@@ -11,6 +11,8 @@ void put_visible(Buffer *out, const char *name);
 void put_bare_name(Buffer *out, const Symbol *symbol);
 void put_version(Buffer *out, const Object *object, const Symbol *symbol);
 
+const char *relocation_type_name(const ElfRelocation *relocation);
+
 // The symbol that a relocation names. For none, or one that does not exist, that is "*ABS*".
 const Symbol *relocation_symbol(const SymbolList *symbols, const ElfRelocation *relocation);
 

@@ -2,7 +2,6 @@
 #include "common/inspect/columns.h"
 #include "common/inspect/json.h"
 #include "common/inspect/listing.h"
-#include "libelf-lite/relocation_types.h"
 #include "objdump/names.h"
 #include "objdump/options.h"
 #include "objdump/section_filter.h"
@@ -24,11 +23,6 @@ static void put_position(Buffer *out, SourcePosition now, SourcePosition *last) 
   *last = (SourcePosition){now.path, last->function, now.line, now.discriminator};
 }
 
-static const char *type_name(const ElfRelocation *relocation) {
-  const RelocationType *type = find_relocation_type(ELF64_R_TYPE(relocation->r_info));
-  return type ? type->name : "*unknown*";
-}
-
 static void put_json(Buffer *out, const Dump *dump, const Section *target, uint64_t offset,
                      const ElfRelocation *relocation) {
   const Symbol *symbol =
@@ -36,7 +30,7 @@ static void put_json(Buffer *out, const Dump *dump, const Section *target, uint6
   json_begin(out, "relocation", dump->object);
   json_string(out, "section", target ? target->name : NULL);
   json_address(out, "offset", offset);
-  json_string(out, "type", type_name(relocation));
+  json_string(out, "type", relocation_type_name(relocation));
   json_symbol_name(out, "symbol", symbol->name);
   json_number(out, "addend", relocation->r_addend);
   json_end(out);
@@ -60,7 +54,7 @@ static void print_list(const Dump *dump, const Section *target, ElfRelocations l
       put_position(out, source_position(dump->sources, target, target->address + offset), &last);
     put_address(out, offset);
     put_char(out, ' ');
-    put_left_aligned(out, type_name(next), 16);
+    put_left_aligned(out, relocation_type_name(next), 16);
     put_string(out, "  ");
     put_relocation_target(out, dump, next, !target, 16);
     put_char(out, '\n');

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// Whether -j lets this section through. It also notes which of the names were met.
+// Whether -j lets this section through. It also notes that one of the names was met.
 bool is_chosen_section(const char *name);
 
 // Reports the names given with -j, if no file had any of them.

@@ -135,7 +135,7 @@ typedef enum {
 } Sizing;
 
 // The notes of notation.table, and what the generator concludes from the rows.
-typedef enum {
+enum {
   FORM_ALIAS = 1 << 0,
   FORM_ONLY_64 = 1 << 1,
   FORM_NOT_64 = 1 << 2,
@@ -167,9 +167,9 @@ typedef enum {
   FORM_NO_PREFIX = 1 << 28,
   FORM_NO_REPEAT = 1 << 29,
   FORM_FALLBACK = 1 << 30,
-} FormFlag;
+};
 
-#define FORM_NAMED_WHEN_BAD (1u << 31)
+#define FORM_NAMED_WHEN_BAD (1u << 31) // Too large for an enumerator.
 
 enum { TAIL_IS_ADDRESS = 0xff }; // In place of a tail's size.
 
@@ -254,9 +254,9 @@ Register find_register(Text name);
 
 // ---- Finding by bytes ----
 
-// What the decoder knows once it has read the opcode, packed in a key.
+// What the decoder knows once it has read the opcode, packed in a key. Its low six bits are the
+// reg and rm fields of ModRM.
 enum {
-  KEY_MODRM_SHIFT = 0,   // The reg and rm fields: 6 bits.
   KEY_REGISTER = 1 << 6, // ModRM.mod is 3.
   KEY_W = 1 << 7,
   KEY_PREFIX_SHIFT = 8, // A MandatoryPrefix: 2 bits.

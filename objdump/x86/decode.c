@@ -82,6 +82,10 @@ static void read_vex_operands(Decoded *decoded, Escape *escape, uint8_t byte) {
   escape->prefix = byte & 3;
 }
 
+// A bit for each: VEX has maps 1 to 3, EVEX also 5 and 6, and XOP 8 to 10.
+static const unsigned valid_maps[] = {
+    [ENCODING_VEX] = 0xe, [ENCODING_EVEX] = 0x6e, [ENCODING_XOP] = 0x700};
+
 // Returns the opcode's position, or 0 if the prefix is malformed.
 static unsigned read_vector_prefix(Decoded *decoded, Escape *escape, unsigned at) {
   const uint8_t *bytes = decoded->bytes + at;
@@ -94,11 +98,8 @@ static unsigned read_vector_prefix(Decoded *decoded, Escape *escape, unsigned at
   decoded->rex = is_short ? ~bytes[1] >> 5 & REX_R : (~bytes[1] >> 5 & 7) | (bytes[2] >> 4 & REX_W);
   unsigned opcode_at = at + (is_short ? 2 : escape->encoding == ENCODING_EVEX ? 4 : 3);
   escape->needed = opcode_at + !is_short * (escape->encoding == ENCODING_EVEX);
-  unsigned valid_maps = escape->encoding == ENCODING_XOP   ? 0x700
-                        : escape->encoding == ENCODING_VEX ? 0xe
-                                                           : 0x6e;
   decoded->length = at + 1;
-  if (!(valid_maps >> escape->map & 1))
+  if (!(valid_maps[escape->encoding] >> escape->map & 1))
     return 0;
   if (escape->encoding == ENCODING_EVEX) {
     decoded->length = at + 2;
@@ -120,7 +121,7 @@ static unsigned read_vector_prefix(Decoded *decoded, Escape *escape, unsigned at
 
 // Outside 64-bit mode these bytes are also les, lds and bound, which never take a register.
 static bool starts_vector_prefix(const Decoded *decoded, const uint8_t *bytes) {
-  if (bytes[0] == 0x8f)
+  if (bytes[0] == 0x8f) // XOP, or else pop.
     return (bytes[1] & 0x18) && (bytes[1] & 0x38) != 0x10 && (bytes[1] & 0x38) != 0x18 &&
            (bytes[1] & 0x38) != 0x30 && (bytes[1] & 0x38) != 0x38;
   return (bytes[0] == 0xc4 || bytes[0] == 0xc5 || bytes[0] == 0x62) &&

@@ -39,6 +39,7 @@ static char *write_prefix(char *to, uint8_t byte, unsigned code_size) {
   }
 }
 
+// Any relative branch but xbegin (C7), call and jmp (E8 to EB).
 static bool is_conditional_branch(const Form *form) {
   return form->operand_count && form_operand(form, 0)->slot == SLOT_RELATIVE &&
          form->opcode != 0xc7 && (form->opcode < 0xe8 || form->opcode > 0xeb);
@@ -214,7 +215,7 @@ static inline char *write_name(char *to, const Printer *printer, X86Dialect dial
                                          : to;
   const char *name = instruction_names + (dialect.is_intel ? form->name : form->att_name);
   if (UNLIKELY(decoded->prefixes.last_wait != NO_POSITION) && string_starts_with(name, "fn") &&
-      form->opcode + form->modrm != 0xd9 + 0xd0) {
+      !string_equal(name, "fnop")) {
     *to++ = 'f'; // With the wait, fnstsw is fstsw.
     name += 2;
   }
@@ -227,7 +228,7 @@ static inline char *write_name(char *to, const Printer *printer, X86Dialect dial
     *to = form->suffix[1];
     to += form->suffix[1] != '\0';
   }
-  if (UNLIKELY(form->opcode == 0xdb && (form->modrm & ~5) == 0xe0))
+  if (UNLIKELY(form->opcode == 0xdb && (form->modrm & ~5) == 0xe0)) // feni, fdisi, fsetpm, frstpm
     to = stpcpy(to, form->modrm & 4 ? "(287 only)" : "(8087 only)");
   if (UNLIKELY(dialect.always_has_suffix) && is_reversed_encoding(decoded))
     to = WRITE(to, ".s");

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# objdump's headers, tables and source lines beside GNU's. tests/as has its instructions.
+# objdump's headers, tables and source lines beside GNU's.
 
 load ../binutils
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # objdump -d beside GNU's: labels, relocations, options and bytes that are no instruction.
+# tests/as/instructions.bats has each row of the instruction table.
 
-load helpers
+load ../binutils
 
 @test "options that change the listing" {
   as -o test.o <<'E'
@@ -27,7 +28,7 @@ E
     '-r --disassemble=f' --disassemble=inner '-d --start-address=4 --stop-address=12' \
     '-d --visualize-jumps' '-d -Mintel'; do
     # shellcheck disable=SC2086 # Several words.
-    same_listing $options test.o
+    same objdump $options test.o
   done
 }
 
@@ -36,12 +37,12 @@ E
   for options in -pie '-s -no-pie' '-fcf-protection -Wl,-z,ibtplt,-z,now' '-s -shared -fPIC'; do
     # shellcheck disable=SC2086 # Several words.
     gcc $options test.c -o program
-    same_listing -d program
+    same objdump -d program
   done
 }
 
 @test "a library large enough for threads" {
-  same_listing -d "$(gcc -print-file-name=libz.so)"
+  same objdump -d "$(gcc -print-file-name=libz.so)"
 }
 
 @test "unused prefixes, and bytes that are no instruction" {
@@ -52,6 +53,6 @@ E
 .fill 16, 1, 0x66
 .byte 0x90, 0xe8, 1
 E
-  same_listing -d test.o
-  same_listing -d -Mintel test.o
+  same objdump -d test.o
+  same objdump -d -Mintel test.o
 }
