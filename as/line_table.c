@@ -5,7 +5,6 @@
 #include "as/lines.h"
 #include "as/options.h"
 #include "as/values.h"
-#include "common/base/paths.h"
 #include "common/dwarf/constants.h"
 
 // A special opcode adds to both the line and the address, within these ranges.
@@ -16,8 +15,15 @@ enum {
   LONGEST_SPECIAL_ADVANCE = (255 - OPCODE_BASE) / LINE_RANGE,
 };
 
+// Unlike gcc, GNU as splits a map at its first `=`, so this is not map_path_prefix.
 Text remapped_path(Text path) {
-  return text_of(map_path_prefix(&options.prefix_maps, text_to_string(path)));
+  for (uint32_t i = options.prefix_maps.count; i--;) {
+    const char *map = options.prefix_maps.items[i], *equals = strchr(map, '=');
+    if (equals && text_starts_with(path, text_between(map, equals)))
+      return text_of(
+          format_string("%s%.*s", equals + 1, TEXT_ARGUMENTS(text_after(path, equals - map))));
+  }
+  return path;
 }
 
 size_t start_unit(void) {
