@@ -1,4 +1,5 @@
 // -Map: where everything went. It is laid out as GNU ld's is, since tools parse it.
+#include "common/inspect/batches.h"
 #include "common/inspect/listing.h"
 #include "ld/relocations/target.h"
 #include "ld/reports/reports.h"
