@@ -122,5 +122,4 @@ void check_conditionals_closed(void) {
   if (conditionals.count)
     error_at(vector_last(&conditionals).where,
              "end of file inside the conditional that starts here");
-  conditionals.count = 0;
 }

@@ -16,6 +16,6 @@ void directive_if(int condition);
 void directive_else(int has_condition);
 void directive_endif(int unused);
 
-// Closes the conditionals of sources that .exitm has left.
+// Closes the conditionals of sources that .exitm or .end has left.
 void close_conditionals_from_depth(unsigned source_depth);
 void check_conditionals_closed(void);

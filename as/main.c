@@ -1,4 +1,5 @@
 // as: turns assembly language into an ELF object.
+#include "as/conditionals.h"
 #include "as/contents.h"
 #include "as/diagnostics.h"
 #include "as/directives.h"
@@ -99,6 +100,7 @@ int main(int argc, char **argv) {
   refuse_to_overwrite_inputs();
 
   assemble_inputs();
+  check_conditionals_closed();
   check_frames_closed();
   add_stack_note();
   lay_out_sections();

@@ -18,6 +18,7 @@ static bool has_stopped;
 
 void stop_assembling(void) {
   has_stopped = true;
+  close_conditionals_from_depth(0);
   cursor = source_end;
 }
 
@@ -171,6 +172,4 @@ void assemble_file(const char *path, Text contents) {
   }
   assemble_statements();
   statement_start = "";
-  if (!has_stopped)
-    check_conditionals_closed();
 }

@@ -184,3 +184,9 @@ nop
 	lock incl (%rax)
 E
 }
+
+@test "a conditional that holds may end in the next file" {
+  echo '.if 1; nop' >first.s
+  echo '.endif; ret' >second.s
+  same_object_for first.s second.s
+}
