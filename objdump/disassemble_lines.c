@@ -281,10 +281,11 @@ void list_stretch(const Code *code, Stretch stretch, Buffer *out) {
   if (options->visualizes_jumps && !is_data && !code->section.is_all_zeros)
     find_jumps(&lister.jumps, code, stretch);
   for (uint64_t offset = stretch.start; offset < stretch.stop;) {
-    uint64_t count = skip_zeros(&lister, offset);
-    if (!count)
-      count = is_data ? list_data(&lister, offset) : list_instruction(&lister, offset);
-    offset += count;
+    uint64_t skipped = skip_zeros(&lister, offset);
+    if (UNLIKELY(skipped))
+      offset += skipped;
+    else
+      offset += UNLIKELY(is_data) ? list_data(&lister, offset) : list_instruction(&lister, offset);
     if (UNLIKELY(out->length >= LARGE_OUTPUT))
       flush_batch(out);
   }
