@@ -101,7 +101,7 @@ load ../binutils
 }
 
 @test "many jumps in one function, and many common symbols among many sections, take linear time" {
-  awk 'BEGIN { for (i = 0; i < 200000; i++) print "jne 1f; 1: jne end"; print "end: ret" }' | "$BIN/as" -o a.o
+  awk 'BEGIN { for (i = 0; i < 200000; i++) print "jne 1f; 1: jne .Lend"; print ".Lend: ret" }' | "$BIN/as" -o a.o
   (ulimit -t 10 && "$BIN/objdump" -d --visualize-jumps a.o | tail -1 | grep -E -- '-> c3 +.ret$')
   seq 100000 | sed 's/.*/.section .s&; .comm c&, 1, 32/' | "$BIN/as" -o b.o
   (ulimit -t 10 && "$BIN/objdump" -t b.o | grep -c '0020 c[0-9]*$' | is 100000)
