@@ -134,3 +134,12 @@ END
   echo 'extern volatile struct { int bits; } status; void f(void) { (void)status; }' |
     "$BIN/cc1" -O2 | grep -q 'status.*(%rip)'
 }
+
+@test "the rarer math builtins call the library's functions" {
+  same_symbols_as_gcc <<'END'
+double f(int n, double x) {
+  return __builtin_jn(n, x) + __builtin_yn(n, x) + __builtin_drem(x, 3) + __builtin_gamma(x) +
+         __builtin_scalb(x, 3) + __builtin_significand(x) + __builtin_roundf128(x);
+}
+END
+}

@@ -173,3 +173,10 @@ EOF
   (ulimit -t 10 && "$BIN/cpp" a.c -o a.i 2>errors) || (($? == 1))
   [ "$(grep -c 'error: invalid digit' errors)" = 50000 ]
 }
+
+@test "the bytes that are included again have a limit" {
+  printf '//%*s\nword\n' 4000000 '' >large.h
+  repeat '#include "large.h"\n' 300 >a.c
+  run -1 "$BIN/cpp" -P a.c -o a.i
+  [[ $output == *'limit of 1024 MiB'* ]]
+}
