@@ -68,15 +68,18 @@ static inline ConditionCode negate_code(ConditionCode code) {
 
 extern const char condition_names[16][3];
 
+// Code relies on the order: the four kinds in the frame are together, those from PLACE_CONSTANT on
+// name a symbol, and those from PLACE_GLOBAL on have a `global`.
 typedef enum __attribute__((packed)) {
   PLACE_REGISTERS, // Just base, index and offset.
   PLACE_SLOT,
   PLACE_INCOMING, // The caller's arguments on the stack.
   PLACE_OUTGOING,
   PLACE_ALLOCATED, // Just above the outgoing arguments, where alloca's memory starts.
+  PLACE_THREAD,    // In the thread's own segment, %fs.
+  PLACE_PROCESSOR, // In %gs, where a kernel keeps each processor's own data.
   PLACE_CONSTANT,  // The bytes of an IR constant, by its Value.
   PLACE_TABLE,     // The jump table of a block.
-  PLACE_THREAD,    // In the thread's own segment, %fs.
   PLACE_GLOBAL,
   PLACE_GOT,        // The global's entry in the global offset table.
   PLACE_TLS_OFFSET, // The global's offset from the thread pointer.

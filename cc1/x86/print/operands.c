@@ -135,13 +135,12 @@ char *write_address(Printer *printer, char *to, Address address, unsigned size) 
   int64_t offset = address.place.offset;
   if (kind >= PLACE_SLOT && kind <= PLACE_ALLOCATED)
     offset += locate_in_frame(&printer->function->frame, &address);
-  bool has_registers = address.base || address.index,
-       is_segmented = kind == PLACE_THREAD || kind == PLACE_TLS_DIRECT;
-  bool has_symbol = kind >= PLACE_CONSTANT && kind != PLACE_THREAD;
+  bool has_registers = address.base || address.index, has_symbol = kind >= PLACE_CONSTANT;
+  bool is_segmented = kind == PLACE_THREAD || kind == PLACE_PROCESSOR || kind == PLACE_TLS_DIRECT;
   if (is_intel)
     to = write_operand_size(to, size);
   if (is_segmented)
-    to = is_intel ? WRITE(to, "fs:") : WRITE(to, "%fs:");
+    to = stpcpy(is_intel ? to : WRITE(to, "%"), kind == PLACE_PROCESSOR ? "gs:" : "fs:");
   else if (is_intel && !has_registers && !has_symbol)
     to = WRITE(to, "ds:");
 

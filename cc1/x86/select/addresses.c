@@ -29,10 +29,12 @@ static bool is_valid(const Matcher *matcher, const Sum *sum) {
   Opcode symbol = look(matcher->selector, sum->symbol)->opcode;
   if (symbol == IR_SLOT)
     return !sum->base || !sum->index;
-  if (symbol == IR_GLOBAL &&
-      (sum->offset > FARTHEST_FROM_SYMBOL || sum->offset < -FARTHEST_FROM_SYMBOL))
-    return false;
-  return symbol != IR_GLOBAL || code_options.pic == PIC_NONE || (!sum->base && !sum->index);
+  if (symbol != IR_GLOBAL)
+    return true;
+  // A kernel may start at the lowest address that 32 bits can name.
+  int64_t least = code_options.code_model == MODEL_KERNEL ? 0 : -FARTHEST_FROM_SYMBOL;
+  return sum->offset >= least && sum->offset <= FARTHEST_FROM_SYMBOL &&
+         (code_options.pic == PIC_NONE || (!sum->base && !sum->index));
 }
 
 static bool add_register(const Matcher *matcher, Sum *sum, Value value) {

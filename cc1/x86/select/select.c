@@ -3,9 +3,6 @@
 
 #include "common/base/message.h"
 
-// Where glibc keeps the stack protector's secret, from the thread pointer.
-enum { STACK_GUARD_OFFSET = 40 };
-
 static void note_operands(Selector *selector, const Instruction *user) {
   const Value *address =
       user->opcode == IR_LOAD || user->opcode == IR_STORE ? user->operands : NULL;
@@ -87,6 +84,13 @@ static void select_terminator(Selector *selector, Value value) {
 
 // ---- Everything else ----
 
+// glibc keeps the stack protector's secret for each thread, and Linux for each processor.
+static Address stack_guard_address(void) {
+  enum { STACK_GUARD_OFFSET = 40 };
+  PlaceKind segment = code_options.code_model == MODEL_KERNEL ? PLACE_PROCESSOR : PLACE_THREAD;
+  return (Address){{segment, .offset = STACK_GUARD_OFFSET}};
+}
+
 static void select_frame_operation(Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
   if (instruction->opcode == IR_RESTORE_STACK) {
@@ -96,8 +100,7 @@ static void select_frame_operation(Selector *selector, Value value) {
   Register result = define(selector, value);
   switch (instruction->opcode) {
   case IR_STACK_GUARD:
-    emit(selector,
-         machine_load(IR_I64, result, (Address){{PLACE_THREAD, .offset = STACK_GUARD_OFFSET}}));
+    emit(selector, machine_load(IR_I64, result, stack_guard_address()));
     break;
   case IR_ALLOCA:
     emit_operation(selector, M_ALLOCA, IR_POINTER, result, use(selector, instruction->operands[0]),
