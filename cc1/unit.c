@@ -4,12 +4,14 @@
 
 #include "cc1/background.h"
 #include "cc1/debug/debug.h"
+#include "cc1/diagnostics.h"
 #include "cc1/ir/copy.h"
 #include "cc1/opt/passes.h"
 #include "cc1/opt/whole_file.h"
 #include "cc1/options.h"
 #include "cc1/timing.h"
 #include "cc1/x86/print/print.h"
+#include "cc1/x86/register_names.h"
 #include "common/base/message.h"
 
 static const char *output_name;
@@ -116,12 +118,26 @@ static void print_global(Global *global, void *context) {
     print_declaration(global, assembly());
 }
 
+// In Intel syntax nothing marks a register, so `call rax` cannot mean a function of that name.
+static void refuse_intel_keyword(Global *global, void *context) {
+  (void)context;
+  if ((global->is_needed || global->is_referenced || global->is_emitted) &&
+      is_intel_keyword(global->name))
+    unsupported_at(global->position,
+                   "a symbol named '%.*s' in Intel syntax, which reserves the word",
+                   TEXT_ARGUMENTS(global->name));
+}
+
 void finish_unit(void) {
   end_phase("front end");
   if (error_count)
     return;
   assembly();
   compile_kept_functions(&output);
+  if (code_options.intel_syntax) {
+    set_diagnosed_function((Text){0});
+    visit_globals(refuse_intel_keyword, NULL);
+  }
   visit_globals(print_global, NULL);
   end_phase("data");
   if (code_options.debug_level)

@@ -1,9 +1,7 @@
-// Reads asm constraints and register names.
+// Reads asm constraints.
 #include "cc1/x86/constraints.h"
 
 #include "common/c/characters.h"
-
-#include <stdlib.h>
 
 #define ONLY(name) REGISTER_BIT(name)
 #define HIGH_BYTE_REGISTERS (ONLY(RAX) | ONLY(RBX) | ONLY(RCX) | ONLY(RDX))
@@ -121,48 +119,5 @@ bool is_memory_only_constraint(const char *text) {
     if (!constraint.allows_memory || constraint.operand.registers || constraint.tie.length)
       return false;
   }
-  return true;
-}
-
-// Whether `name` is the prefix, a number below `limit`, and nothing else but one of `suffixes`.
-static bool is_numbered(const char *name, const char *prefix, unsigned long limit,
-                        const char *suffixes, unsigned long *number) {
-  if (!string_starts_with(name, prefix) || !is_digit(name[strlen(prefix)]))
-    return false;
-  char *end;
-  *number = strtoul(name + strlen(prefix), &end, 10);
-  return *number < limit && (!*end || (!end[1] && strchr(suffixes, *end)));
-}
-
-static HardRegister find_legacy_register(const char *name) {
-  static const char names[][5][4] = {
-      {"rax", "eax", "ax", "al", "ah"}, {"rcx", "ecx", "cx", "cl", "ch"},
-      {"rdx", "edx", "dx", "dl", "dh"}, {"rbx", "ebx", "bx", "bl", "bh"},
-      {"rsp", "esp", "sp", "spl"},      {"rbp", "ebp", "bp", "bpl"},
-      {"rsi", "esi", "si", "sil"},      {"rdi", "edi", "di", "dil"},
-  };
-  for (size_t index = 0; index < COUNT_OF(names); index++)
-    for (size_t width = 0; width < COUNT_OF(names[0]); width++)
-      if (*name && string_equal(name, names[index][width]))
-        return RAX + index;
-  return NO_REGISTER;
-}
-
-bool find_register(const char *name, HardRegister *hard) {
-  name += *name == '%' || *name == '#';
-  unsigned long number;
-  *hard = find_legacy_register(name);
-  if (is_numbered(name, "r", 16, "bwd", &number) && number >= 8)
-    *hard = RAX + number;
-  else if (*name && strchr("xyz", *name) && is_numbered(name + 1, "mm", 32, "", &number))
-    *hard = number < 16 ? XMM0 + number : NO_REGISTER;
-  else if (string_equal(name, "st"))
-    *hard = ST0;
-  else if (is_numbered(name, "st(", 8, ")", &number))
-    *hard = number < 2 ? ST0 + number : NO_REGISTER;
-  else if (!*hard)
-    return is_numbered(name, "mm", 8, "", &number) || is_numbered(name, "k", 8, "", &number) ||
-           string_equal(name, "cc") || string_equal(name, "flags") || string_equal(name, "fpsr") ||
-           string_equal(name, "dirflag");
   return true;
 }

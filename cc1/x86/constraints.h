@@ -1,7 +1,8 @@
-// What the constraint letters and register names of an asm statement mean on x86-64.
+// What an asm statement's constraint letters mean on x86-64.
 #pragma once
 
 #include "cc1/x86/inline_asm.h"
+#include "cc1/x86/register_names.h"
 
 typedef struct {
   AsmOperand operand; // Its registers, its range of immediates, and its flag condition.
@@ -18,7 +19,3 @@ unsigned count_alternatives(const char *text);
 Constraint read_constraint(const char *text, unsigned alternative);
 
 bool is_memory_only_constraint(const char *text);
-
-// Sets `*hard` to NO_REGISTER for a real register that the allocator never uses, such as the flags.
-// Returns false for an unknown name.
-bool find_register(const char *name, HardRegister *hard);

@@ -13,3 +13,11 @@ load helpers
   "$BIN/as" a.s -o a.o
   "$BIN/ld" -Tdata=0xffffffff80000000 -Ttext=0xffffffff80100000 a.o
 }
+
+@test "a symbol that Intel syntax would misread is refused by name" {
+  refuses "named 'rax'" -masm=intel <<<'int rax(void); int f(void) { return rax(); }'
+  refuses "named 'offset'" -masm=intel -O2 <<<'int offset = 7;'
+  refuses "named 'Byte'" -masm=intel <<<'extern char Byte; char *p = &Byte;'
+  refuses "named 'and'" -masm=intel <<<'void and(void) {}'
+  compile -masm=intel <<<'int mod(int), flags, r7; int f(int si) { static int word; return word + si; }'
+}
