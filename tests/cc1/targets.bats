@@ -21,3 +21,10 @@ load helpers
   refuses "named 'and'" -masm=intel <<<'void and(void) {}'
   compile -masm=intel <<<'int mod(int), flags, r7; int f(int si) { static int word; return word + si; }'
 }
+
+@test "an asm input in %rbp is an error only where that is the frame pointer" {
+  local program='void f(long a) { register long b asm("rbp") = a; asm volatile("" : : "r"(b)); }'
+  refuses "frame needs" <<<"$program"
+  refuses "frame needs" -O2 -fno-omit-frame-pointer <<<"$program"
+  compile -O2 <<<"$program"
+}
