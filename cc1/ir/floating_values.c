@@ -3,7 +3,7 @@
 // Each is made only once in a function, so passes compare them as they do any values, by index.
 #include "cc1/ir/ir.h"
 
-#include "cc1/ir/scratch.h"
+#include "cc1/ir/probing.h"
 #include "common/base/names.h"
 
 static bool is_large_constant(const Instruction *instruction) {

@@ -7,6 +7,7 @@
 // origins follow each other, forward or backward, the whole computation only moves bytes.
 #include "cc1/opt/passes.h"
 
+#include "cc1/ir/sort.h"
 #include "cc1/opt/alias.h"
 #include "cc1/opt/value_bytes.h"
 

@@ -7,6 +7,7 @@
 // make_ssa does the rest.
 #include "cc1/opt/passes.h"
 
+#include "cc1/ir/sort.h"
 #include "cc1/ir/ssa.h"
 #include "cc1/opt/alias.h"
 #include "cc1/opt/value_bytes.h"

@@ -10,6 +10,7 @@
 
 #include "cc1/ir/duplicate.h"
 #include "cc1/ir/fold.h"
+#include "cc1/ir/sort.h"
 #include "cc1/opt/alias.h"
 
 enum { LARGEST_BLOCK = 10, DEEPEST_EXPRESSION = 4, FARTHEST_GUARD = 12, MOST_PREDECESSORS = 256 };

@@ -6,6 +6,7 @@
 
 #include "cc1/diagnostics.h"
 #include "cc1/ir/copy.h"
+#include "cc1/ir/sort.h"
 #include "cc1/opt/needed.h"
 #include "cc1/opt/passes.h"
 #include "cc1/timing.h"

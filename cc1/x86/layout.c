@@ -4,6 +4,7 @@
 #include "cc1/x86/layout.h"
 
 #include "cc1/code_options.h"
+#include "cc1/ir/sort.h"
 
 #define COLD_FREQUENCY 0.004f
 

@@ -4,6 +4,7 @@
 // table holds the latest of each kind, and one that dominates a new instruction takes its place.
 #include "cc1/opt/simplify/simplifier.h"
 
+#include "cc1/ir/probing.h"
 #include "common/base/names.h"
 
 static uint32_t hash_computation(const IrFunction *function, const Instruction *instruction) {

@@ -2,6 +2,8 @@
 // moves first.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
+
 // Real code needs a few. Past this, the rarer moves are left as they are.
 enum { MOVES_PER_INSTRUCTION = 200 };
 

@@ -4,6 +4,8 @@
 // total size of the live ranges rather than blocks times registers.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
+
 enum { VISITS_PER_INSTRUCTION = 48, FREE_VISITS = 200000 };
 
 static void number_instructions(Allocator *allocator) {

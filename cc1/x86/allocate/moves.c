@@ -4,6 +4,8 @@
 // needs a move, a store or a load there.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
+
 typedef struct {
   const Allocator *allocator;
   MoveVector moves;

@@ -1,6 +1,7 @@
 // The register allocator for optimised code: its queue of pieces, and how each gets its register.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
 #include "cc1/x86/frame.h"
 #include "common/base/message.h"
 

@@ -8,6 +8,8 @@
 // until none changes its mind. The method is that of LLVM's greedy allocator.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
+
 #define FORBIDDEN (-1e30f)
 
 // The piece's part in one block.

@@ -2,6 +2,8 @@
 // carry each bundle from one place to the next.
 #include "cc1/x86/allocate/allocator.h"
 
+#include "cc1/ir/sort.h"
+
 // ---- Slots as operands ----
 
 static bool can_fold_source(const Machine *machine, Role role) {
