@@ -57,13 +57,6 @@ static bool has_discriminator(const IrFunction *function, BlockId block) {
   return continued_block(function, block);
 }
 
-static bool uses(const IrFunction *function, const Instruction *user, Value value) {
-  each_operand (operand, function, user)
-    if (*operand == value)
-      return true;
-  return false;
-}
-
 // Subtracting from a variable needs the register that the result came in, as do other arguments.
 static bool moves_aside(const IrFunction *function, const Instruction *user, Value result) {
   if (user->opcode == IR_CALL)
@@ -92,7 +85,7 @@ static Position position_of_prompt_use(const IrFunction *function, Value call) {
   for (int steps = 0; steps < FARTHEST && (value = instruction_at(function, value)->next);
        steps++) {
     const Instruction *next = instruction_at(function, value);
-    if (!uses(function, next, result))
+    if (!uses_value(function, next, result))
       is_prompt &= !takes_result_register(function, next);
     else if (next->position != own)
       return (is_prompt || next->opcode == IR_STORE) && !moves_aside(function, next, result)

@@ -117,6 +117,11 @@ void remove_predecessor(IrFunction *function, BlockId block, BlockId from) {
   remove_predecessor_at(function, block, predecessor_index(function, block, from));
 }
 
+static void become_jump(Instruction *terminator) {
+  terminator->opcode = IR_JUMP;
+  terminator->operand_count = 0;
+}
+
 void keep_only_successor(IrFunction *function, BlockId block, BlockId target) {
   each_successor (successor, function, block)
     if (*successor != target)
@@ -124,9 +129,12 @@ void keep_only_successor(IrFunction *function, BlockId block, BlockId target) {
   IndexVector *successors = &block_at(function, block)->successors;
   successors->items[0] = target;
   successors->count = 1;
-  Instruction *terminator = terminator_of(function, block);
-  terminator->opcode = IR_JUMP;
-  terminator->operand_count = 0;
+  become_jump(terminator_of(function, block));
+}
+
+void turn_return_into_jump(IrFunction *function, BlockId block, BlockId target) {
+  become_jump(terminator_of(function, block));
+  add_edge(function, block, target);
 }
 
 void redirect_edge(IrFunction *function, BlockId from, BlockId old_target, BlockId new_target) {

@@ -65,6 +65,9 @@ bool phis_agree(IrFunction *function, BlockId block, BlockId a, BlockId b);
 // Makes the block end in a jump to `target`, which is one of its successors.
 void keep_only_successor(IrFunction *function, BlockId block, BlockId target);
 
+// Makes a block that returns jump to `target` instead. The caller gives the phis their operand.
+void turn_return_into_jump(IrFunction *function, BlockId block, BlockId target);
+
 // Points an edge at another block, which is not yet a successor. The caller gives the phis of
 // `new_target` their operand.
 void redirect_edge(IrFunction *function, BlockId from, BlockId old_target, BlockId new_target);

@@ -74,6 +74,12 @@ Value zero_value(IrFunction *function, IrType type) {
   return type <= IR_I64 ? integer_value(function, type, 0) : bytes_value(function, type, zeros);
 }
 
+Value filled_value(IrFunction *function, IrType type, const Instruction *fill) {
+  uint8_t bytes[LARGEST_VECTOR];
+  memset(bytes, (uint8_t)instruction_at(function, fill->operands[1])->integer, sizeof bytes);
+  return bytes_value(function, type, bytes);
+}
+
 Value undefined_value(IrFunction *function, IrType type) {
   return floating_value(function, &(Instruction){IR_UNDEFINED, .type = type});
 }

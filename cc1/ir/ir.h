@@ -47,6 +47,10 @@ static inline bool is_extreme_opcode(Opcode opcode) {
   return opcode >= IR_SMINIMUM && opcode <= IR_UMAXIMUM;
 }
 
+static inline bool is_extension_opcode(Opcode opcode) {
+  return opcode == IR_ZERO_EXTEND || opcode == IR_SIGN_EXTEND;
+}
+
 static inline bool is_overflow_test_opcode(Opcode opcode) {
   return opcode >= IR_SADD_OVERFLOWS && opcode <= IR_UMUL_OVERFLOWS;
 }
@@ -415,6 +419,13 @@ uint32_t instruction_size(const Instruction *instruction);
 #define each_predecessor(predecessor, function, block) \
   vector_each (predecessor, &block_at(function, block)->predecessors)
 
+static inline bool uses_value(const IrFunction *function, const Instruction *user, Value value) {
+  each_operand (operand, function, user)
+    if (*operand == value)
+      return true;
+  return false;
+}
+
 // ---- Changing ----
 
 // An empty function with an entry block.
@@ -429,6 +440,12 @@ void append_operand(IrFunction *function, Value value, Value operand);
 void link_instruction(IrFunction *function, Value value, BlockId block, Value before);
 void unlink_instruction(IrFunction *function, Value value);
 void delete_instruction(IrFunction *function, Value value);
+
+static inline void move_instruction(IrFunction *function, Value value, BlockId block,
+                                    Value before) {
+  unlink_instruction(function, value);
+  link_instruction(function, value, block, before);
+}
 
 // Moves to the operand from which a debugger can get the value, by adding `addend` and dropping
 // high bits. Returns false if there is none.
@@ -473,6 +490,9 @@ Value bytes_value(IrFunction *function, IrType type, const void *bytes); // Of a
 Value zero_value(IrFunction *function, IrType type);
 Value undefined_value(IrFunction *function, IrType type);
 Value global_value(IrFunction *function, Global *global); // Not for thread-locals.
+
+// What a load gives after an IR_FILL_BYTES with a constant.
+Value filled_value(IrFunction *function, IrType type, const Instruction *fill);
 
 // Returns the slot's address.
 Value new_slot(IrFunction *function, uint64_t size, unsigned align_log2);

@@ -47,8 +47,7 @@ static void speculate(IrFunction *function, BlockId block, BlockId head) {
     }
     if (opcode_of(function, value) == IR_BIND)
       instruction_at(function, value)->bound.value = 0;
-    unlink_instruction(function, value);
-    link_instruction(function, value, head, block_at(function, head)->last);
+    move_instruction(function, value, head, block_at(function, head)->last);
   }
 }
 

@@ -20,13 +20,6 @@ static bool is_step(const Settler *settler, Value value, int64_t *amount) {
          is_integer_value(settler->function, step->operands[1], amount) && fits_int32(*amount);
 }
 
-static bool uses_value(const IrFunction *function, const Instruction *user, Value value) {
-  each_operand (operand, function, user)
-    if (*operand == value)
-      return true;
-  return false;
-}
-
 static void slide_down(IrFunction *function, Value step) {
   Value old = instruction_at(function, step)->operands[0], before = 0,
         value = instruction_at(function, step)->next;
@@ -44,11 +37,8 @@ static void slide_down(IrFunction *function, Value step) {
   }
   while (opcode_of(function, before) == IR_RESULT) // Nothing may part a call from its results.
     before = instruction_at(function, before)->previous;
-  if (before) {
-    BlockId block = instruction_at(function, step)->block;
-    unlink_instruction(function, step);
-    link_instruction(function, step, block, before);
-  }
+  if (before)
+    move_instruction(function, step, instruction_at(function, step)->block, before);
 }
 
 // An access or a test of equality can as well go by the stepped value.

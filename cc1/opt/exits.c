@@ -101,9 +101,7 @@ static void share_return(IrFunction *function, const IndexVector *blocks) {
     for (uint32_t i = 0; i < signature->result_count; i++)
       append_operand(function, results[i],
                      operands_of(function, terminator_of(function, *block))[i]);
-    terminator_of(function, *block)->opcode = IR_JUMP;
-    terminator_of(function, *block)->operand_count = 0;
-    add_edge(function, *block, shared);
+    turn_return_into_jump(function, *block, shared);
   }
 }
 

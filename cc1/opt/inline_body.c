@@ -94,14 +94,12 @@ static void join_returns(Inlining *inlining, BlockId after, Value results[2]) {
   IndexVector returned[2] = {0};
   each_block (original, inlining->body) {
     BlockId block = inlining->copier.blocks[original];
-    Instruction *terminator = terminator_of(function, block);
+    const Instruction *terminator = terminator_of(function, block);
     if (terminator->opcode != IR_RETURN)
       continue;
     for (unsigned i = 0; i < signature->result_count; i++)
       scratch_push(&returned[i], operands_of(function, terminator)[i]);
-    terminator->opcode = IR_JUMP;
-    terminator->operand_count = 0;
-    add_edge(function, block, after);
+    turn_return_into_jump(function, block, after);
   }
   for (unsigned i = 0; i < signature->result_count; i++) {
     IrType type = signature->results[i].type;

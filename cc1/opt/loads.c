@@ -113,13 +113,10 @@ static Value take_from(Finder *finder, Value source, MemoryRange range) {
   Builder builder = builder_before(function, access.opcode == IR_LOAD ? access.next : source);
   if (access.opcode == IR_COPY_BYTES)
     return build_load(&builder, finder->type, access.operands[1], (Access){.offset = offset});
-  if (access.opcode != IR_FILL_BYTES)
-    return extract_bytes(&builder, access.opcode == IR_LOAD ? source : access.operands[1], offset,
-                         finder->type);
-  uint8_t pattern[LARGEST_VECTOR];
-  return bytes_value(function, finder->type,
-                     memset(pattern, (uint8_t)instruction_at(function, access.operands[1])->integer,
-                            sizeof pattern));
+  if (access.opcode == IR_FILL_BYTES)
+    return filled_value(function, finder->type, &access);
+  return extract_bytes(&builder, access.opcode == IR_LOAD ? source : access.operands[1], offset,
+                       finder->type);
 }
 
 static Value value_at_end(Finder *finder, BlockId block);

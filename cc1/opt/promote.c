@@ -137,14 +137,11 @@ static void split_copy(Promoter *promoter, Value copy, bool needs_shape) {
     return;
   if (!(add_shape(promoter, to, shape) | add_shape(promoter, from, shape)) && needs_shape)
     return;
-  uint8_t pattern[LARGEST_VECTOR];
-  memset(pattern, (uint8_t)instruction_at(function, instruction.operands[1])->integer,
-         sizeof pattern);
   Builder builder = builder_before(function, copy);
   for (uint32_t offset = 0; offset < to.size;) {
     IrType type = shape[offset] ? shape[offset] : gap_type(function, shape, offset, to.size);
     Access access = {.offset = (int32_t)offset};
-    Value value = is_fill ? bytes_value(function, type, pattern)
+    Value value = is_fill ? filled_value(function, type, &instruction)
                           : build_load(&builder, type, instruction.operands[1], access);
     if (!is_fill)
       note_new_access(promoter, copy);

@@ -80,10 +80,8 @@ static void sink_block(Sinker *sinker, BlockId block) {
     BlockId target = can_move && sinker->needed_in[value]
                          ? best_block(sinker, instruction, sinker->needed_in[value])
                          : block;
-    if (target != block) {
-      unlink_instruction(function, value);
-      link_instruction(function, value, target, first_after_phis(function, target));
-    }
+    if (target != block)
+      move_instruction(function, value, target, first_after_phis(function, target));
     each_operand (operand, function, instruction)
       note_need(sinker, *operand, target);
   }

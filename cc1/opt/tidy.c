@@ -6,12 +6,10 @@
 static void merge_successor(IrFunction *function, BlockId block, BlockId next) {
   delete_instruction(function, block_at(function, block)->last);
   each_instruction (value, function, next) {
-    if (opcode_of(function, value) == IR_PHI) {
+    if (opcode_of(function, value) == IR_PHI)
       replace_value(function, value, *operand_at(function, value, 0));
-    } else {
-      unlink_instruction(function, value);
-      link_instruction(function, value, block, 0);
-    }
+    else
+      move_instruction(function, value, block, 0);
   }
   block_at(function, block)->successors.count = block_at(function, next)->predecessors.count = 0;
   move_successors(function, next, block);

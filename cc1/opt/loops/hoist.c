@@ -100,8 +100,7 @@ static bool hoist_from_loop(Hoister *hoister) {
     each_instruction (value, function, *block) {
       if (!can_hoist(hoister, instruction_at(function, value)))
         continue;
-      unlink_instruction(function, value);
-      link_instruction(function, value, preheader, block_at(function, preheader)->last);
+      move_instruction(function, value, preheader, block_at(function, preheader)->last);
       has_changed = true;
     }
   }

@@ -25,7 +25,7 @@ static Value unextended(Simplifier *simplifier, Value value, Opcode extension, I
 
 static Value compare_unextended(Simplifier *simplifier, const Instruction *comparison) {
   const Instruction *left = peek(simplifier, comparison->operands[0]);
-  if (left->opcode != IR_ZERO_EXTEND && left->opcode != IR_SIGN_EXTEND)
+  if (!is_extension_opcode(left->opcode))
     return 0;
   // If the wide value is wanted anyway, comparing the narrow one would only keep it alive too.
   IrType narrow = peek(simplifier, left->operands[0])->type;

@@ -5,14 +5,11 @@ static Value convert(Simplifier *simplifier, Opcode opcode, IrType type, Value v
   return build_conversion(&simplifier->builder, opcode, type, value);
 }
 
-static bool is_extension(const Instruction *instruction) {
-  return instruction->opcode == IR_ZERO_EXTEND || instruction->opcode == IR_SIGN_EXTEND;
-}
-
 // Whether truncating it costs nothing, and undoes an extension.
 static bool is_widened(const Simplifier *simplifier, Value value, IrType type) {
   const Instruction *instruction = peek(simplifier, value);
-  return is_extension(instruction) && peek(simplifier, instruction->operands[0])->type <= type;
+  return is_extension_opcode(instruction->opcode) &&
+         peek(simplifier, instruction->operands[0])->type <= type;
 }
 
 static Value simplify_truncation(Simplifier *simplifier, IrType type, Value operand) {
@@ -20,7 +17,8 @@ static Value simplify_truncation(Simplifier *simplifier, IrType type, Value oper
   const Instruction *source = peek(simplifier, operand);
   Value left = source->operands[0], right = source->operands[1], x;
   int64_t count;
-  if (is_extension(source) || source->opcode == IR_TRUNCATE || source->opcode == IR_PAIR)
+  if (is_extension_opcode(source->opcode) || source->opcode == IR_TRUNCATE ||
+      source->opcode == IR_PAIR)
     return build_resize(builder, type, left, source->opcode == IR_SIGN_EXTEND);
   if (source->type == IR_I128) {
     bool takes_high = matches(simplifier, operand, IR_USHIFT_RIGHT, &x, &count) && count == 64 &&
@@ -100,8 +98,8 @@ Value simplify_conversion(Simplifier *simplifier, const Instruction *conversion)
   const Instruction *source = peek(simplifier, operand);
   IrType type = conversion->type;
   if (source->opcode == IR_UNDEFINED && conversion->operand_count == 1)
-    return is_extension(conversion) ? zero_value(simplifier->function, type)
-                                    : undefined_value(simplifier->function, type);
+    return is_extension_opcode(conversion->opcode) ? zero_value(simplifier->function, type)
+                                                   : undefined_value(simplifier->function, type);
   if (conversion->opcode == IR_BITCAST)
     return (x = operand_if(simplifier, operand, IR_BITCAST))
                ? convert(simplifier, IR_BITCAST, type, x)

@@ -62,7 +62,7 @@ static Value expand_wide(Builder *builder, const Instruction *instruction) {
       [IR_SSHIFT_RIGHT] = "__ashrti3"};
   Value operands[2] = {instruction->operands[0], instruction->operands[1]};
   Opcode opcode = instruction->opcode;
-  if (opcode == IR_ZERO_EXTEND || opcode == IR_SIGN_EXTEND) {
+  if (is_extension_opcode(opcode)) {
     Value low = build_conversion(builder, opcode, IR_I64, operands[0]);
     return low == operands[0] ? 0 : build_conversion(builder, opcode, IR_I128, low);
   }

@@ -177,8 +177,7 @@ static void transfer(Selector *selector, IrType type, Register to, Register from
   if ((hard >= XMM0) == uses_vector_register(type))
     emit_move(selector, type, to, from);
   else
-    emit_operation(selector, ir_size(type) == 8 ? M_TRANSFER_64 : M_TRANSFER_32,
-                   register_type(type), to, from, 0);
+    emit_operation(selector, transfer_for(type), register_type(type), to, from, 0);
 }
 
 static void move_inputs(AsmPlan *plan) {

@@ -133,8 +133,7 @@ void select_parameter(Selector *selector, Value value) {
   const Piece *piece = &selector->ir->signature->parameters[look(selector, value)->index];
   Address from = stack_address(PLACE_INCOMING, piece);
   if (piece->type == IR_F80) {
-    emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, from);
-    pop_x87(selector, x87_home(selector, value));
+    load_x87(selector, value, from);
     return;
   }
   Register result = define(selector, value);

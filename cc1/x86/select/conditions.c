@@ -11,11 +11,6 @@ ConditionCode integer_condition_code(Condition condition) {
   return codes[condition];
 }
 
-// Whether the value's computation can be done here, for its flags alone.
-static bool is_only_tested(const Selector *selector, Value value) {
-  return selector->facts[value].uses == 1 && look(selector, value)->block == selector->block;
-}
-
 static bool is_constant(const Selector *selector, Value value, int64_t wanted) {
   int64_t integer;
   return is_integer_value(selector->ir, value, &integer) && integer == wanted;
@@ -25,7 +20,7 @@ static bool is_constant(const Selector *selector, Value value, int64_t wanted) {
 static bool select_bit_test(Selector *selector, Value left, Value right, IrType type) {
   const Instruction *shift = look(selector, left);
   if (type < IR_I32 || !is_shift_opcode(shift->opcode) ||
-      !look(selector, shift->operands[1])->block || !is_only_tested(selector, left))
+      !look(selector, shift->operands[1])->block || !is_private(selector, left))
     return false;
   bool is_left = shift->opcode == IR_SHIFT_LEFT;
   if (!is_constant(selector, is_left ? shift->operands[0] : right, 1))
@@ -65,11 +60,9 @@ static void compare_with_zero(Selector *selector, Value value) {
 
 static ConditionCode test_not_zero(Selector *selector, Value value) {
   const Instruction *instruction = look(selector, value);
-  if (instruction->opcode == IR_AND && is_only_tested(selector, value))
+  if (instruction->opcode == IR_AND && is_private(selector, value))
     return test_masked(selector, instruction);
-  bool is_extension =
-      instruction->opcode == IR_ZERO_EXTEND || instruction->opcode == IR_SIGN_EXTEND;
-  if (is_extension && is_only_tested(selector, value))
+  if (is_extension_opcode(instruction->opcode) && is_private(selector, value))
     return select_condition(selector, instruction->operands[0]);
   compare_with_zero(selector, value);
   return CC_NE;
@@ -202,8 +195,7 @@ static void choose_x87(Selector *selector, Value value, const Value *operands) {
   Register chosen = new_virtual(selector->machine, IR_POINTER);
   choose(selector, IR_POINTER, chosen, select_simple_condition(selector, operands[0]), if_true,
          if_false);
-  emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, (Address){.base = chosen});
-  pop_x87(selector, x87_home(selector, value));
+  load_x87(selector, value, (Address){.base = chosen});
 }
 
 void select_choice(Selector *selector, Value value) {

@@ -53,8 +53,7 @@ static void select_bitcast(Selector *selector, Register result, const Instructio
   if (uses_vector_register(from) == uses_vector_register(cast->type))
     emit_move(selector, cast->type, result, operand);
   else
-    emit_operation(selector, ir_size(from) == 8 ? M_TRANSFER_64 : M_TRANSFER_32,
-                   register_type(cast->type), result, operand, 0);
+    emit_operation(selector, transfer_for(from), register_type(cast->type), result, operand, 0);
 }
 
 void select_float(Selector *selector, Value value) {

@@ -147,7 +147,7 @@ static Value bare_count(const Selector *selector, Value count, IrType shifted) {
     bool is_mask = step->opcode == IR_AND &&
                    is_integer_value(selector->ir, step->operands[1], &mask) &&
                    (mask & needed) == needed;
-    if (!is_mask && step->opcode != IR_ZERO_EXTEND && step->opcode != IR_SIGN_EXTEND)
+    if (!is_mask && !is_extension_opcode(step->opcode))
       return count;
   }
 }

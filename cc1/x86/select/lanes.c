@@ -4,10 +4,6 @@
 // Controls of pshufd, which has two bits for each lane: lanes 0 1 2 3, and lanes 0 1 0 1.
 enum { LANES_IN_ORDER = 0xe4, LOW_HALF_TWICE = 0x44 };
 
-static MachineOpcode transfer_for(IrType scalar) {
-  return ir_size(scalar) == 8 ? M_TRANSFER_64 : M_TRANSFER_32;
-}
-
 // A scalar of 4 or 8 bytes leaves the other lanes zero, unless it was in a vector register already.
 static void move_to_first_lane(Selector *selector, Register result, Value scalar) {
   IrType type = look(selector, scalar)->type;

@@ -4,8 +4,7 @@
 static void select_load(Selector *selector, Value value, const Instruction *load) {
   Address from = address_of_access(selector, load);
   if (load->type == IR_F80) {
-    emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, from);
-    pop_x87(selector, x87_home(selector, value));
+    load_x87(selector, value, from);
     return;
   }
   Register result = define(selector, value);
@@ -130,14 +129,12 @@ void emit_copy_bytes(Selector *selector, Address to, Address from, uint32_t size
 }
 
 static void select_fill(Selector *selector, const Instruction *fill) {
-  uint8_t bytes[16];
-  memset(bytes, (uint8_t)look(selector, fill->operands[1])->integer, sizeof bytes);
   uint32_t size = look(selector, fill->operands[2])->integer;
   Address to = match_address(selector, fill->operands[0], 0);
   IrType type = IR_VOID, pattern_type = IR_VOID;
   Register pattern = 0;
   for (uint32_t offset = 0; next_chunk(selector, size, &offset, &type);) {
-    Value constant = bytes_value(selector->ir, type, bytes);
+    Value constant = filled_value(selector->ir, type, fill);
     int64_t immediate;
     if (is_immediate(selector, constant, &immediate)) {
       set_immediate(emit(selector, machine_store(type, offset_address(to, offset), 0)), immediate);

@@ -29,8 +29,7 @@ static void read_early(Selector *selector, PhiMove *move) {
 static void finish_phi_move(Selector *selector, const PhiMove *move) {
   IrType type = look(selector, move->phi)->type;
   if (type == IR_F80) {
-    emit_with_memory(selector, M_X87_LOAD, type, 0, FIRST, move->x87_source);
-    pop_x87(selector, x87_home(selector, move->phi));
+    load_x87(selector, move->phi, move->x87_source);
   } else if (type == IR_I128) {
     emit_move(selector, IR_I64, define(selector, move->phi), move->source.low);
     emit_move(selector, IR_I64, define(selector, move->phi) + 1, move->source.high);

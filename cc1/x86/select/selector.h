@@ -49,6 +49,11 @@ static inline bool is_immediate(const Selector *selector, Value value, int64_t *
   return is_integer_value(selector->ir, value, immediate) && fits_int32(*immediate);
 }
 
+// The move between a general register and a vector register.
+static inline MachineOpcode transfer_for(IrType scalar) {
+  return ir_size(scalar) == 8 ? M_TRANSFER_64 : M_TRANSFER_32;
+}
+
 // ---- emit.c ----
 
 Machine *emit(Selector *selector, Machine machine);
@@ -176,6 +181,7 @@ ConditionCode compare_wide(Selector *selector, const Instruction *comparison);
 Address x87_home(Selector *selector, Value value);
 void push_x87(Selector *selector, Value value);
 void pop_x87(Selector *selector, Address to);
+void load_x87(Selector *selector, Value value, Address from); // Into its home.
 void select_x87(Selector *selector, Value value);
 
 void select_call(Selector *selector, Value value);

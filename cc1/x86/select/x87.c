@@ -24,6 +24,11 @@ void pop_x87(Selector *selector, Address to) {
   emit_with_memory(selector, M_X87_STORE, IR_F80, 0, RESULT, to);
 }
 
+void load_x87(Selector *selector, Value value, Address from) {
+  emit_with_memory(selector, M_X87_LOAD, IR_F80, 0, FIRST, from);
+  pop_x87(selector, x87_home(selector, value));
+}
+
 static Address new_transfer_slot(Selector *selector) {
   return slot_address(selector->ir, new_spill_slot(selector->machine, IR_F80));
 }
