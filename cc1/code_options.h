@@ -14,7 +14,7 @@ enum {
   PROTECT_BOTH = PROTECT_BRANCHES | PROTECT_RETURNS
 };
 
-// Every field is an int, so that one table can set them all.
+// Switches and enums are all ints, so that one table can set them.
 typedef struct {
   int level; // 0 to 3; -Os is 2 and -Og is 1.
   int for_size;

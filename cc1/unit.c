@@ -1,5 +1,6 @@
 // Takes definitions from the front end. At -O0 a function is compiled at once and its memory
-// reused; otherwise it is kept until the end of the file.
+// reused, unless it is for inlining or may go unused; otherwise it is kept until the end of the
+// file.
 #include "cc1/unit.h"
 
 #include "cc1/background.h"

@@ -43,7 +43,9 @@ static bool is_anywhere(const Holding *holding) {
 
 static void drop_lost(Holdings *holdings) {
   uint32_t kept = 0;
-  each_holding(holding, holdings) if (is_anywhere(holding)) holdings->items[kept++] = *holding;
+  each_holding (holding, holdings)
+    if (is_anywhere(holding))
+      holdings->items[kept++] = *holding;
   holdings->count = kept;
 }
 
@@ -66,7 +68,7 @@ static bool intersect(Holdings *known, const Holdings *other) {
   bool has_changed = other->outdated & ~known->outdated;
   known->outdated |= other->outdated;
   const Holding *match = other->items, *end = match + other->count;
-  each_holding(holding, known) {
+  each_holding (holding, known) {
     while (match < end && match->variable < holding->variable)
       match++;
     Holding common = {.variable = holding->variable, .addend = holding->addend};
@@ -136,9 +138,9 @@ static void start_statement(Tracker *tracker, uint32_t scope) {
     return;
   tracker->scope = scope;
   const IrVariable *variables = tracker->function->ir->variables.items;
-  each_holding(holding, tracker->current) if (!scope_contains(tracker->scopes,
-                                                              variables[holding->variable].scope,
-                                                              scope)) *holding = (Holding){0};
+  each_holding (holding, tracker->current)
+    if (!scope_contains(tracker->scopes, variables[holding->variable].scope, scope))
+      *holding = (Holding){0};
   drop_lost(tracker->current);
   vector_each (variable, &tracker->watched)
     if (!scope_contains(tracker->scopes, variables[*variable].scope, scope))
@@ -229,7 +231,7 @@ static void apply_writes(Tracker *tracker, const Machine *machine) {
   if (!written && !written_slot)
     return;
   bool copies = machine->opcode == M_MOVE && !tracker->is_conditional, has_lost = false;
-  each_holding(holding, tracker->current) {
+  each_holding (holding, tracker->current) {
     if (copies && is_copied(tracker, machine, holding, slot_plus_one)) {
       holding->registers |= written;
       holding->slot_plus_one = written_slot ? written_slot : holding->slot_plus_one;

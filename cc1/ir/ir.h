@@ -137,9 +137,9 @@ typedef enum __attribute__((packed)) { EFFECTS_ANY, EFFECTS_READS, EFFECTS_NONE 
 typedef enum __attribute__((packed)) { EXPECT_NOTHING, EXPECT_TRUE, EXPECT_FALSE } Expectation;
 
 typedef enum __attribute__((packed)) {
-  // On a zero-extension, the first says that the operand is not negative.
-  FLAG_NO_OVERFLOW = 1, // Signed overflow of this add, sub, mul, neg or shl is undefined.
-  FLAG_EXACT = 2,       // This division or right shift leaves no remainder.
+  // This add, sub, mul, neg or shl has no signed overflow; this zext's operand is not negative.
+  FLAG_NO_OVERFLOW = 1,
+  FLAG_EXACT = 2, // This division or right shift leaves no remainder.
   FLAG_VOLATILE = 4,
   FLAG_RESTRICT = 8,          // Of a parameter.
   FLAG_FORWARDS_VARARGS = 16, // Of a call: __builtin_va_arg_pack() follows its arguments.

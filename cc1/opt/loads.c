@@ -30,7 +30,8 @@ typedef struct {
   bool has_passed_call;
 } Finder;
 
-#define BLOCKED UINT32_MAX
+#define BLOCKED UINT32_MAX // In place of a source: the bytes may have changed.
+#define NO_GAP UINT32_MAX  // In place of a predecessor's index.
 
 // ---- Searching ----
 
@@ -149,18 +150,18 @@ static Value value_at_end(Finder *finder, BlockId block) {
 
 // ---- One load ----
 
-// The first predecessor but `supplied` that lacks the value, or BLOCKED if none does.
+// The first predecessor but `supplied` that lacks the value, or NO_GAP if none does.
 static uint32_t find_gap(Finder *finder, BlockId block, MemoryRange range, uint32_t supplied) {
   const IrFunction *function = finder->function;
   finder->search++;
-  if (supplied != BLOCKED)
+  if (supplied != NO_GAP)
     finder->states[predecessor_of(function, block, supplied)] =
         (BlockState){finder->search, range_from(finder, block, supplied, range), BLOCKED};
   for (uint32_t i = 0; i < predecessor_count(function, block); i++)
     if (i != supplied && !is_available_at_end(finder, predecessor_of(function, block, i),
                                               range_from(finder, block, i, range)))
       return i;
-  return BLOCKED;
+  return NO_GAP;
 }
 
 static void supply(Finder *finder, const Instruction *load, BlockId block) {
@@ -182,11 +183,11 @@ static Value find_across_blocks(Finder *finder, const Dominators *dominators,
                   (!finder->has_passed_call || is_always_readable(function, range));
   if (count == 0 || count > MOST_PREDECESSORS)
     return 0;
-  uint32_t gap = find_gap(finder, block, range, BLOCKED);
-  if (gap != BLOCKED) {
+  uint32_t gap = find_gap(finder, block, range, NO_GAP);
+  if (gap != NO_GAP) {
     BlockId lacking = predecessor_of(function, block, gap);
     if (!can_move || dominates(dominators, block, lacking) ||
-        find_gap(finder, block, range, gap) != BLOCKED ||
+        find_gap(finder, block, range, gap) != NO_GAP ||
         !fits_int32(finder->states[lacking].range.offset))
       return 0;
     supply(finder, load, lacking);

@@ -10,7 +10,7 @@
 typedef enum {
   ALWAYS,
   IF_FRUITFUL, // Only if a pass has changed something since this one last ran.
-  IF_LOOPS,
+  IF_LOOPS,    // Only if the summary found a loop.
 } Occasion;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 // clang-format off
 
-// These follow each pass that changes anything.
+// These follow each pass that asks for them.
 static const Pass cleaning_passes[] = {
   {"simplify",        simplify,          1, ALWAYS},
   {"dead-code",       remove_dead_code,  1, ALWAYS},

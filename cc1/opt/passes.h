@@ -18,7 +18,7 @@ void optimize_function(IrFunction *function);
 // The rest, which suits the function to the machine.
 void prepare_for_selection(IrFunction *function);
 
-// Each pass returns whether it left anything for the simplifier to tidy up.
+// Each pass returns whether it left anything for the cleaning passes to do.
 bool answer_questions(IrFunction *function);
 bool expand_divisions(IrFunction *function);
 bool hoist_invariants(IrFunction *function);

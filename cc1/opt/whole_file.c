@@ -21,14 +21,12 @@ enum { SMALLEST_PARALLEL_WORK = 1500 };
 typedef struct {
   Global *global;
   IndexVector callees; // Jobs.
-  uint32_t height;     // Above that of each callee, except within a cycle; 0 until it is known.
   uint32_t next_callee;
   _Atomic bool is_done;
   Buffer assembly;
 } Job;
 
 typedef struct {
-
   Vector(Job) jobs;
   uint64_t *schedule; // Sorted keys, with the index of a job in the lower half.
   size_t instruction_count;
@@ -61,14 +59,14 @@ static void measure_heights(WholeFile *file, uint32_t root) {
     Job *job = &file->jobs.items[vector_last(&stack)];
     if (job->next_callee < job->callees.count) {
       uint32_t callee = job->callees.items[job->next_callee++];
-      if (!file->jobs.items[callee].next_callee && !file->jobs.items[callee].height)
+      if (!file->jobs.items[callee].next_callee && !file->jobs.items[callee].global->height)
         scratch_push(&stack, callee);
       continue;
     }
     uint32_t height = 0;
     vector_each (callee, &job->callees)
-      height = MAX(height, file->jobs.items[*callee].height);
-    job->global->height = job->height = height + 1;
+      height = MAX(height, file->jobs.items[*callee].global->height);
+    job->global->height = height + 1;
     stack.count--;
   }
 }
@@ -79,9 +77,9 @@ static void schedule_jobs(WholeFile *file) {
     find_callees(job);
   file->schedule = NEW_ARRAY(uint64_t, file->jobs.count);
   for (uint32_t i = 0; i < file->jobs.count; i++) {
-    if (!file->jobs.items[i].height)
+    if (!file->jobs.items[i].global->height)
       measure_heights(file, i);
-    file->schedule[i] = (uint64_t)file->jobs.items[i].height << 32 | i;
+    file->schedule[i] = (uint64_t)file->jobs.items[i].global->height << 32 | i;
   }
   sort_keys(file->schedule, file->jobs.count);
 }

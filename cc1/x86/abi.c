@@ -133,7 +133,8 @@ static bool is_one_vector(const Eightbytes *all, uint64_t size) {
 }
 
 // Returns false if the value must go in memory.
-static bool cut_into_pieces(Passing *passing, const Type *type, Role role, FeatureSet features) {
+static bool cut_into_pieces(Passing *passing, const Type *type, PassingRole role,
+                            FeatureSet features) {
   uint64_t size = type->size;
   if (size > LARGEST_IN_REGISTERS)
     return false;
@@ -162,7 +163,7 @@ static bool cut_into_pieces(Passing *passing, const Type *type, Role role, Featu
   return true;
 }
 
-Passing classify(const Type *type, Role role, FeatureSet features) {
+Passing classify(const Type *type, PassingRole role, FeatureSet features) {
   Passing passing = {0};
   if (is_floating(type)) {
     add_piece(&passing, scalar_ir_type(type), 0, type->size);

@@ -5,7 +5,7 @@
 #include "cc1/x86/signature.h"
 #include "common/x86/features.h"
 
-typedef enum { AS_ARGUMENT, AS_UNNAMED_ARGUMENT, AS_RESULT } Role;
+typedef enum { AS_ARGUMENT, AS_UNNAMED_ARGUMENT, AS_RESULT } PassingRole;
 
 typedef struct {
   uint8_t count; // Of pieces: none for void or an empty struct.
@@ -25,7 +25,7 @@ static inline unsigned widest_vector(FeatureSet features) {
 // The IR's type for a vector that one register holds; IR_VOID for any other.
 IrType vector_ir_type(const Type *vector, FeatureSet features);
 
-Passing classify(const Type *type, Role role, FeatureSet features);
+Passing classify(const Type *type, PassingRole role, FeatureSet features);
 
 // Makes it travel in memory after all.
 void pass_in_memory(Passing *passing);
@@ -43,5 +43,4 @@ enum {
   VA_STACK_AREA = 8,
   VA_SAVE_AREA = 16,
   VA_LIST_SIZE = 24,
-
 };

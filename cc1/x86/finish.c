@@ -70,6 +70,7 @@ static bool reads_register(const Machine *machine, Register reg) {
 }
 
 // The instruction whose flags `compare` replaces, if the compared registers have not changed since.
+// An exchange also writes its second register.
 static Machine *previous_flags(const MachineFunction *function, const Machine *compare) {
   enum { FARTHEST = 6 };
   Machine *earlier = machine_at(function, compare->previous);

@@ -130,7 +130,6 @@ void remove_machine(MachineFunction *function, BlockId block, MachineId id) {
 }
 
 Register new_virtual(MachineFunction *function, IrType type) {
-
   vector_push(&function->virtuals, (VirtualRegister){.type = register_type(type)});
   return function->virtuals.count - 1;
 }

@@ -8,7 +8,7 @@ const HardRegister argument_registers[GENERAL_ARGUMENT_REGISTERS] = {RDI, RSI, R
 static bool fits_registers(const Signature *signature, const Piece *pieces, unsigned count) {
   unsigned general = signature->general_count, vector = signature->vector_count;
   for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-    if (piece->is_copy || piece->avoids_registers || piece->type == IR_F80)
+    if (piece->is_copy || piece->type == IR_F80)
       return false;
     *(ir_is_integer(piece->type) ? &general : &vector) += 1;
   }

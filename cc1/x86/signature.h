@@ -24,8 +24,7 @@ enum {
 typedef struct {
   IrType type;
   bool joins_next; // The next piece is of the same argument: both go in registers, or neither.
-  bool avoids_registers; // As an unnamed 32-byte vector must.
-  bool is_copy; // `copy_size` bytes on the stack. The IR value is their address, on both sides.
+  bool is_copy;    // `copy_size` bytes on the stack. The IR value is their address, on both sides.
   uint8_t align_log2; // On the stack, where that is more than 8 bytes and more than the type's.
   uint32_t copy_size;
 

@@ -14,6 +14,7 @@
 
 enum { MOST_ACCESSES = 12, MOST_CHECKS = 6, LARGEST_BODY = 80, DEEPEST_EXPRESSION = 24 };
 
+// In `vectors`: the value is needed in every lane, but those have not been built yet.
 enum { WANTED = 1 };
 
 // A total that each turn adds to, or otherwise combines with something.
@@ -32,7 +33,7 @@ typedef struct {
   IndexVector accesses; // In order.
   Vector(Counter) counters;
   Vector(Reduction) reductions;
-  Value *vectors; // By value: its lanes, or WANTED until those have been built.
+  Value *vectors; // By value: its lanes, WANTED, or 0.
   Value *first_addresses;
   Builder builder;
 } Vectorizer;

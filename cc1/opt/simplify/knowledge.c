@@ -1,8 +1,8 @@
 // What is known of integers: their ranges, which bits they may have, and what branches have shown.
 //
 // Knowledge flows forward from operands to results: x & 15 is from 0 to 15, so (x & 15) < 16 always
-// holds. A branch adds facts that hold only in the blocks that it dominates: under `if (x > 0)`, x
-// / 4 is a shift.
+// holds. A branch adds facts that hold only in the blocks that it dominates: under `if (x > 0)`,
+// x / 4 is a shift.
 #include "cc1/opt/simplify/simplifier.h"
 
 enum { MOST_FACTS_READ = 8, DEEPEST_CONDITION = 3 };

@@ -31,8 +31,8 @@ static Value as_extreme(Simplifier *simplifier, const Instruction *choice,
   return build_binary(&simplifier->builder, opcode, if_true, if_false);
 }
 
-// If they differ by a power of two, that is arithmetic on the truth value: x ? 12 : 8 => (x << 2) +
-// 8
+// If they differ by a power of two, that is arithmetic on the truth value:
+// x ? 12 : 8 => (x << 2) + 8
 static Value choose_between_constants(Simplifier *simplifier, const Instruction *choice,
                                       int64_t if_true, int64_t if_false) {
   Builder *builder = &simplifier->builder;

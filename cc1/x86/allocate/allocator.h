@@ -91,8 +91,7 @@ typedef struct {
   Bundle *bundles;     // By virtual register.
 
   // For each hard register, a bit for each point: where anything holds it, where an instruction
-  // needs
-  // that very register, and where a range of a piece starts.
+  // needs that very register, and where a range of a piece starts.
   uint64_t *busy[REGISTER_COUNT], *fixed[REGISTER_COUNT], *starts[REGISTER_COUNT];
   uint32_t *owners[REGISTER_COUNT]; // At the start of each range, its piece's number.
   RegisterSet used;

@@ -6,7 +6,6 @@
 
 #include "cc1/code_options.h"
 #include "cc1/diagnostics.h"
-
 #include "cc1/x86/intrinsics/intrinsics.h"
 #include "cc1/x86/select/select.h"
 
