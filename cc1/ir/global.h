@@ -106,8 +106,8 @@ struct Global {
   IrFunction *optimized_body; // See finished_body.
   Global *next_label;         // Chains a function to its labels.
   uint32_t number;            // A function's place among the definitions; a label's block.
-  uint32_t job;    // A kept function's place in the work, plus one: see opt/whole_file.c.
-  uint32_t height; // Above that of each callee, except within a cycle; 0 until known.
+  uint32_t job;               // A kept function's place in the work, plus one.
+  uint32_t height;            // Above that of each callee, except within a cycle; 0 until known.
   uint32_t call_count;
   Global *original;           // Of a copy that another thread works from.
   _Atomic bool is_referenced; // By assembly that has been written.
