@@ -164,6 +164,7 @@ typedef struct {
   bool has_alloca;
   bool makes_calls;
   uint8_t align_log2;
+  uint8_t outgoing_align_log2; // What the arguments on the stack need of %rsp.
   uint32_t outgoing_size;
   Value cleanup_list; // Its slot, if there is one; the function then has a landing pad.
   RegisterSet saved;  // Callee-saved registers that the prologue pushes.

@@ -111,11 +111,13 @@ static void lower_stack(Site *site, Register size) {
     add_probe(site);
 }
 
+// The outgoing arguments move down with %rsp, and must stay aligned.
 void expand_alloca(MachineFunction *function, BlockId block, MachineId id) {
   Site site = {function, block, id, 0};
   Register reg = machine_at(function, id)->registers[RESULT];
-  add_arithmetic(&site, M_ADD, reg, STACK_ALIGNMENT - 1);
-  add_arithmetic(&site, M_AND, reg, -STACK_ALIGNMENT);
+  int64_t alignment = (int64_t)1 << MAX(function->frame.outgoing_align_log2, STACK_ALIGN_LOG2);
+  add_arithmetic(&site, M_ADD, reg, alignment - 1);
+  add_arithmetic(&site, M_AND, reg, -alignment);
   lower_stack(&site, reg);
   machine_at(function, id)->opcode = M_LEA;
   set_memory(machine_at(function, id), FIRST, (Address){{.kind = PLACE_ALLOCATED}});

@@ -39,6 +39,24 @@ static void alloca_outlives_the_array(int size) {
   CHECK(kept[0] == 1);
 }
 
+typedef struct {
+  _Alignas(64) long value;
+} Aligned;
+
+static long take_aligned(int count, ...) {
+  __builtin_va_list list;
+  __builtin_va_start(list, count);
+  Aligned argument = __builtin_va_arg(list, Aligned);
+  __builtin_va_end(list);
+  return argument.value;
+}
+
+static void arguments_stay_aligned_below_the_array(int size) {
+  volatile char array[size];
+  array[0] = 1;
+  CHECK(take_aligned(1, (Aligned){size}) == size * array[0]);
+}
+
 int main(void) {
   int size = OPAQUE(3), evaluations = 0;
   typedef int Row[size++];
@@ -58,5 +76,7 @@ int main(void) {
   CHECK(OPAQUE((unsigned long)aligned) % 64 == 0);
   reuse_the_stack(1 << 20);
   alloca_outlives_the_array(OPAQUE(8));
+  arguments_stay_aligned_below_the_array(OPAQUE(1));
+  arguments_stay_aligned_below_the_array(OPAQUE(17));
   return failures;
 }

@@ -46,6 +46,7 @@ static void pass_arguments(Selector *selector, const Signature *signature, const
                            Implicit *implicit) {
   Frame *frame = &selector->machine->frame;
   frame->outgoing_size = MAX(frame->outgoing_size, signature->stack_size);
+  frame->outgoing_align_log2 = MAX(frame->outgoing_align_log2, signature->stack_align_log2);
   frame->align_log2 = MAX(frame->align_log2, signature->stack_align_log2);
   for (uint32_t i = 0; signature->stack_size && i < signature->parameter_count; i++)
     if (!signature->parameters[i].hard)
