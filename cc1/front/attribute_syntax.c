@@ -1,5 +1,6 @@
 // Reads __attribute__((...)) and C23's [[...]] into lists.
 #include "cc1/front/parser.h"
+#include "common/c/words.h"
 
 typedef struct {
   const char *name;
@@ -25,13 +26,9 @@ static const char *const refused[] = {
     "patchable_function_entry",
     "indirect_branch",
     "function_return",
+    "noinit",
+    "persistent",
 };
-
-static Text without_underscores(Text name) {
-  if (name.length > 4 && text_starts_with(name, TEXT("__")) && text_ends_with(name, TEXT("__")))
-    return (Text){name.bytes + 2, name.length - 4};
-  return name;
-}
 
 static const AttributeRow *find_row(Name *name) {
   Text bare = without_underscores(name->text);
@@ -77,39 +74,50 @@ static void parse_attribute_arguments(Attribute *attribute) {
 }
 
 // name ["(" arguments ")"], where the name may be a keyword.
-Attribute *parse_one_attribute(Attribute *list) {
+Attribute *parse_one_attribute(void) {
   if (token.kind < TOKEN_IDENTIFIER)
-    return list;
+    return NULL;
   Name *name = token.name;
   const AttributeRow *row =
       name->attribute_plus_one ? &rows[name->attribute_plus_one - 1] : find_row(name);
   Position position = advance();
   if (!row)
     report_unknown(name, position);
-  if (!row || row->action == ATTRIBUTE_HINT) {
+  // With arguments, `malloc` only names the matching deallocator, and promises nothing.
+  if (!row || row->action == ATTRIBUTE_HINT ||
+      (row->action == ATTRIBUTE_MALLOC && token.kind == TOKEN_LEFT_PAREN &&
+       peek()->kind != TOKEN_RIGHT_PAREN)) {
     skip_arguments();
-    return list;
+    return NULL;
   }
   Attribute *attribute = NEW_NODE(Attribute);
-  *attribute = (Attribute){list, row->name, row->action, position};
-  if (row->action == ATTRIBUTE_MALLOC) // It names the matching deallocator, for checkers.
-    skip_arguments();
-  else if (token.kind == TOKEN_LEFT_PAREN)
+  *attribute = (Attribute){NULL, row->name, row->action, position};
+  if (token.kind == TOKEN_LEFT_PAREN)
     parse_attribute_arguments(attribute);
   uint32_t count = attribute->argument_count + (attribute->word != NULL);
   if (count >= row->fewest_arguments && count <= row->most_arguments)
     return attribute;
   error_at(position, "wrong number of arguments specified for '%s' attribute", row->name);
-  return list;
+  return NULL;
+}
+
+// Puts the attribute, if there is one, at `*link`, and returns the link after it.
+static Attribute **insert(Attribute **link, Attribute *attribute) {
+  if (!attribute)
+    return link;
+  attribute->next = *link;
+  *link = attribute;
+  return &attribute->next;
 }
 
 // {"__attribute__" "(" "(" [attribute] {"," [attribute]} ")" ")"}
 Attribute *parse_gnu_attributes(Attribute *list) {
+  Attribute **link = &list;
   while (accept(TOKEN_ATTRIBUTE)) {
     expect(TOKEN_LEFT_PAREN);
     expect(TOKEN_LEFT_PAREN);
     do
-      list = parse_one_attribute(list);
+      link = insert(link, parse_one_attribute());
     while (accept(TOKEN_COMMA));
     expect(TOKEN_RIGHT_PAREN);
     expect(TOKEN_RIGHT_PAREN);
@@ -122,9 +130,9 @@ bool at_standard_attributes(void) {
 }
 
 // C23 6.7.12.1: [prefix "::"] name ["(" arguments ")"]
-static Attribute *parse_standard_attribute(Attribute *list) {
+static Attribute *parse_standard_attribute(void) {
   if (token.kind < TOKEN_IDENTIFIER)
-    return list;
+    return NULL;
   const char *prefix = "";
   if (peek()->kind == TOKEN_SCOPE || peek()->kind == TOKEN_COLON) {
     Text vendor = without_underscores(token.name->text);
@@ -136,28 +144,29 @@ static Attribute *parse_standard_attribute(Attribute *list) {
     if (token.kind < TOKEN_IDENTIFIER)
       syntax_error("identifier");
     if (text_equal(vendor, TEXT("gnu")))
-      return parse_one_attribute(list);
+      return parse_one_attribute();
     prefix = format_string("%.*s::", TEXT_ARGUMENTS(vendor));
   }
   const AttributeRow *row = *prefix ? NULL : find_row(token.name);
   if (row && (row->is_standard || row->action == ATTRIBUTE_NORETURN))
-    return parse_one_attribute(list);
+    return parse_one_attribute();
   Text bare = without_underscores(token.name->text);
   if (!text_equal(bare, TEXT("unsequenced")) && !text_equal(bare, TEXT("reproducible")))
     warning_at(WARN_ATTRIBUTES, token.position, "'%s%.*s' %sattribute%s ignored", prefix,
                TEXT_ARGUMENTS(bare), *prefix ? "scoped " : "", *prefix ? " directive" : "");
   advance();
   skip_arguments();
-  return list;
+  return NULL;
 }
 
 // C23 6.7.12.1: {"[" "[" [attribute] {"," [attribute]} "]" "]"}
 Attribute *parse_standard_attributes(Attribute *list) {
+  Attribute **link = &list;
   while (at_standard_attributes()) {
     require_standard(STANDARD_C23, advance(), "'[[]]' attributes");
     advance();
     do
-      list = parse_standard_attribute(list);
+      link = insert(link, parse_standard_attribute());
     while (accept(TOKEN_COMMA));
     expect(TOKEN_RIGHT_BRACKET);
     expect(TOKEN_RIGHT_BRACKET);
@@ -166,11 +175,8 @@ Attribute *parse_standard_attributes(Attribute *list) {
 }
 
 Attribute *join_attributes(Attribute *front, Attribute *back) {
-  for (; front; front = front->next) {
-    Attribute *copy = arena_copy(&tree_arena, front, sizeof *front);
-    copy->next = back;
-    back = copy;
-  }
+  for (Attribute **link = &back; front; front = front->next)
+    link = insert(link, arena_copy(&tree_arena, front, sizeof *front));
   return back;
 }
 

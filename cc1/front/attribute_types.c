@@ -93,7 +93,7 @@ static Type *start_change(Type *type) {
 }
 
 static Type *apply_noreturn(Type *type) {
-  if (!is_pointer(type) || !is_function(type->base))
+  if (!is_function_pointer(type))
     return type;
   Type *function = variant_of(type->base);
   function->is_noreturn = true;
@@ -118,7 +118,7 @@ Type *apply_typedef_attributes(Type *type, const Attribute *list) {
                                  ATTRIBUTE_BIT(TRANSPARENT_UNION))))
     return type;
   Type *changed = start_change(type);
-  uint32_t alignment = requested_alignment(list);
+  uint32_t alignment = last_alignment(list);
   if (alignment) {
     changed->alignment = alignment;
     changed->is_user_aligned = true;

@@ -44,16 +44,29 @@ uint32_t check_alignment(Expr *given) {
   return 0;
 }
 
+static uint32_t alignment_argument(const Attribute *aligned) {
+  return aligned->argument_count ? check_alignment(aligned->arguments[0])
+                                 : DEFAULT_ATTRIBUTE_ALIGNMENT;
+}
+
 uint32_t requested_alignment(const Attribute *list) {
   uint32_t largest = 0;
   for (; list; list = list->next) {
-    if (list->action != ATTRIBUTE_ALIGNED)
-      continue;
-    uint32_t alignment =
-        list->argument_count ? check_alignment(list->arguments[0]) : DEFAULT_ATTRIBUTE_ALIGNMENT;
+    uint32_t alignment = list->action == ATTRIBUTE_ALIGNED ? alignment_argument(list) : 0;
     largest = MAX(largest, alignment);
   }
   return largest;
+}
+
+uint32_t last_alignment(const Attribute *list) {
+  uint32_t last = 0;
+  for (; list; list = list->next) {
+    if (list->action == ATTRIBUTE_ALIGNED)
+      last = alignment_argument(list);
+    else if (list->action == ATTRIBUTE_MODE || list->action == ATTRIBUTE_VECTOR_SIZE)
+      last = 0;
+  }
+  return last;
 }
 
 // ---- Declarations ----
@@ -67,6 +80,11 @@ Details *edit_details(Declaration *declaration) {
   if (!declaration->details)
     declaration->details = NEW(Details);
   return declaration->details;
+}
+
+Text assembler_name_of(const Declaration *declaration) {
+  const char *label = declaration->details->assembler_name;
+  return text_of(label + (*label == '*'));
 }
 
 // Takes the text up to the next comma from the front of `words`.
@@ -176,6 +194,15 @@ static void apply_copy(Declaration *declaration, const Attribute *attribute) {
     edit_details(declaration)->section = details_of(source->declaration)->section;
 }
 
+// A later declaration may repeat a version.
+static void add_version(Details *details, const char *version) {
+  vector_each (earlier, &details->versions)
+    if (version && string_equal(*earlier, version))
+      return;
+  if (version)
+    vector_push_in(&permanent_arena, &details->versions, version);
+}
+
 static void record_symbol_detail(Details *details, const Attribute *attribute) {
   static const char *const tls_models[] = {"global-dynamic", "local-dynamic", "initial-exec",
                                            "local-exec", NULL};
@@ -185,7 +212,7 @@ static void record_symbol_detail(Details *details, const Attribute *attribute) {
     details->section = string_argument(attribute, 0);
     break;
   case ATTRIBUTE_SYMVER:
-    details->version = string_argument(attribute, 0);
+    add_version(details, string_argument(attribute, 0));
     break;
   case ATTRIBUTE_VISIBILITY:
     details->visibility_plus_one = choice_argument(attribute, visibility_names);
@@ -253,7 +280,7 @@ static void record_details(Declaration *declaration, const Attribute *attribute)
 static bool suits(const Declaration *declaration, const Attribute *attribute) {
   AttributeAction action = attribute->action;
   const Type *type = declaration->type;
-  bool is_callable = is_function(type) || (is_pointer(type) && is_function(type->base));
+  bool is_callable = is_function(type) || is_function_pointer(type);
   bool needs_symbol = action >= ATTRIBUTE_ALIAS && action <= ATTRIBUTE_NOCOMMON;
   bool needs_function =
       action >= ATTRIBUTE_CONSTRUCTOR && action <= ATTRIBUTE_ALLOC_SIZE && action != ATTRIBUTE_COPY;

@@ -86,11 +86,12 @@ typedef struct {
 typedef struct {
   const char *assembler_name; // Or the register of a register variable.
   const char *section;
-  const char *alias_target; // Of alias, weakref and ifunc.
+  const char *alias_target;       // The symbol that alias, weakref or ifunc names,
+  Declaration *alias_declaration; // and its declaration, if the file has one.
   uint8_t visibility_plus_one, tls_model_plus_one;
   const char *deprecation;  // The message of deprecated or unavailable.
   const char *call_message; // That of error or warning.
-  const char *version;      // symver
+  StringVector versions;    // symver
   Declaration *cleanup;
   TargetChoice *target;
   OptimizeChoice optimize;
@@ -103,7 +104,8 @@ typedef struct {
 
 enum { DEFAULT_PRIORITY = 65535 };
 
-// A list, latest first, in the tree's arena.
+// A list in the tree's arena, in the order in which GCC applies them: the latest run of adjacent
+// attributes comes first, and each run is in the order written.
 typedef struct Attribute {
   struct Attribute *next;
   const char *name;
@@ -117,7 +119,9 @@ typedef struct Attribute {
 // Each reads any attributes at the current token, and returns `list` with them added.
 Attribute *parse_gnu_attributes(Attribute *list);
 Attribute *parse_standard_attributes(Attribute *list);
-Attribute *parse_one_attribute(Attribute *list);
+
+// Null for one that is unknown or only advises.
+Attribute *parse_one_attribute(void);
 
 bool at_standard_attributes(void);
 
@@ -132,6 +136,9 @@ uint64_t integer_argument(const Attribute *attribute, uint32_t index);
 // The largest alignment that the list asks for, or 0.
 uint32_t requested_alignment(const Attribute *list);
 
+// What it asks of a type: the last counts, unless `mode` or `vector_size` then makes another type.
+uint32_t last_alignment(const Attribute *list);
+
 // Applies those that make another type: mode, vector_size and noreturn.
 Type *apply_type_attributes(Type *type, const Attribute *list);
 
@@ -143,6 +150,9 @@ void apply_declaration_attributes(Declaration *declaration, const Attribute *lis
 // Never null. The second makes them writable.
 const Details *details_of(const Declaration *declaration);
 Details *edit_details(Declaration *declaration);
+
+// Of a declaration with an asm label, less the `*` that GCC lets a label start with.
+Text assembler_name_of(const Declaration *declaration);
 
 // Read the comma-separated words of a `target` or `optimize` string.
 void choose_targets(TargetChoice *choice, Text words, Position position);

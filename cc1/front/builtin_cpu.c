@@ -2,18 +2,17 @@
 #include "cc1/front/builtins.h"
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
+#include "common/c/words.h"
 
 // In the order of libgcc's bits.
 static const char feature_bits[] =
     "cmov mmx popcnt sse sse2 sse3 ssse3 sse4.1 sse4.2 avx avx2 sse4a fma4 xop fma avx512f bmi "
-    "bmi2 "
-    "aes pclmul avx512vl avx512bw avx512dq avx512cd avx512er avx512pf avx512vbmi avx512ifma "
+    "bmi2 aes pclmul avx512vl avx512bw avx512dq avx512cd avx512er avx512pf avx512vbmi avx512ifma "
     "avx5124vnniw avx5124fmaps avx512vpopcntdq avx512vbmi2 gfni vpclmulqdq avx512vnni avx512bitalg "
     "avx512bf16 avx512vp2intersect 3dnow 3dnowp adx abm cldemote clflushopt clwb clzero cmpxchg16b "
     "cmpxchg8b enqcmd f16c fsgsbase fxsave hle ibt lahf_lm lm lwp lzcnt movbe movdir64b movdiri "
     "mwaitx osxsave pconfig pku prefetchwt1 prfchw ptwrite rdpid rdrnd rdseed rtm serialize sgx "
-    "sha "
-    "shstk tbm tsxldtrk vaes waitpkg wbnoinvd xsave xsavec xsaveopt xsaves amx-tile amx-int8 "
+    "sha shstk tbm tsxldtrk vaes waitpkg wbnoinvd xsave xsavec xsaveopt xsaves amx-tile amx-int8 "
     "amx-bf16 uintr hreset kl aeskle widekl avxvnni avx512fp16 x86-64 x86-64-v2 x86-64-v3 "
     "x86-64-v4";
 
@@ -29,12 +28,10 @@ static const char *const processor_names[] = {
 
 // The place of a word in a list with spaces between, or -1.
 static int find_word(const char *list, Text word) {
-  for (int place = 0; *list; place++) {
-    size_t length = strcspn(list, " ");
-    if (text_equal((Text){list, length}, word))
+  Text listed;
+  for (int place = 0; next_listed_word(&list, &listed); place++)
+    if (text_equal(listed, word))
       return place;
-    list += length + (list[length] == ' ');
-  }
   return -1;
 }
 

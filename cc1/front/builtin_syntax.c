@@ -49,7 +49,11 @@ static Expr *parse_has_attribute(Position position) {
   else if (expr && expr->kind == EXPR_MEMBER)
     set |= expr->member->attributes;
   expect(TOKEN_COMMA);
-  const Attribute *wanted = parse_one_attribute(NULL);
+  const Token name = token;
+  const Attribute *wanted = parse_one_attribute();
+  if (!wanted)
+    unsupported_at(name.position, "'__builtin_has_attribute' of '%.*s'",
+                   TEXT_ARGUMENTS(token_text(&name)));
   bool has_it = attribute_set(wanted) & set;
   if (has_it && wanted->action == ATTRIBUTE_ALIGNED && wanted->argument_count)
     has_it = requested_alignment(wanted) == (expr ? known_alignment(expr) : type->alignment);

@@ -273,15 +273,10 @@ Declaration *declare_builtin(Name *name) {
   return name->declaration = function;
 }
 
-// Pointers all pass alike, and the table does not know FILE.
-static bool passes_alike(const Type *a, const Type *b) {
-  return (is_pointer(a) && is_pointer(b)) || are_compatible_unqualified(a, b) ||
-         (is_integer(a) && is_integer(b) && a->size == b->size);
-}
-
+// The table does not know FILE, so any pointer will do for another.
 static bool has_library_type(const Type *declared, const Builtin *builtin) {
   const Type *known = builtin_type(builtin);
-  if (!passes_alike(declared->base, known->base))
+  if (!are_passed_alike(declared->base, known->base))
     return false;
   if (!declared->has_prototype || !known->has_prototype)
     return true;
@@ -289,7 +284,7 @@ static bool has_library_type(const Type *declared, const Builtin *builtin) {
       declared->is_variadic != known->is_variadic)
     return false;
   for (uint32_t index = 0; index < known->parameter_count; index++)
-    if (!passes_alike(declared->parameters[index].type, known->parameters[index].type))
+    if (!are_passed_alike(declared->parameters[index].type, known->parameters[index].type))
       return false;
   return true;
 }

@@ -17,7 +17,7 @@ typedef enum __attribute__((packed)) {
   BUILTIN_VA_ARG,
   BUILTIN_CONVERT_VECTOR,
 
-  // builtin_calls.c
+  // builtin_calls.c, which hands on those of builtin_tgmath.c and builtin_object_size.c
   BUILTIN_TGMATH,
   BUILTIN_CLASSIFY_TYPE,
   BUILTIN_CONSTANT_P,
@@ -215,6 +215,8 @@ Expr *refuse_builtin(const BuiltinCall *call, const char *format);
 // The member that a pointer plainly points into; null also if it may run on past its type's end.
 const Expr *member_pointed_into(const Expr *pointer);
 
+Expr *ask_object_size(BuiltinCall *call);
+Expr *choose_tgmath(BuiltinCall *call);
 Expr *make_cpu_builtin(BuiltinCall *call);
 Expr *make_math_builtin(BuiltinCall *call);
 Expr *make_atomic_builtin(BuiltinCall *call, Text spelling);

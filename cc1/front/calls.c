@@ -73,7 +73,7 @@ static Expr *convert_argument(const Expr *callee, Expr *argument, uint32_t index
 
 Expr *make_plain_call(Expr *callee, Expr **arguments, uint32_t count, Position position) {
   Expr *pointer = to_value(callee);
-  if (!is_pointer(pointer->type) || !is_function(pointer->type->base))
+  if (!is_function_pointer(pointer->type))
     return refuse_callee(callee, position);
   bool is_sound = check_argument_count(pointer, count, position);
   for (uint32_t index = 0; index < count; index++) {

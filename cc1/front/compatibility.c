@@ -115,6 +115,11 @@ bool are_compatible_targets(const Type *a, const Type *b) {
   return !((a->qualifiers ^ b->qualifiers) & QUALIFIER_ATOMIC) && are_compatible_unqualified(a, b);
 }
 
+bool are_passed_alike(const Type *a, const Type *b) {
+  return (is_pointer(a) && is_pointer(b)) || are_compatible_unqualified(a, b) ||
+         (is_integer(a) && is_integer(b) && a->size == b->size);
+}
+
 static Type *composite_array(Type *a, Type *b) {
   bool second_says_more = has_fixed_length(b) ? !has_fixed_length(a) : !a->is_complete;
   Type *model = second_says_more ? b : a;

@@ -69,9 +69,7 @@ static int truth_of(const Expr *value) {
   if (value->kind != EXPR_LINK_CONSTANT)
     return is_nonzero_constant(value);
   const Declaration *declaration = declaration_of(value->target);
-  bool may_be_null = declaration && (has_attribute(declaration, ATTRIBUTE_WEAK) ||
-                                     has_attribute(declaration, ATTRIBUTE_WEAKREF));
-  return may_be_null || value->origin ? -1 : 1;
+  return (declaration && may_be_missing(declaration)) || value->origin ? -1 : 1;
 }
 
 static Expr *from_truth(const Expr *expr, int truth) {
@@ -105,15 +103,14 @@ static bool is_unique_address(const Expr *address) {
 
 static Expr *compare_addresses(const Expr *expr, const Expr *left, const Expr *right,
                                FoldMode mode) {
-  bool is_equality = expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL;
   if (left->kind != right->kind)
-    return is_equality && truth_of(left) + truth_of(right) == 1
+    return is_equality(expr->kind) && truth_of(left) + truth_of(right) == 1
                ? from_truth(expr, expr->kind == EXPR_NOT_EQUAL)
                : NULL;
   if (left->origin || right->origin)
     return NULL;
   if (!is_same_target(left->target, right->target))
-    return is_equality && mode == FOLD_INITIALIZER && is_unique_address(left) &&
+    return is_equality(expr->kind) && mode == FOLD_INITIALIZER && is_unique_address(left) &&
                    is_unique_address(right)
                ? from_truth(expr, expr->kind == EXPR_NOT_EQUAL)
                : NULL;

@@ -57,8 +57,7 @@ Expr *decay_slowly(Expr *expr) {
     error_at(expr->position, "invalid use of undefined type %s", quote_type(type));
     return new_error(expr->position);
   }
-  bool stores = expr->kind >= EXPR_ASSIGN && expr->kind <= EXPR_POST_UPDATE;
-  const Expr *object = stores ? expr->left : expr;
+  const Expr *object = is_store(expr) ? expr->left : expr;
   Expr *value = type->qualifiers & QUALIFIER_CONST ? read_if_constexpr(expr) : expr;
   if (is_bit_field(object))
     return new_conversion(EXPR_CONVERT, value, promoted_bit_field_type(object->member));

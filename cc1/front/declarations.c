@@ -137,7 +137,7 @@ static void set_assembler_name(Declaration *declaration, Text label) {
                "ignoring 'asm' specifier for non-static local variable '%s'",
                spell_name(declaration->name));
   else
-    edit_details(declaration)->assembler_name = label.bytes;
+    rename_symbol(declaration, label.bytes);
 }
 
 static void finish_file_scope(Declaration *declaration, const Specifiers *specifiers,

@@ -3,8 +3,23 @@
 #include "cc1/front/parser.h"
 #include "cc1/front/semantics.h"
 #include "cc1/front/warnings/checks.h"
+#include "common/base/threads.h"
 
 static Expr *parse_cast(void);
+static Expr *parse_unary(void);
+
+// A chain of `?:`, of assignments, or of unary or postfix operators may be of any length, and the
+// walks over its tree recurse. No chain is longer than all of them together.
+static inline void count_link(void) {
+  static uint32_t links;
+  if (UNLIKELY(++links == DEEPEST_NESTING))
+    allow_endless_recursion();
+}
+
+static Expr *parse_operand(void) {
+  count_link();
+  return parse_unary();
+}
 
 static Expr *parse_evaluated_if(bool is_evaluated, Expr *parse(void)) {
   bool was_unevaluated = context.is_unevaluated;
@@ -243,10 +258,8 @@ static Expr *parse_postfix_operator(Expr *expr) {
 static Expr *parse_postfix(Expr *expr) {
   const uint64_t operators = 1 << TOKEN_LEFT_PAREN | 1 << TOKEN_LEFT_BRACKET | 1 << TOKEN_DOT |
                              1 << TOKEN_ARROW | 1 << TOKEN_INCREMENT | 1 << TOKEN_DECREMENT;
-  uint32_t outer_nesting = nesting;
-  for (; token.kind < 64 && operators >> token.kind & 1; nest())
+  for (; token.kind < 64 && operators >> token.kind & 1; count_link())
     expr = parse_postfix_operator(expr);
-  nesting = outer_nesting;
   return expr;
 }
 
@@ -311,7 +324,7 @@ static Expr *parse_measured(TypeName *name) {
   bool was_unevaluated = context.is_unevaluated;
   context.is_unevaluated = true;
   name->position = token.position;
-  Expr *expr = token.kind == TOKEN_LEFT_PAREN ? parse_after_parenthesis(name) : parse_cast();
+  Expr *expr = token.kind == TOKEN_LEFT_PAREN ? parse_after_parenthesis(name) : parse_operand();
   context.is_unevaluated = was_unevaluated;
   if (expr)
     *name = (TypeName){expr->type, NULL, expr->position};
@@ -394,7 +407,7 @@ static Expr *parse_prefix_operator(void) {
   TokenKind kind = token.kind;
   Position position = advance();
   extension_depth += kind == TOKEN_EXTENSION;
-  Expr *operand = parse_cast();
+  Expr *operand = parse_operand();
   extension_depth -= kind == TOKEN_EXTENSION;
   switch (kind) {
   case TOKEN_AMPERSAND:
@@ -433,7 +446,7 @@ static Expr *parse_parenthesis_or_cast(void) {
     return expr;
   if (name.has_alignment)
     error_at(name.position, "alignment specified for type name in cast");
-  return new_sequence(name.array_lengths, make_cast(name.type, parse_cast(), name.position));
+  return new_sequence(name.array_lengths, make_cast(name.type, parse_operand(), name.position));
 }
 
 static Expr *parse_unary(void) {
@@ -537,9 +550,10 @@ static Expr *parse_arms(Expr *condition) {
   } else {
     if_true = parse_evaluated_if(!is_known || holds, parse_expression);
   }
-  Position colon = expect(TOKEN_COLON);
-  Expr *if_false = parse_evaluated_if(!holds, parse_conditional);
   unnest();
+  Position colon = expect(TOKEN_COLON);
+  count_link();
+  Expr *if_false = parse_evaluated_if(!holds, parse_conditional);
   Expr *expr = make_conditional(condition, if_true, if_false, position);
   if (expr->kind == EXPR_CONDITIONAL)
     expr->colon = colon;
@@ -565,9 +579,8 @@ Expr *parse_assignment(void) {
   if (!kind)
     return target;
   Position position = advance();
-  nest();
+  count_link();
   Expr *value = parse_assignment();
-  unnest();
   if (wants_extra_checks() && (value->has_effects || target->has_effects))
     check_unsequenced(target, value, position);
   if (wants_extra_checks() && kind != EXPR_ASSIGN)

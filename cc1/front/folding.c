@@ -40,7 +40,7 @@ static Expr *apply_to_scalars(ExprKind kind, const Expr *left, const Expr *right
   if (is_comparison(kind))
     return new_integer(BASIC_TYPE(INT), fold_comparison(condition_for(kind, type), ir_type, a, b),
                        left->position);
-  if ((kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) && is_negative_constant(right))
+  if ((is_shift(kind)) && is_negative_constant(right))
     return NULL;
   bool is_unary = kind < EXPR_MULTIPLY;
   if (is_unary ? !fold_unary(opcode_for(kind, type), ir_type, a, &result)

@@ -8,8 +8,8 @@
 #include "cc1/front/warnings/checks.h"
 
 typedef struct Deferred {
-  Position start;          // Of the whole definition.
-  uint32_t most_alignment; // The #pragma pack then in force.
+  Position start;  // Of the whole definition.
+  Pragmas pragmas; // Those then in force.
 } Deferred;
 
 static Vector(Declaration *) needed;
@@ -157,8 +157,8 @@ static void parse_deferred(Declaration *function) {
   const Deferred *deferred = function->deferred;
   function->deferred = NULL;
   Position resume = token.position;
-  uint32_t most_alignment = pragmas.most_alignment;
-  pragmas.most_alignment = deferred->most_alignment;
+  Pragmas present = pragmas;
+  pragmas = deferred->pragmas;
   rewind_to(deferred->start);
   Specifiers specifiers;
   parse_specifiers(&specifiers, NULL);
@@ -166,7 +166,7 @@ static void parse_deferred(Declaration *function) {
   parse_declarator(&specifiers, NAME_REQUIRED, &declarator);
   finish_declarator(&specifiers, &declarator);
   parse_body(function, &declarator);
-  pragmas.most_alignment = most_alignment;
+  pragmas = present;
   rewind_to(resume);
 }
 
@@ -199,7 +199,7 @@ void parse_function_definition(const Specifiers *specifiers, Declarator *declara
     list_old_parameters(declarator);
   }
   Declaration *function = declare(specifiers, declarator, WITH_BODY);
-  Deferred deferred = {specifiers->position, pragmas.most_alignment};
+  Deferred deferred = {specifiers->position, pragmas};
   if (may_be_deferred && can_wait(function) && skip_braces_quickly())
     function->deferred = arena_copy(&permanent_arena, &deferred, sizeof deferred);
   else

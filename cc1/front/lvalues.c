@@ -11,10 +11,6 @@ static Expr *new_place(ExprKind kind, Type *type, Expr *operand, bool is_lvalue,
   return expr;
 }
 
-static bool is_part(const Expr *expr) {
-  return expr->kind >= EXPR_MEMBER && expr->kind <= EXPR_ELEMENT;
-}
-
 Declaration *variable_behind(const Expr *lvalue) {
   while (is_part(lvalue))
     lvalue = lvalue->left;

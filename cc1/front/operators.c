@@ -31,14 +31,6 @@ static Expr *finish(const Operation *operation, Type *type) {
   return result;
 }
 
-static bool is_shift(ExprKind kind) {
-  return kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT;
-}
-
-static bool is_equality(ExprKind kind) {
-  return kind == EXPR_EQUAL || kind == EXPR_NOT_EQUAL;
-}
-
 static bool needs_integers(ExprKind kind) {
   return kind == EXPR_REMAINDER || (kind >= EXPR_SHIFT_LEFT && kind <= EXPR_BIT_OR);
 }

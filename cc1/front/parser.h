@@ -38,7 +38,7 @@ void skip_to_closing_parenthesis(void);
 // Calls `parse_item` up to a `closer`, which it leaves. An item with a syntax error is skipped.
 void parse_items(TokenKind closer, void parse_item(void *), void *argument);
 
-// Every cycle of calls in the parser passes through these, which bound its depth.
+// Every cycle of calls in the parser, but for chains of operators, passes through these.
 enum { DEEPEST_NESTING = 16384 };
 extern uint32_t nesting;
 
@@ -242,7 +242,6 @@ void emit_function(const FunctionBody *body);
 void emit_update(Declaration *declaration);
 void emit_assembly(Text text);
 void remember_tentative(Declaration *variable);
-void remember_alias(Declaration *alias);
 
 // For a cast, or an enumerator: a debugger's user may want to repeat it.
 void mention_type(Type *type);
@@ -255,6 +254,12 @@ void parse_function_definition(const Specifiers *specifiers, Declarator *declara
 
 // Parses and emits the skipped bodies that have been found to be needed, but for the `first` ones.
 void parse_needed_since(uint32_t first);
+
+// ---- aliases.c ----
+
+void remember_alias(Declaration *alias);
+void rename_symbol(Declaration *declaration, const char *symbol);
+void define_aliases(void);
 
 // ---- statements.c and asm.c ----
 

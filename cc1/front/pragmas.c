@@ -118,7 +118,7 @@ static void grant(const Wish *wish, Declaration *declaration) {
     return;
   declaration->attributes |= wish->is_weak ? ATTRIBUTE_BIT(WEAK) : 0;
   if (wish->assembler_name)
-    edit_details(declaration)->assembler_name = wish->assembler_name;
+    rename_symbol(declaration, wish->assembler_name);
   if (declaration->global)
     emit_update(declaration);
 }

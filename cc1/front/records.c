@@ -192,7 +192,7 @@ void define_record(Type *record, Attribute *attributes, Specifiers *specifiers) 
   parse_items(TOKEN_RIGHT_BRACE, parse_member_declaration, &list);
   LayoutRules rules = {.most_alignment = pragmas.most_alignment}; // Before a later pragma is read.
   advance();
-  attributes = parse_gnu_attributes(attributes);
+  attributes = join_attributes(attributes, parse_gnu_attributes(NULL));
   if (list.array_lengths)
     specifiers->array_lengths = new_sequence(specifiers->array_lengths, list.array_lengths);
 
@@ -206,7 +206,7 @@ void define_record(Type *record, Attribute *attributes, Specifiers *specifiers) 
   record->may_alias = tag->attributes & ATTRIBUTE_BIT(MAY_ALIAS);
   record->is_transparent = tag->attributes & ATTRIBUTE_BIT(TRANSPARENT_UNION) &&
                            record->kind == TYPE_UNION && tag->count;
-  rules.least_alignment = requested_alignment(attributes);
+  rules.least_alignment = last_alignment(attributes);
   rules.microsoft_bit_fields = tag->attributes & ATTRIBUTE_BIT(MS_STRUCT);
   if (!lay_out_record(record, rules))
     error_at(tag->position, "type %s is too large", quote_type(record));

@@ -239,7 +239,7 @@ static bool parse_type_specifier(Specifiers *specifiers, TypeWords *words) {
     return true;
   case TOKEN_LONG:
     if (++words->longs > 2)
-      error_at(position, "'long long long' is too long for GCC");
+      error_at(position, "'long long long' is too long");
     else if (words->longs == 2 && !extension_depth)
       pedantic_at(WARN_LONG_LONG, position, "ISO C90 does not support 'long long'");
     advance();

@@ -338,8 +338,7 @@ static Stmt *parse_statement(void) {
 
 // Until C23, a label had to be followed by a statement.
 static bool is_lone_label(const Stmt *stmt) {
-  return stmt && stmt->kind >= STMT_CASE && stmt->kind <= STMT_LABEL &&
-         language.dialect.standard < STANDARD_C23;
+  return stmt && is_label(stmt) && language.dialect.standard < STANDARD_C23;
 }
 
 static void check_late_declaration(const Stmt *before) {

@@ -77,6 +77,10 @@ static inline bool has_attribute(const Declaration *declaration, AttributeAction
   return declaration->attributes >> action & 1;
 }
 
+static inline bool may_be_missing(const Declaration *declaration) {
+  return declaration->attributes & (ATTRIBUTE_BIT(WEAK) | ATTRIBUTE_BIT(WEAKREF));
+}
+
 static inline bool is_main(const Declaration *function) {
   return function->linkage == LINKAGE_EXTERNAL && text_equal(function->name->text, TEXT("main"));
 }
@@ -233,6 +237,23 @@ static inline bool is_comparison(ExprKind kind) {
   return kind >= EXPR_LESS && kind <= EXPR_NOT_EQUAL;
 }
 
+static inline bool is_shift(ExprKind kind) {
+  return kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT;
+}
+
+static inline bool is_equality(ExprKind kind) {
+  return kind == EXPR_EQUAL || kind == EXPR_NOT_EQUAL;
+}
+
+// Whether it designates a piece of the object that its `left` does.
+static inline bool is_part(const Expr *expr) {
+  return expr->kind >= EXPR_MEMBER && expr->kind <= EXPR_ELEMENT;
+}
+
+static inline bool is_store(const Expr *expr) {
+  return expr->kind >= EXPR_ASSIGN && expr->kind <= EXPR_POST_UPDATE;
+}
+
 static inline bool is_integer_constant(const Expr *expr) {
   return expr->kind == EXPR_CONSTANT && is_integer(expr->type);
 }
@@ -334,6 +355,10 @@ struct Stmt {
     AsmSource *assembly;
   };
 };
+
+static inline bool is_label(const Stmt *stmt) {
+  return stmt->kind >= STMT_CASE && stmt->kind <= STMT_LABEL;
+}
 
 typedef struct Cases {
   Vector(Stmt *) sorted; // By value.

@@ -216,6 +216,10 @@ static inline bool is_function(const Type *type) {
   return type->kind == TYPE_FUNCTION;
 }
 
+static inline bool is_function_pointer(const Type *type) {
+  return is_pointer(type) && is_function(type->base);
+}
+
 static inline bool is_character(const Type *type) {
   return type->kind >= TYPE_CHAR && type->kind <= TYPE_UNSIGNED_CHAR;
 }
@@ -278,6 +282,10 @@ bool are_compatible_unqualified(const Type *a, const Type *b);
 
 // For what two pointers point at: this ignores the outermost qualifiers other than _Atomic.
 bool are_compatible_targets(const Type *a, const Type *b);
+
+// Whether a call cannot tell the two apart: so also any two pointers, or integers of one size.
+bool are_passed_alike(const Type *a, const Type *b);
+
 Type *composite_type(Type *a, Type *b);
 
 // C17 6.3.1.1 and 6.5.2.2: the integer promotions, and those for an argument with no parameter.

@@ -7,7 +7,7 @@
 #include "common/base/message.h"
 
 static const Consumer *consumer;
-static Vector(Declaration *) tentative, aliases;
+static Vector(Declaration *) tentative;
 
 void emit_variable(Declaration *variable) {
   if (consumer && !error_count)
@@ -44,12 +44,6 @@ void remember_tentative(Declaration *variable) {
   emit_update(variable); // Objects are laid out in the order in which they are first heard of.
 }
 
-void remember_alias(Declaration *alias) {
-  if (!alias->is_defined)
-    vector_push(&aliases, alias);
-  alias->is_defined = true;
-}
-
 // C17 6.9.2: what was never given an initialiser is zero.
 static void define_tentative(Declaration *variable) {
   if (variable->is_defined)
@@ -64,19 +58,6 @@ static void define_tentative(Declaration *variable) {
   }
   variable->is_defined = true;
   emit_variable(variable);
-}
-
-static void define_alias(Declaration *alias) {
-  Declaration *target = intern_name(text_of(details_of(alias)->alias_target))->linked;
-  if (target) {
-    mark_used(target);
-    parse_needed_since(0);
-  }
-  if (target && !target->is_defined && !has_attribute(alias, ATTRIBUTE_WEAKREF))
-    error_at(alias->position, "'%s' aliased to undefined symbol '%s'", spell_name(alias->name),
-             spell_name(target->name));
-  alias->is_resolved_alias = true;
-  emit_update(alias);
 }
 
 // C17 6.9: function-definition | declaration | "asm" "(" string-literal ")" ";"
@@ -130,8 +111,7 @@ void parse_translation_unit(const Consumer *given) {
   finish_pragmas();
   vector_each (variable, &tentative)
     define_tentative(*variable);
-  vector_each (alias, &aliases)
-    define_alias(*alias);
+  define_aliases();
   check_unused_statics();
   check_inline_functions();
   if (consumer && !error_count)

@@ -94,7 +94,7 @@ struct Global {
   uint8_t size_arguments[2]; // Attribute `alloc_size`: pieces of the signature, counted from 1.
 
   Text section;                          // Empty for the usual one.
-  Text symbol_version;                   // Attribute `symver`.
+  StringVector versions;                 // Attribute `symver`.
   const char *call_error, *call_warning; // What to say if a call survives to the assembly.
   uint64_t size;                         // Of an object; 0 if it is not known.
   InitialData data;

@@ -13,6 +13,11 @@ Value extend_bits(Value value, unsigned width, bool is_unsigned) {
                             spare);
 }
 
+Value eightbyte_of(Value wide, unsigned half) {
+  return build_resize(&builder, IR_I64,
+                      build_with_integer(&builder, IR_USHIFT_RIGHT, wide, 64 * half), false);
+}
+
 Value scale_index(Value index, uint64_t size) {
   if (is_power_of_two(size))
     return build_flagged(&builder, IR_SHIFT_LEFT, FLAG_NO_OVERFLOW, index,

@@ -25,11 +25,6 @@ static Access access_to(Cell cell) {
 
 // ---- On integers ----
 
-static Value half_of(Value wide, unsigned half) {
-  return build_resize(&builder, IR_I64,
-                      build_with_integer(&builder, IR_USHIFT_RIGHT, wide, 64 * half), false);
-}
-
 static Value compare_exchange_inline(Value address, Value expected, Value desired) {
 #define IN(hard) \
   { .type = IR_I64, .registers = REGISTER_BIT(hard) }
@@ -51,7 +46,7 @@ static Value compare_exchange_inline(Value address, Value expected, Value desire
                                          .operand_count = COUNT_OF(operands)};
   Value inputs[5] = {address};
   for (unsigned index = 0; index < 4; index++)
-    inputs[1 + index] = half_of(index < 2 ? expected : desired, index % 2);
+    inputs[1 + index] = eightbyte_of(index < 2 ? expected : desired, index % 2);
   Value low = build_asm(&builder, &statement, IR_I64, inputs, COUNT_OF(inputs));
   return build_binary(&builder, IR_PAIR, low, build_result(&builder, IR_I64, low, 1));
 }

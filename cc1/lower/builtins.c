@@ -31,11 +31,8 @@ static Value count_bits(BuiltinVariant variant, Value value) {
 static Value swap_bytes(Value value) {
   if (type_of(value) != IR_I128)
     return build_unary(&builder, IR_BYTE_SWAP, value);
-  Value high = build_resize(&builder, IR_I64,
-                            build_with_integer(&builder, IR_USHIFT_RIGHT, value, 64), false);
-  Value low = swap_bytes(high);
-  return build_binary(&builder, IR_PAIR, low,
-                      swap_bytes(build_resize(&builder, IR_I64, value, false)));
+  Value low = swap_bytes(eightbyte_of(value, 1));
+  return build_binary(&builder, IR_PAIR, low, swap_bytes(eightbyte_of(value, 0)));
 }
 
 static Value absolute(Value value) {

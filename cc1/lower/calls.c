@@ -35,9 +35,8 @@ static bool has_a_piece_for_each_part(const Type *type, const Passing *passing) 
 void split_into_pieces(Operand operand, Type *type, const Passing *passing, Value *pieces) {
   IrType own = ir_type_of(type);
   if (own == IR_I128) {
-    pieces[0] = build_resize(&builder, IR_I64, operand.value, false);
-    pieces[1] = build_resize(
-        &builder, IR_I64, build_with_integer(&builder, IR_USHIFT_RIGHT, operand.value, 64), false);
+    pieces[0] = eightbyte_of(operand.value, 0);
+    pieces[1] = eightbyte_of(operand.value, 1);
   } else if (own) {
     pieces[0] = own < IR_I32 ? build_resize(&builder, IR_I32, operand.value, !type->is_unsigned)
                              : operand.value;

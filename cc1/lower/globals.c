@@ -9,15 +9,10 @@
 const Consumer lowering = {take_function, define_variable, update_global, define_assembly,
                            lower_waiting_functions};
 
-static Text optional_text(const char *string) {
-  return string ? text_of(string) : (Text){0};
-}
-
 static Text symbol_name(const Declaration *declaration) {
   static unsigned static_locals;
-  const char *label = details_of(declaration)->assembler_name;
-  if (label)
-    return text_of(label + (*label == '*'));
+  if (details_of(declaration)->assembler_name)
+    return assembler_name_of(declaration);
   if (declaration->linkage)
     return declaration->name->text;
   return text_of(format_string(
@@ -151,8 +146,8 @@ static void describe(Global *global, const Declaration *declaration) {
   global->is_used = has_attribute(declaration, ATTRIBUTE_USED);
   global->is_retained = has_attribute(declaration, ATTRIBUTE_RETAIN);
   global->is_weak_reference = has_attribute(declaration, ATTRIBUTE_WEAKREF);
-  global->section = optional_text(details->section);
-  global->symbol_version = optional_text(details->version);
+  global->section = details->section ? text_of(details->section) : (Text){0};
+  global->versions = details->versions;
   (declaration->kind == DECLARED_FUNCTION ? describe_function : describe_variable)(global,
                                                                                    declaration);
   bool is_ours = (declaration->is_defined || declaration->is_tentative) && !global->is_inline_only;
@@ -181,7 +176,7 @@ void update_global(Declaration *declaration) {
   const char *name = details_of(declaration)->alias_target;
   if (!name || !declaration->is_resolved_alias)
     return;
-  Declaration *target = intern_name(text_of(name))->linked;
+  Declaration *target = details_of(declaration)->alias_declaration;
   define_alias(global, target ? global_for(target) : new_global(global->kind, text_of(name)));
 }
 

@@ -174,6 +174,9 @@ Operand lower_conditional(Expr *expr, bool wants_value);
 Value compute_scalar(ExprKind kind, const Type *type, Value left, Value right);
 Value convert_scalar(Value value, const Type *from, const Type *to);
 
+// The low (0) or high (1) eight bytes of an IR_I128.
+Value eightbyte_of(Value wide, unsigned half);
+
 // An index times the size of an element.
 Value scale_index(Value index, uint64_t size);
 

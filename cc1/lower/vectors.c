@@ -41,8 +41,7 @@ Operand compute_vector(const Expr *expr, Operand left, Operand right) {
     Value a = load_slice(place_of_operand(left, type), index, slice);
     Value b =
         has_second_vector ? load_slice(place_of_operand(right, type), index, slice) : right.value;
-    if (b && type_of(b) == IR_I128 &&
-        (expr->kind == EXPR_SHIFT_LEFT || expr->kind == EXPR_SHIFT_RIGHT))
+    if (b && type_of(b) == IR_I128 && is_shift(expr->kind))
       b = build_resize(&builder, IR_I32, b, false);
     store_slice(result, index, result_slice, compute_slice(expr, a, b));
   }

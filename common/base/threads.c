@@ -70,11 +70,10 @@ void parallel_for(size_t count, bool worth_threads, LoopBody *body, void *contex
 
 // ---- The main thread's stack ----
 
-static uintptr_t stack_top;
-
+// An overflow is a fault just beside the stack pointer.
 static void explain_overflow(int signal_number, siginfo_t *fault, void *context) {
-  (void)context;
-  if (fault->si_code > 0 && stack_top - (uintptr_t)fault->si_addr < STACK_SIZE)
+  uintptr_t stack_pointer = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+  if (fault->si_code > 0 && (uintptr_t)fault->si_addr - (stack_pointer - MIB) < 2 * MIB)
     fatal("fatal error: the input is nested too deeply for the stack's hard limit (ulimit -Hs)");
   clean_up_and_die(signal_number);
 }
@@ -82,18 +81,28 @@ static void explain_overflow(int signal_number, siginfo_t *fault, void *context)
 // The handler needs a stack of its own.
 static void catch_overflow(void) {
   static char spare_stack[64 * KIB];
-  stack_top = (uintptr_t)__builtin_frame_address(0);
   sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
   struct sigaction action = {.sa_sigaction = explain_overflow, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   sigaction(SIGSEGV, &action, NULL);
 }
 
-void allow_deep_recursion(void) {
+// Returns false if the hard limit is lower.
+static bool raise_stack_limit(rlim_t wanted) {
   struct rlimit limit;
-  if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_SIZE) {
-    limit.rlim_cur = MIN(limit.rlim_max, (rlim_t)STACK_SIZE);
-    setrlimit(RLIMIT_STACK, &limit);
-    if (limit.rlim_cur < STACK_SIZE)
-      catch_overflow();
-  }
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= wanted)
+    return true;
+  limit.rlim_cur = MIN(limit.rlim_max, wanted);
+  setrlimit(RLIMIT_STACK, &limit);
+  return limit.rlim_cur == wanted;
+}
+
+void allow_deep_recursion(void) {
+  if (!raise_stack_limit(STACK_SIZE))
+    catch_overflow();
+}
+
+// Even with no limit, the stack may meet another mapping.
+void allow_endless_recursion(void) {
+  raise_stack_limit(RLIM_INFINITY);
+  catch_overflow();
 }

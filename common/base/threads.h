@@ -19,3 +19,6 @@ void parallel_for(size_t count, bool worth_threads, LoopBody *body, void *contex
 
 // Lets the main thread's stack grow as large as that of the others, for deeply nested input.
 void allow_deep_recursion(void);
+
+// Lets it grow as far as the system allows.
+void allow_endless_recursion(void);

@@ -174,6 +174,8 @@ EOF
   refuses "nested functions" <<<'void f(void) { void g(void) {} }'
   refuses "'_Decimal32'" <<<'_Decimal32 a;'
   refuses "'ms_abi' attribute" <<<'__attribute__((ms_abi)) void f(void);'
+  refuses "'noinit' attribute" <<<'__attribute__((noinit)) int a;'
+  refuses "of 'leaf'" <<<'void f(void); int a = __builtin_has_attribute(f, leaf);'
   refuses "global register variables" <<<'register long a asm("r12");'
   refuses "'_BitInt' wider than 128 bits" <<<'_BitInt(129) a;'
   refuses "array in a struct" <<<'void f(int n) { struct { int a[n]; } s; }'

@@ -12,7 +12,7 @@ load helpers
 
 @test "deeper nesting is refused with a message" {
   refuses "nesting is deeper" <<<"int a = $(repeat '(' 100000)"
-  refuses "nesting is deeper" <<<"int a = $(repeat '~' 100000)"
+  refuses "nesting is deeper" <<<"int a = $(repeat '1 ? ' 100000)"
   refuses "nesting is deeper" <<<"void f(void) $(repeat '{' 100000)"
   refuses "nesting is deeper" <<<"int $(repeat '*' 100000)"
   refuses "nesting is deeper" <<<"int a = $(repeat '{' 100000)"
@@ -25,6 +25,15 @@ load helpers
   compile <<<"void f(int a) { a++$(repeat ', a++' 20000); }"
   compile <<<"void f(int a) { $(repeat 'if (a) a++; else ' 20000); }"
   compile <<<"void f(int a) { switch (a) $(seq -f 'case %g:' 20000); }"
+  compile -Wall <<<"int f(int a) { return $(repeat 'a ? 1 : ' 20000)0; }"
+  compile -Wall <<<"void f(int *a) { $(repeat '*a = ' 20000)0; }"
+  compile -Wall <<<"int f(int a) { return $(repeat '~(int)' 10000)a; }"
+  compile -Wall <<<"struct s { struct s *next; } *f(struct s *p) { return p$(repeat '->next' 20000); }"
+}
+
+@test "a chain of operators may need more stack than any nesting" {
+  [ -z "${ASAN_OPTIONS-}" ] || skip "ASan fixes the stack's size at the start"
+  compile -fsyntax-only <<<"int a = $(repeat '0?1:' 1500000)0;"
 }
 
 # Writes a line for each of 1 to 60, with that number for @ and the one before it for ^.

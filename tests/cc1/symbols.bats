@@ -143,3 +143,17 @@ double f(int n, double x) {
 }
 END
 }
+
+@test "a symbol may have several versions" {
+  same_symbols_as_gcc <<<'__attribute__((symver("f@V1"), symver("f@@V2"))) int f_impl(void) { return 1; }'
+}
+
+@test "an inline function in a system header keeps the pragmas of its own place" {
+  same_symbols_as_gcc <<'EOF'
+# 1 "system.h" 1 3
+static inline int inner(void) { extern int elsewhere(void); return elsewhere(); }
+# 2 "a.c" 2
+#pragma GCC visibility push(hidden)
+int outer(void) { return inner(); }
+EOF
+}

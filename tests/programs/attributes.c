@@ -123,8 +123,49 @@ static void merged_pointers(void) {
   CHECK(store_through_choice(&word, 0, (AnyShort *)&word) == 1);
 }
 
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define VECTOR __attribute__((vector_size(16)))
+
+static void order_of_alignments(void) {
+  typedef int Last ALIGNED(16) ALIGNED(4);
+  typedef ALIGNED(8) int PrefixWins ALIGNED(16);
+  typedef float Reset ALIGNED(4) VECTOR;
+  typedef float Kept VECTOR ALIGNED(4);
+  typedef int Moded __attribute__((aligned(16), mode(DI)));
+  struct ALIGNED(16) SuffixWins {
+    char byte;
+  } ALIGNED(8);
+  CHECK(_Alignof(Last) == 4 && _Alignof(PrefixWins) == 8 && sizeof(struct SuffixWins) == 8);
+  CHECK(_Alignof(Reset) == 16 && _Alignof(Kept) == 4 && _Alignof(Moded) == 8);
+}
+
+void release(void *);
+__attribute__((malloc(release), noipa)) static int *share(int *counted) {
+  return counted;
+}
+
+__attribute__((noipa)) static int change_through_shared(int *counted) {
+  int *shared = share(counted);
+  *counted = 1;
+  *shared = 2;
+  return *counted;
+}
+
+static int labelled(void) __asm__("symbol_of_labelled");
+static int labelled(void) {
+  return 1;
+}
+int swapped(void) __asm__("labelled");
+int swapped(void) {
+  return 2;
+}
+int by_label(void) __attribute__((alias("symbol_of_labelled")));
+int by_swapped_label(void) __attribute__((alias("labelled")));
+
 int main(void) {
   merged_pointers();
+  order_of_alignments();
+  CHECK(change_through_shared(&(int){0}) == 2 && by_label() == 1 && by_swapped_label() == 2);
   Large large = {{1}};
   long before = first_word(0, large);
   large.words[0] = 2;

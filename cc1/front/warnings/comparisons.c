@@ -14,10 +14,6 @@ static const char *spell_truth(bool truth) {
   return truth ? "true" : "false";
 }
 
-static bool tests_equality(const Comparison *comparison) {
-  return comparison->kind == EXPR_EQUAL || comparison->kind == EXPR_NOT_EQUAL;
-}
-
 // The result if the left operand is below (-1), equal to (0) or above (1) the right one.
 static bool result_for(ExprKind kind, int order) {
   return kind == EXPR_LESS            ? order < 0
@@ -50,9 +46,8 @@ static bool is_written_out(Warning warning, const Comparison *comparison) {
 // ---- Integers ----
 
 static Type *operand_type(const Expr *operand) {
-  bool is_store = operand->kind >= EXPR_ASSIGN && operand->kind <= EXPR_POST_UPDATE;
-  return is_bit_field(is_store ? operand->left : operand) ? to_value((Expr *)operand)->type
-                                                          : operand->type;
+  return is_bit_field(is_store(operand) ? operand->left : operand) ? to_value((Expr *)operand)->type
+                                                                   : operand->type;
 }
 
 // Whether every value from `least` to `most` compares alike with the constant.
@@ -60,7 +55,7 @@ static bool is_decided(const Comparison *comparison, Int128 least, Int128 most, 
   Int128 value = (Int128)comparison->right->constant.bits;
   *result = result_for(comparison->kind, (least > value) - (least < value));
   return *result == result_for(comparison->kind, (most > value) - (most < value)) &&
-         !(tests_equality(comparison) && value >= least && value <= most);
+         !(is_equality(comparison->kind) && value >= least && value <= most);
 }
 
 // The same for every value of the left operand's type. Negative ones may become large in `common`.
@@ -101,7 +96,7 @@ static void check_signs(const Comparison *comparison, const Type *common) {
   bool result;
   if (is_never_negative(with_sign) || is_decided_by_range(comparison, common, &result))
     return;
-  if (tests_equality(comparison)) {
+  if (is_equality(comparison->kind)) {
     const Expr *value = fold_fully((Expr *)without, FOLD_INITIALIZER);
     if (is_integer_constant(value) && extent_holds((Extent){common->width, false}, value))
       return;
@@ -125,7 +120,7 @@ static void check_limits(const Comparison *comparison, const Type *common) {
   const Expr *left = comparison->left;
   bool result;
   if (strip_conversions(left)->type->kind == TYPE_ENUM || is_rewritten(left) ||
-      (common->is_unsigned && !extent_of(left).is_unsigned && !tests_equality(comparison)) ||
+      (common->is_unsigned && !extent_of(left).is_unsigned && !is_equality(comparison->kind)) ||
       !is_decided_by_range(comparison, common, &result))
     return;
   if (common->is_unsigned && !comparison->right->constant.bits &&
@@ -163,7 +158,7 @@ static void check_against_constant(const Comparison *comparison, const Type *com
     warning_at(WARN_BOOL_COMPARE, comparison->position,
                "comparison of constant '%s' with boolean expression is always %s",
                spell_integer(comparison->right), spell_truth(result));
-  if (tests_equality(comparison))
+  if (is_equality(comparison->kind))
     check_masking(comparison);
 }
 
@@ -192,9 +187,7 @@ static const Expr *addressed_object(const Expr *pointer) {
                                                      : pointer;
   if (!object || object->kind != EXPR_NAME)
     return object && object->kind == EXPR_MEMBER ? object : NULL;
-  const Declaration *declaration = object->declaration;
-  bool may_be_missing = declaration->attributes & (ATTRIBUTE_BIT(WEAK) | ATTRIBUTE_BIT(WEAKREF));
-  return may_be_missing ? NULL : object;
+  return may_be_missing(object->declaration) ? NULL : object;
 }
 
 static bool is_nonnull_parameter(const Expr *pointer) {
@@ -229,7 +222,7 @@ static void check_null_test(const Comparison *comparison) {
 static void check_pointers(const Comparison *comparison) {
   const Expr *left = comparison->left, *right = comparison->right;
   if (is_null_pointer_constant(right)) {
-    if (tests_equality(comparison))
+    if (is_equality(comparison->kind))
       check_null_test(comparison);
   } else if (left->kind == EXPR_STRING || right->kind == EXPR_STRING) {
     warning_at(WARN_ADDRESS, comparison->position,
@@ -256,7 +249,7 @@ void check_comparison(ExprKind kind, const Expr *left, const Expr *right, Positi
   }
   Comparison comparison = arrange(kind, left, right, position);
   if (is_floating(left->type) || is_floating(right->type)) {
-    if (tests_equality(&comparison))
+    if (is_equality(kind))
       warning_at(WARN_FLOAT_EQUAL, position,
                  "comparing floating-point with '==' or '!=' is unsafe");
     return;

@@ -130,21 +130,17 @@ void check_conversion(const Expr *value, Type *type, const Destination *destinat
 void check_operand_conversions(ExprKind kind, const Expr *left, const Expr *right,
                                Position position) {
   if (!(may_warn(WARN_SIGN_CONVERSION) || may_warn(WARN_CONVERSION)) || !is_real(left->type) ||
-      !is_real(right->type) || kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT ||
-      context.is_unevaluated)
+      !is_real(right->type) || is_shift(kind) || context.is_unevaluated)
     return;
   const Expr *operands[] = {to_value((Expr *)left), to_value((Expr *)right)};
   Type *common = common_arithmetic_type(operands[0]->type, operands[1]->type);
-  for (size_t i = 0; i < COUNT_OF(operands) && (is_floating(common) || common->is_unsigned); i++)
-    check_value(&(Conversion){operands[i], common, position, false, extent_of_type(common)});
+  if (!is_floating(common) && !common->is_unsigned)
+    return;
+  for (size_t index = 0; index < COUNT_OF(operands); index++)
+    check_value(&(Conversion){operands[index], common, position, false, extent_of_type(common)});
 }
 
 // ---- Casts ----
-
-static bool are_passed_alike(const Type *a, const Type *b) {
-  return (is_pointer(a) && is_pointer(b)) || are_compatible_unqualified(a, b) ||
-         (is_integer(a) && is_integer(b) && a->size == b->size);
-}
 
 // `void (*)(void)` is the agreed stand-in for any function.
 static bool is_any_function(const Type *type) {

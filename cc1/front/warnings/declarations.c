@@ -6,7 +6,7 @@ static void check_shadowing(const Declaration *newer) {
   if (!hidden || !hidden->position || newer->linkage || declared_in_this_scope(newer->name) ||
       is_in_system_header(hidden->position) || is_error(hidden->type))
     return;
-  bool is_callable = is_pointer(newer->type) && is_function(newer->type->base);
+  bool is_callable = is_function_pointer(newer->type);
   if (hidden->kind == DECLARED_FUNCTION && !is_callable)
     return;
   if (warning_at(WARN_SHADOW, newer->position, "declaration of '%s' shadows a %s",

@@ -3,10 +3,6 @@
 #include "cc1/front/warnings/flow.h"
 #include "cc1/origin.h"
 
-static bool is_label(const Stmt *stmt) {
-  return stmt->kind >= STMT_CASE && stmt->kind <= STMT_LABEL;
-}
-
 // Where to blame a statement for running on into a case; 0 to let it pass.
 static Position position_of_last_step(const Stmt *stmt) {
   while (stmt && (stmt->kind == STMT_BLOCK || stmt->kind == STMT_DO)) {

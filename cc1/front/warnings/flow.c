@@ -81,7 +81,7 @@ static void check_bounds(const Flow *flow, const Expr *element) {
 
 // Walks the pointers and subscripts that lead to an object.
 static void walk_path(Flow *flow, const Expr *lvalue, bool is_accessed) {
-  while (lvalue->kind >= EXPR_MEMBER && lvalue->kind <= EXPR_ELEMENT)
+  while (is_part(lvalue))
     lvalue = lvalue->left;
   if (lvalue->kind == EXPR_DEREFERENCE && variable_holding(lvalue)) {
     if (is_accessed && flow->wants_subscripts)

@@ -14,11 +14,11 @@ static ExprKind bare_operator(const Expr *operand) {
 static const char *find_surprise(ExprKind outer, ExprKind inner) {
   bool is_sum = inner == EXPR_ADD || inner == EXPR_SUBTRACT;
   bool is_bitwise = outer >= EXPR_BIT_AND && outer <= EXPR_BIT_OR;
-  if (is_sum && (outer == EXPR_SHIFT_LEFT || outer == EXPR_SHIFT_RIGHT))
+  if (is_sum && is_shift(outer))
     return format_string("'%s' inside", spell_operator(inner));
   if (outer == EXPR_OR && inner == EXPR_AND)
     return "'&&' within";
-  if (is_comparison(inner) && (is_bitwise || outer == EXPR_EQUAL || outer == EXPR_NOT_EQUAL))
+  if (is_comparison(inner) && (is_bitwise || is_equality(outer)))
     return "comparison in operand of";
   if (is_sum && outer == EXPR_BIT_AND)
     return format_string("'%s' in operand of", spell_operator(inner));

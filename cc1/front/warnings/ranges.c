@@ -188,8 +188,7 @@ static Risk risk_of_range(const Expr *value, Extent target) {
 // One step of arithmetic on values that fit is let pass, or `c = c + 1` could not be written.
 static bool has_risky_operand(const Expr *value, Extent target) {
   ExprKind kind = value->kind;
-  if (kind == EXPR_NEGATE || kind == EXPR_COMPLEMENT || kind == EXPR_SHIFT_LEFT ||
-      kind == EXPR_SHIFT_RIGHT)
+  if (kind == EXPR_NEGATE || kind == EXPR_COMPLEMENT || is_shift(kind))
     return risk_of_range(value->left, target);
   if (kind < EXPR_MULTIPLY || kind > EXPR_SUBTRACT)
     return true;

@@ -4,10 +4,6 @@
 // Every operator asks about its operands, so a bound on the depth keeps the cost linear.
 enum { DEEPEST_SEARCH = 6 };
 
-static bool is_store(const Expr *expr) {
-  return expr->kind >= EXPR_ASSIGN && expr->kind <= EXPR_POST_UPDATE;
-}
-
 static bool has_one_operand(const Expr *expr) {
   return expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_MEMBER ||
          (expr->kind >= EXPR_CONVERT && expr->kind <= EXPR_NOT);

@@ -146,7 +146,7 @@ const Expr *object_pointed_into(const Expr *pointer) {
 
 Declaration *variable_holding(const Expr *lvalue) {
   for (;;) {
-    while (lvalue->kind >= EXPR_MEMBER && lvalue->kind <= EXPR_ELEMENT)
+    while (is_part(lvalue))
       lvalue = lvalue->left;
     if (lvalue->kind == EXPR_NAME)
       return lvalue->declaration;

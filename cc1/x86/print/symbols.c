@@ -55,9 +55,8 @@ static void put_attributes(Buffer *out, const Global *global) {
     put_directive(out, ".globl", global->name);
   if (global->visibility && global->binding != BINDING_LOCAL)
     put_directive(out, visibilities[global->visibility], global->name);
-  if (global->symbol_version.length)
-    put_format(out, "\t.symver\t%.*s, %.*s\n", TEXT_ARGUMENTS(global->name),
-               TEXT_ARGUMENTS(global->symbol_version));
+  vector_each (version, &global->versions)
+    put_format(out, "\t.symver\t%.*s, %s\n", TEXT_ARGUMENTS(global->name), *version);
 }
 
 static void put_type(Buffer *out, const Global *global, const char *type) {
