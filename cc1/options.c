@@ -185,8 +185,6 @@ static void check_other_flag(const char *word) {
 }
 
 static void apply_other_word(const OptionReader *reader, const char *word) {
-  if (string_equal(word, "-Ofast"))
-    accept_switch("fast-math");
   if (accept_code_option(word) || (word[1] == 'f' && accept_switch(word + 2)) ||
       accept_diagnostic_option(word) || accept_warning_option(word))
     return;
@@ -196,6 +194,15 @@ static void apply_other_word(const OptionReader *reader, const char *word) {
     check_other_flag(word);
   else
     report_unknown_option(word, suggest_option(reader, word));
+}
+
+// -Ofast counts only as the last level, and then yields to any -f option.
+static void imply_fast_math(char **words) {
+  const char *level = "";
+  for (; *words; words++)
+    level = string_starts_with(*words, "-O") ? *words : level;
+  if (string_equal(level, "-Ofast"))
+    accept_switch("fast-math");
 }
 
 static void settle_defaults(void) {
@@ -212,6 +219,7 @@ Files parse_options(int argc, char **argv) {
   Files files = {.output = "-"};
   OptionReader reader = {table, COUNT_OF(table), argv + 1};
   bool names_dialect = false;
+  imply_fast_math(argv + 1);
   for (Argument argument; next_argument(&reader, &argument);) {
     if (argument.option)
       apply_option(&argument, &files);

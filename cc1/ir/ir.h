@@ -234,8 +234,9 @@ typedef struct {
   uint8_t align_log2;
   bool is_array; // Or holds one: the stack protector guards it.
   bool is_character_array;
-  bool is_spill;        // The register allocator's: nothing has its address.
-  bool is_cleanup_list; // See x86/cleanups.h.
+  bool is_spill;          // The register allocator's: nothing has its address.
+  bool is_cleanup_list;   // See x86/cleanups.h.
+  bool is_set_before_use; // On every path, so that no value in it comes around a loop.
   Value address;
   uint32_t variable; // In the function's `variables`, or 0.
 } Slot;

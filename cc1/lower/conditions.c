@@ -128,6 +128,8 @@ Operand lower_conditional(Expr *expr, bool wants_value) {
     return lower(is_nonzero_constant(expr->left) ? expr->right : expr->third);
   wants_value &= !is_void(expr->type);
   Place result = wants_value ? new_temporary(expr->type) : (Place){0};
+  if (wants_value)
+    slot_at(builder.function, result.address)->is_set_before_use = true;
   builder.position = has_arms ? expr->colon : expr->position;
   lower_choice(has_arms ? expr->left : expr, has_arms ? (Expr *[]){expr->right, expr->third} : NULL,
                wants_value ? &result : NULL);

@@ -284,7 +284,7 @@ static void promote_slot(Promoter *promoter, Candidate *candidate, const Slot *s
   IrFunction *function = promoter->function;
   vector_each (part, &candidate->parts) {
     part->reader = add_instruction(function, &(Instruction){IR_DELETED, .type = part->type});
-    Variable variable = {part->type, true, describe_part(function, slot, part)};
+    Variable variable = {part->type, !slot->is_set_before_use, describe_part(function, slot, part)};
     add_member(&promoter->variables, part->reader, add_variable(&promoter->variables, variable));
   }
   vector_each (access, &candidate->accesses) {

@@ -31,6 +31,12 @@ load helpers
   compile -Wall <<<"struct s { struct s *next; } *f(struct s *p) { return p$(repeat '->next' 20000); }"
 }
 
+@test "long chains cost little to optimise" {
+  ulimit -t 20
+  compile -O2 <<<"int g(void), f(void) { return $(repeat 'g() ?: ' 10000)0; }"
+  compile -O2 <<<"int v[70001]; void f(int a) { $(seq -f 'v[%g] +=' 70000) a; }"
+}
+
 @test "a chain of operators may need more stack than any nesting" {
   [ -z "${ASAN_OPTIONS-}" ] || skip "ASan fixes the stack's size at the start"
   compile -fsyntax-only <<<"int a = $(repeat '0?1:' 1500000)0;"

@@ -157,3 +157,10 @@ static inline int inner(void) { extern int elsewhere(void); return elsewhere(); 
 int outer(void) { return inner(); }
 EOF
 }
+
+@test "-Ofast yields to a later level, and to any -f option" {
+  root='double sqrt(double), f(double x) { return sqrt(x); }'
+  same_symbols_as_gcc -Ofast <<<"$root"
+  same_symbols_as_gcc -Ofast -O2 <<<"$root"
+  same_symbols_as_gcc -fmath-errno -Ofast <<<"$root"
+}

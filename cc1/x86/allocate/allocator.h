@@ -107,8 +107,11 @@ static inline Bundle *bundle_of(const Allocator *allocator, Register reg) {
   Bundle *bundle = &allocator->bundles[reg], *root = bundle;
   while (root->merged_into)
     root = root->merged_into;
-  if (bundle != root)
+  while (bundle != root) {
+    Bundle *next = bundle->merged_into;
     bundle->merged_into = root;
+    bundle = next;
+  }
   return root;
 }
 
