@@ -10,7 +10,7 @@ typedef struct Member Member;
 
 struct Member {
   Member *previous, *next;
-  Member *namesake; // The next one of the same name, among those that were read from the archive.
+  Member *namesake; // The next one of the same name, in the index of names.c or of script.c.
   const char *name; // As shown. In a thin archive, the path from the current folder.
   MemberFacts stored;
   Text contents;

@@ -14,7 +14,44 @@
 #include <errno.h>
 #include <strings.h>
 
+// The members of one name, in the archive's order, linked through `namesake`.
+typedef struct {
+  Member *first, *last;
+} Namesakes;
+
 static Library *current;
+static NameTable member_names;
+static Vector(Namesakes) members_by_name;
+
+static Namesakes *namesakes_of(const char *name) {
+  uint32_t number = name_table_intern(&member_names, text_of(name));
+  vector_resize(&members_by_name, member_names.names.count);
+  return &members_by_name.items[number];
+}
+
+static void index_at_front(Member *member) {
+  Namesakes *namesakes = namesakes_of(member->name);
+  if (!namesakes->first)
+    namesakes->last = member;
+  member->namesake = namesakes->first;
+  namesakes->first = member;
+}
+
+static void index_members_after(const Member *old_last) {
+  for (Member *member = old_last->next; member != &current->end; member = member->next) {
+    Namesakes *namesakes = namesakes_of(member->name);
+    *(namesakes->first ? &namesakes->last->namesake : &namesakes->first) = member;
+    namesakes->last = member;
+    member->namesake = NULL;
+  }
+}
+
+static void make_current(Library *library) {
+  current = library;
+  member_names = (NameTable){0};
+  members_by_name.count = 0;
+  index_members_after(&library->end);
+}
 
 static Library *load(const char *path) {
   BinaryFile *file = NEW(BinaryFile);
@@ -30,52 +67,65 @@ static Library *load(const char *path) {
 }
 
 static void create(char **words) {
-  current = new_library(words[0], false);
+  make_current(new_library(words[0], false));
 }
 
 static void create_thin(char **words) {
-  current = new_library(words[0], true);
+  make_current(new_library(words[0], true));
 }
 
 static void open_existing(char **words) {
-  current = load(words[0]);
+  make_current(load(words[0]));
 }
 
 // As with GNU ar, new members go in front of those that are there.
 static void add_modules(char **words) {
-  for (Member *after = &current->end; *words; words++, after = after->next)
+  Member *after = &current->end;
+  for (; *words; words++, after = after->next)
     insert_member(current, member_from_file(current, *words), after);
+  for (; after != &current->end; after = after->previous)
+    index_at_front(after);
 }
 
 static void add_copy(const Library *source, const Member *member) {
   (void)source;
   insert_member(current, arena_copy(&permanent_arena, member, sizeof *member), &current->end);
+  index_at_front(current->end.next);
 }
 
 static void add_library(char **words) {
-  if (current->is_thin)
+  if (current->is_thin) {
+    const Member *old_last = current->end.previous;
     add_files(current, (char *[]){words[0], NULL}, false);
-  else
+    index_members_after(old_last);
+  } else {
     act_on_members(load(words[0]), words + 1, add_copy);
+  }
 }
 
 static Member *require_member(const char *name) {
-  each_member (member, current)
-    if (string_equal(member->name, name))
-      return member;
-  fatal("can't find module file %s", name);
+  Member *member = namesakes_of(name)->first;
+  if (!member)
+    fatal("can't find module file %s", name);
+  return member;
+}
+
+static void remove_first_of_name(Member *member) {
+  namesakes_of(member->name)->first = member->namesake;
+  remove_member(current, member);
 }
 
 static void delete_modules(char **words) {
   for (; *words; words++)
-    remove_member(current, require_member(*words));
+    remove_first_of_name(require_member(*words));
 }
 
 static void replace_modules(char **words) {
   for (; *words; words++) {
-    Member *old = require_member(*words);
-    insert_member(current, member_from_file(current, *words), old);
-    remove_member(current, old);
+    Member *old = require_member(*words), *member = member_from_file(current, *words);
+    insert_member(current, member, old);
+    remove_first_of_name(old);
+    index_at_front(member);
   }
 }
 
@@ -94,7 +144,7 @@ static void list(char **words) {
 
 static void clear(char **words) {
   (void)words;
-  current = new_library(current->path, current->is_thin);
+  make_current(new_library(current->path, current->is_thin));
 }
 
 static void save(char **words) {

@@ -146,3 +146,18 @@ both() {
   head -c 1000001 gnu.a >short.a
   refused 'short.a: file truncated' ar t short.a
 }
+
+@test "a script finds members by name, as they come and go" {
+  make_folders
+  both ar qc one.a a.o b.o c.o
+  printf '%s\n' 'open one.a' 'delete a.o' 'addmod note, a.o' 'replace a.o, b.o' \
+    'delete b.o, c.o' 'addmod c.o' 'replace c.o' save end >script
+  input=$PWD/script both ar -M
+}
+
+@test "a script deletes the first member of a name" {
+  touch x y z
+  "$BIN/ar" qc lib.a x y x z x
+  printf '%s\n' 'open lib.a' 'addmod x, z, x' 'replace x' 'delete x, x, x, z' save | "$BIN/ar" -M
+  "$BIN/ar" t lib.a | xargs | is 'y x z x'
+}
