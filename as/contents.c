@@ -18,7 +18,7 @@ static void write_pattern(char *to, const Fragment *fragment) {
   } else if (fragment->pattern_size == 1 && (uint8_t)pattern) {
     memset(to, (uint8_t)pattern, size);
   } else if (pattern) {
-    for (uint64_t at = size % fragment->pattern_size; at < size; at += fragment->pattern_size)
+    for (uint64_t at = 0; at + fragment->pattern_size <= size; at += fragment->pattern_size)
       memcpy(to + at, &pattern, fragment->pattern_size);
   }
 }
@@ -91,9 +91,18 @@ static void write_tail(char *to, const Subsection *subsection, const Fragment *f
     write_pattern(to, fragment);
 }
 
+static void check_padding(const Fragment *fragment) {
+  if (fragment->pattern_size > 1 && fragment->tail_size % fragment->pattern_size &&
+      sections.items[fragment->section]->type != SHT_NOBITS)
+    error_at(fragment->where, "alignment padding (%lu byte%s) not a multiple of %d",
+             fragment->tail_size, fragment->tail_size == 1 ? "" : "s", fragment->pattern_size);
+}
+
 static void check_tail(const Fragment *fragment) {
   if (fragment->kind == TAIL_ORIGIN)
     check_origin(fragment);
+  else if (fragment->kind == TAIL_ALIGN)
+    check_padding(fragment);
   else if (fragment->kind == TAIL_SPACE && final_number(fragment, "a size") < 0)
     warning_at(fragment->where, ".space, .nops or .fill with negative value, ignored");
 }

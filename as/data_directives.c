@@ -10,6 +10,8 @@
 #include "as/x86/syntax.h"
 #include "libelf-lite/relocation_types.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -38,24 +40,31 @@ void directive_integers(int size) {
 }
 
 // A number too wide for an expression may stand alone, or after a minus sign.
-static bool parse_lone_number(Uint128 *number) {
+static bool parse_lone_wide_number(Uint128 *number) {
   const char *start = cursor;
   bool is_negative = accept('-');
   if (is_digit(peek())) {
-    *number = is_negative ? -parse_wide_number() : parse_wide_number();
-    if (at_statement_end() || *cursor == ',')
+    Uint128 magnitude = parse_wide_number();
+    *number = is_negative ? -magnitude : magnitude;
+    if (magnitude >> 64 && (at_statement_end() || *cursor == ','))
       return true;
   }
   cursor = start;
   return false;
 }
 
+// GNU as fills the upper half with ones if the first operand is negated, whatever the value.
+static Uint128 parse_widened_expression(void) {
+  bool starts_negated = cursor[strspn(cursor, " \t([+~")] == '-';
+  return (starts_negated ? (Uint128)UINT64_MAX << 64 : 0) | (uint64_t)parse_absolute();
+}
+
 void directive_octa(int unused) {
   (void)unused;
   do {
     Uint128 number;
-    if (!parse_lone_number(&number))
-      number = parse_absolute();
+    if (!parse_lone_wide_number(&number))
+      number = parse_widened_expression();
     emit_number(number, 8);
     emit_number(number >> 64, 8);
   } while (accept(','));
@@ -95,22 +104,40 @@ static uint16_t short_float_bits(long double number, int fraction_bits) {
   return sign | MIN(((long)(exponent + bias - 1) << fraction_bits) + scaled, infinity);
 }
 
+static bool is_zero_or_infinite(long double number) {
+  return number == 0 || isinf(number);
+}
+
 static void emit_float(int format, char **end) {
   unsigned size = format == FLOAT_BFLOAT16 ? 2 : format;
+  errno = 0;
+  long double precise = strtold(cursor, end);
+  Text spelling = text_between(cursor, *end);
+  if (memchr(spelling.bytes, 'x', spelling.length) || memchr(spelling.bytes, 'X', spelling.length))
+    reject("hexadecimal floating-point constants are not supported");
   union {
     uint16_t half;
     float single;
     double twice;
     long double extended;
     uint8_t bytes[16];
-  } number = {.extended = strtold(cursor, end)};
-  bool is_nan = isnan(number.extended);
-  if (size == 2)
-    number.half = short_float_bits(number.extended, format == FLOAT_BFLOAT16 ? 7 : 10);
-  else if (size == 4)
+  } number = {.extended = precise};
+  bool is_nan = isnan(precise), is_extreme = is_zero_or_infinite(precise);
+  bool is_meant_to_be_extreme = is_extreme && errno != ERANGE;
+  if (size == 2) {
+    int fraction_bits = format == FLOAT_BFLOAT16 ? 7 : 10;
+    number.half = short_float_bits(precise, fraction_bits);
+    uint16_t magnitude = number.half & INT16_MAX;
+    is_extreme = !magnitude || magnitude == short_float_bits(INFINITY, fraction_bits);
+  } else if (size == 4) {
     number.single = strtof(cursor, NULL);
-  else if (size == 8)
+    is_extreme = is_zero_or_infinite(number.single);
+  } else if (size == 8) {
     number.twice = strtod(cursor, NULL);
+    is_extreme = is_zero_or_infinite(number.twice);
+  }
+  if (is_extreme && !is_meant_to_be_extreme)
+    reject("cannot create floating-point number: %.*s is out of range", TEXT_ARGUMENTS(spelling));
   if (is_nan) // GNU's has every bit of the fraction set.
     memset(number.bytes, 0xff, size - 1);
   put_bytes(&current->bytes, number.bytes, size);
@@ -120,8 +147,8 @@ void directive_floats(int format) {
   if (at_statement_end())
     return;
   do {
-    // A number may start with 0 and a letter that says what it is, as in 0f1.5.
-    if (peek() == '0' && cursor[1] && strchr("dDeEfFrR", cursor[1]))
+    // A number may start with 0 and any letter, as in 0f1.5. So 0x10 is ten.
+    if (peek() == '0' && isalpha((uint8_t)cursor[1]))
       cursor += 2;
     char *end = (char *)cursor;
     if (!at_statement_end())

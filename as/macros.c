@@ -129,19 +129,24 @@ static Parameter *parameter_named(ParameterVector *parameters, Text name, Text m
 }
 
 static void bind_arguments(ParameterVector *parameters, const char *text, Text macro) {
+  bool has_keyword = false;
   for (uint32_t position = 0; *text; text = after_separator(text)) {
     const char *end = after_name(text);
     Parameter *parameter;
     if (is_name_start(*text) && end[0] == '=' && end[1] != '=') {
       parameter = parameter_named(parameters, text_between(text, end), macro);
       text = end + 1;
+      has_keyword = true;
+    } else if (has_keyword) {
+      reject("can't mix positional and keyword arguments");
     } else if (position < parameters->count) {
       parameter = &parameters->items[position++];
     } else {
       reject("too many positional arguments");
     }
-    Text value = parameter->takes_rest ? text_of(text) : take_argument(&text);
-    text += parameter->takes_rest ? value.length : 0;
+    bool takes_rest = parameter->takes_rest && !has_keyword;
+    Text value = takes_rest ? text_of(text) : take_argument(&text);
+    text += takes_rest ? value.length : 0;
     if (value.length)
       parameter->value = value;
   }

@@ -5,7 +5,10 @@
 #include "as/gnu_blocks.h"
 #include "as/scan.h"
 #include "as/symbols.h"
+#include "common/base/message.h"
 #include "common/base/names.h"
+
+#include <search.h>
 
 SectionVector sections;
 FragmentVector fragments;
@@ -52,18 +55,46 @@ static uint32_t start_fragment(uint32_t section, uint32_t run, uint64_t shift) {
   return fragments.count - 1;
 }
 
+static Subsection *closest_below; // Of those that compare_numbers has seen.
+
+static int compare_numbers(const void *wanted, const void *candidate) {
+  int64_t number = ((const Subsection *)wanted)->number;
+  Subsection *other = (Subsection *)candidate;
+  if (other->number < number && (!closest_below || closest_below->number < other->number))
+    closest_below = other;
+  return (number > other->number) - (number < other->number);
+}
+
+static void add_to_tree(Subsection *subsection) {
+  if (!tsearch(subsection, &subsection->section->subsection_tree, compare_numbers))
+    fatal("out of memory");
+}
+
+// A search for a number that is absent must pass the one before it, and so finds its place.
+static Subsection *find_at_or_below(Section *section, int64_t number) {
+  Subsection *first = section->subsections;
+  if (!first || first->number == number)
+    return first;
+  if (!section->subsection_tree)
+    add_to_tree(first);
+  closest_below = NULL;
+  Subsection **found =
+      tfind(&(Subsection){.number = number}, &section->subsection_tree, compare_numbers);
+  return found ? *found : closest_below;
+}
+
 Subsection *subsection_of(Section *section, int64_t number) {
-  bool follows_current = current && current->section == section && current->number < number;
-  Subsection **link = follows_current ? &current->next : &section->subsections;
-  while (*link && (*link)->number < number)
-    link = &(*link)->next;
-  if (*link && (*link)->number == number)
-    return *link;
+  Subsection *near = find_at_or_below(section, number);
+  if (near && near->number == number)
+    return near;
+  Subsection **link = near ? &near->next : &section->subsections;
   Subsection *subsection = NEW(Subsection);
   *subsection = (Subsection){
       .section = section, .next = *link, .number = number, .block_end = GNU_BLOCK_ROOM};
   subsection->fragment = start_fragment(section->number, fragments.count, 0);
   subsection->first_fragment = subsection->fragment;
+  if (section->subsection_tree)
+    add_to_tree(subsection);
   return *link = subsection;
 }
 

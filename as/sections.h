@@ -127,6 +127,7 @@ struct Section {
   bool is_absolute; // Entered by .struct: its labels are numbers, and it is never written.
   SymbolId symbol;
   Subsection *subsections;
+  void *subsection_tree; // The same, for tsearch, once there are several.
 
   bool depends_on_layout; // It has a tail whose size is an expression.
   bool is_settled_code;   // Its labels have their final addresses.

@@ -301,3 +301,18 @@ E
 .fill 500, 1, 7
 E
 }
+
+@test "the upper half of .octa, and a letter before a floating-point number" {
+  same_object <<'EOF'
+x = -1
+.octa ~0, 0-1, -1, (-1), -2*3, 2*-3, ~5+1, 1<<63, -1+2, -0, ~-1, !-1, x, -x, 1==1, -0x10000000000000000
+.float 0x10, 0x1.8, 0b1, 0e1, 3.4028235e38, 1e-45, 0.0, -inf
+.hfloat 65504, 0, inf, nan
+EOF
+}
+
+@test "subsections entered in any order" {
+  for i in {1..300}; do
+    echo ".subsection $((i * i * 37 % 101 - 20)); .short $i"
+  done | same_object
+}

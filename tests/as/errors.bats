@@ -161,3 +161,22 @@ E
   run "$BIN/as" --32 test.s
   [[ $status == 1 && $output == *"'--32' is not supported"* ]]
 }
+
+@test "numbers out of range, patterns that do not fit and mixed arguments are refused, as by GNU" {
+  while IFS='|' read -r message source; do
+    refused_with "$message" <<<"$source"
+    if as bad.s -o gnu.o; then false; fi
+  done <<'EOF'
+out of range|.float 1e50
+out of range|.float 1e-50
+out of range|.double -1e400
+out of range|.tfloat 1e5000
+out of range|.hfloat 1e6
+hexadecimal|.float -0x10
+junk|.double 0x1p3
+not a multiple of 4|.byte 1; .balignl 8, 0x11223344
+not a multiple of 2|.byte 1; .p2alignw 2, 0
+mix positional and keyword|.macro m a, b; .endm; m b=1, 2
+mix positional and keyword|.macro m a:vararg; .endm; m a=1, 2
+EOF
+}
