@@ -58,6 +58,10 @@ a: nop; a:
 E
 }
 
+@test "a numeric label that never comes is named by its number" {
+  refused_with 'local label `"23" \(instance number 2 of a fb label\). is not defined' <<<'23: jmp 23f'
+}
+
 @test "a fault inside a macro names its line and the invocation" {
   refused_with '^bad.s:2: Error' <<<$'.macro m\nbogus\n.endm\nm'
   grep '^bad.s:4:  Info: macro invoked from here' errors

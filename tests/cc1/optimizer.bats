@@ -129,3 +129,17 @@ EOF
     grep -o 'shown.*' ours.s | is "$(grep -o 'shown.*' gnu.s)"
   done
 }
+
+# A return's first operand is a place in the function's list of operands, and names no instruction.
+# ASan shows a read past the instructions only at some distances, so the functions differ in size.
+@test "a function with far more operands than instructions returns its result" {
+  local calls
+  for calls in {1..8}; do
+    echo "int sum(int, ...); int f$calls(void) {"
+    repeat "sum(1$(repeat ', 1' 100));" "$calls"
+    echo 'return 42; }'
+  done >a.c
+  "$BIN/cc" -O2 -fverify-ir -S a.c
+  grep -c 'call.*sum' a.s | is 36
+  grep -c '[$]42, %eax' a.s | is 8
+}

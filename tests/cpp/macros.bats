@@ -27,6 +27,11 @@ quote(  a   "b\n"  '\\'
 END
 }
 
+@test "a __VA_OPT__ that gives no tokens is stringized as an empty string" {
+  printf '%s\n' '#define quote(...) #__VA_OPT__(some)' 'quote() quote(1)' >a.c
+  [ "$(our_words a.c)" = '"" "some"' ]
+}
+
 @test "pasting, with empty operands and chains" {
   same_as_gnu <<'END'
 #define glue(a, b, c) a ## b ## c

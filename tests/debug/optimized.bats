@@ -119,3 +119,22 @@ END
   printf '%s\n' 'break 6' 'break 8' run 'print cells' continue 'print cells' | debug program >session
   [ "$(sed -n 's/^\$. = //p' session | xargs)" = "{1, 2} <optimized out>" ]
 }
+
+# The first statement has no place to stop: `copy` changes before any instruction is made for it.
+@test "a prologue never ends past a branch, where some calls would miss it" {
+  cat >a.c <<'END'
+void use(int);
+static inline int same(int value) { return value; }
+void f(int value) {
+  int copy;
+  if (copy = value, same(value)) {
+    use(copy);
+    use(1);
+  }
+}
+END
+  "$BIN/cc" -O2 -g -S a.c
+  sed -n '/^\tj/,$p' a.s >past_branch
+  grep -q '\.loc 1 6 ' past_branch
+  lacks prologue_end past_branch
+}

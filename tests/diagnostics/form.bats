@@ -126,6 +126,7 @@ EOF
   "$BIN/cc" --help=warnings >list
   sed '/not checked/,$d' list | grep -qE -- '-Wsign-compare +-Wextra'
   sed '1,/not checked/d' list | grep -q -- '-Wstrict-aliasing'
+  sed '1,/not checked/d' list | grep -oE -- '-W(psabi|varargs)\b' | xargs | is '-Wpsabi -Wvarargs'
 }
 
 @test "a very long chain of operators is checked without running out of stack" {

@@ -208,6 +208,14 @@ NOCROSSREFS(.text .data)|NOCROSSREFS is not supported
 EOF
 }
 
+# Under ASan, a look past the operator for an "=" shows.
+@test "a script whose last byte is an operator is a syntax error" {
+  sample
+  printf 'x +' >script
+  refused "$BIN/ld" -T script sample.o
+  grep -F 'script:1: error: syntax error' errors
+}
+
 @test "a fill keeps its place across a gap of many megabytes" {
   sample
   echo 'SECTIONS { .text : { *(.text) FILL(0x010203) . += 5000001; BYTE(9) . += 3000000; } }' >script

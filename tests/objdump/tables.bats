@@ -33,6 +33,15 @@ load ../binutils
   same objdump -dl a.so
 }
 
+@test "-l lists the code without lines if the line table ends inside its header" {
+  gcc -g -c -xc -o a.o - <<<'int f(void) { return 1; }'
+  printf '\2\0\0\0\4\0' >lines # A length and a version.
+  objcopy --remove-relocations .debug_line --update-section .debug_line=lines a.o
+  objdump -dl a.o >gnu.txt
+  "$BIN/objdump" -dl a.o >ours.txt
+  diff -u gnu.txt ours.txt
+}
+
 @test "-S goes on after the highest line number that there can be" {
   echo 'first line' >a.c
   printf '%s\n' '.file 1 "a.c"' '.loc 1 4294967295' nop '.loc 1 1' ret | as -o a.o
@@ -62,8 +71,10 @@ load ../binutils
   make_sample
   each_same objdump sample.o '-d --disassembler-color='{on,extended,terminal,off}
   # Lines of every length, each ending in a short word. Under ASan, a look past one's end shows.
-  for ((count = 0; count < 7; count++)); do
-    printf '.fill %d, 1, 0x2e; mov %%eax, %d(%%r10, %%r11, 8)\n' $count 1 $count 300 $count 5000
+  for prefixes in {0..7}; do
+    for offset in 0x1{,00,000,0000,00000,000000,0000000}; do
+      echo ".fill $prefixes, 1, 0x2e; mov %eax, $offset(%r10, %r11, 8)"
+    done
   done | as -o lengths.o
   each_same objdump lengths.o '-d --disassembler-color=on'{,' -Mintel'}
 }

@@ -56,6 +56,7 @@ static APART int upper_half(long whole, long *copy) {
   return half;
 }
 
+// Needs more registers than the nine that calls may change, which are all that -O0 otherwise uses.
 static APART long sum_of_ten(const long *p) {
   long sum;
   asm("lea (%1,%2), %0; add %3, %0; add %4, %0; add %5, %0; add %6, %0; add %7, %0\n\t"
