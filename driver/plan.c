@@ -141,8 +141,6 @@ static Step make_step(Stage stage, const Input *input) {
     if (request.has_debug_info)
       add_option(&step, request.has_old_dwarf ? "--gdwarf-4" : "--gdwarf-5", NULL);
   }
-  if (stage == STAGE_CC1 && request.optimization) // First, so that -f options win over it.
-    add_option(&step, request.optimization, NULL);
   if (stage == STAGE_CC1 && request.checks_syntax_only)
     add_option(&step, "-fsyntax-only", NULL);
   if (stage == STAGE_CPP)

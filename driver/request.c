@@ -280,11 +280,11 @@ static bool is_one_of(const char *word, const char *spaced_list) {
 
 static void choose_optimization(const Argument *argument) {
   const char *level = argument->value;
-  if (level[strspn(level, "0123456789")] && !is_one_of(level, " s z g fast "))
+  if (!level[strspn(level, "0123456789")] || is_one_of(level, " s z g fast "))
+    pass_word(TO_CPP | TO_CC1, argument->word);
+  else
     report_error(
         "error: argument to '-O' should be a non-negative integer, 'g', 's', 'z' or 'fast'");
-  pass_word(TO_CPP, argument->word);
-  request.optimization = argument->word;
 }
 
 static void choose_debug_info(const Argument *argument) {

@@ -55,7 +55,6 @@ typedef struct {
   StringVector library_folders;      // -L
   const char *sysroot;
 
-  const char *optimization; // The last -O option, or null.
   bool has_debug_info, has_macro_debug_info, has_old_dwarf;
   bool writes_dependencies, names_dependency_file, names_dependency_target;
 

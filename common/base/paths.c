@@ -27,11 +27,16 @@ bool is_ordinary_file(const char *path) {
   return !string_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool names_file(const char *path, const struct stat *file) {
+  struct stat status;
+  return !string_equal(path, "-") && stat(path, &status) == 0 && status.st_dev == file->st_dev &&
+         status.st_ino == file->st_ino;
+}
+
 bool is_same_file(const char *path, const char *other_path) {
-  struct stat status, other;
-  return !string_equal(path, "-") && !string_equal(other_path, "-") &&
-         stat(other_path, &other) == 0 && S_ISREG(other.st_mode) && stat(path, &status) == 0 &&
-         status.st_dev == other.st_dev && status.st_ino == other.st_ino;
+  struct stat other;
+  return !string_equal(other_path, "-") && stat(other_path, &other) == 0 &&
+         S_ISREG(other.st_mode) && names_file(path, &other);
 }
 
 bool is_folder(const char *path) {

@@ -18,3 +18,6 @@ bool is_ordinary_file(const char *path);
 
 // Whether both paths lead to one ordinary file.
 bool is_same_file(const char *path, const char *other_path);
+
+struct stat;
+bool names_file(const char *path, const struct stat *file);

@@ -8,12 +8,6 @@
 
 enum { SMALLEST_RECYCLED = 4 * MIB };
 
-// Asking about each input costs a call, so one of another name is passed over where it is no likely
-// link to the output: a program is never an input, though a shared library has the same mode.
-static bool may_be_output(const char *input, const char *name, const struct stat *old) {
-  return !(old->st_mode & S_IXUSR) || string_equal(base_name(input), name) || strstr(name, ".so");
-}
-
 static bool may_find(const char *library, const char *name) {
   if (library[0] == ':')
     return string_equal(base_name(library + 1), name);
@@ -29,8 +23,7 @@ void remove_old_output(Link *link) {
     return;
   bool must_wait = false; // -l may find this very file, and a script may name another output.
   vector_each (item, &link->options.inputs) {
-    if ((item->kind == ITEM_FILE || item->kind == ITEM_SCRIPT) &&
-        may_be_output(item->name, name, &old) && is_same_file(item->name, path))
+    if ((item->kind == ITEM_FILE || item->kind == ITEM_SCRIPT) && names_file(item->name, &old))
       fatal("input file '%s' is the same as output file", item->name);
     must_wait |= item->kind == ITEM_SCRIPT && !link->options.output;
     must_wait |= item->kind == ITEM_LIBRARY && may_find(item->name, name);

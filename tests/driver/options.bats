@@ -94,7 +94,8 @@ load helpers
     # shellcheck disable=SC2086 # Several words.
     [ "$(cc -E -P $options -xc a.S)" = "$(gcc -E -P $options -xc a.S)" ]
   done
-  [[ $(command_for cc1 -fmath-errno -Ofast -O2 hello.c) == *'/cc1 -O2 -fmath-errno /'* ]]
+  echo 'double sqrt(double), f(double x) { return sqrt(x); }' >a.c
+  [[ $(cc -S -Ofast -O2 a.c -o -) == *'sqrt@PLT'* && $(cc -S -O2 -Ofast a.c -o -) != *'sqrt@PLT'* ]]
   echo 'int printf(const char *, ...); void f(char *s) { printf(s, 1); }' >a.c
   run -1 cc -c -Werror -Wformat -Wformat=2 a.c
   cc -c -Werror -Wformat=2 -Wformat -Xpreprocessor -P a.c

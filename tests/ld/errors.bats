@@ -119,6 +119,7 @@ EOF
   cp main.o kept.o
   refused "$BIN/ld" -r main.o -o ./main.o
   ln -s main.o alias.o
+  chmod +x main.o
   refused "$BIN/ld" -r alias.o -o main.o
   cmp main.o kept.o
   "$BIN/ld" -r -L. -l:main.o -o main.o
