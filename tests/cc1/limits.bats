@@ -33,7 +33,7 @@ load helpers
 
 @test "long chains cost little to optimise" {
   ulimit -t 20
-  compile -O2 <<<"int g(void), f(void) { return $(repeat 'g() ?: ' 10000)0; }"
+  compile -O2 <<<"int g(void); int f(void) { return $(repeat 'g() ?: ' 10000)0; }"
   compile -O2 <<<"int v[70001]; void f(int a) { $(seq -f 'v[%g] +=' 70000) a; }"
 }
 

@@ -159,7 +159,7 @@ EOF
 }
 
 @test "-Ofast yields to a later level, and to any -f option" {
-  root='double sqrt(double), f(double x) { return sqrt(x); }'
+  root='double sqrt(double); double f(double x) { return sqrt(x); }'
   same_symbols_as_gcc -Ofast <<<"$root"
   same_symbols_as_gcc -Ofast -O2 <<<"$root"
   same_symbols_as_gcc -fmath-errno -Ofast <<<"$root"

@@ -94,7 +94,7 @@ load helpers
     # shellcheck disable=SC2086 # Several words.
     [ "$(cc -E -P $options -xc a.S)" = "$(gcc -E -P $options -xc a.S)" ]
   done
-  echo 'double sqrt(double), f(double x) { return sqrt(x); }' >a.c
+  echo 'double sqrt(double); double f(double x) { return sqrt(x); }' >a.c
   [[ $(cc -S -Ofast -O2 a.c -o -) == *'sqrt@PLT'* && $(cc -S -O2 -Ofast a.c -o -) != *'sqrt@PLT'* ]]
   echo 'int printf(const char *, ...); void f(char *s) { printf(s, 1); }' >a.c
   run -1 cc -c -Werror -Wformat -Wformat=2 a.c
