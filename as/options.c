@@ -41,30 +41,16 @@ static const char help[] =
     "  @FILE                    read more options from FILE\n"
     "  --help, --version, -v\n";
 
-typedef enum {
-  IGNORE,
-  REFUSE,
-  SET,
-  CLEAR,
-  STORE,
-  APPEND,
-  LISTING,
-  DWARF,
-  STACK,
-  COMPRESS,
-  HELP,
-  VERSION,
-  VERBOSE
-} Action;
+typedef enum { IGNORE, REFUSE, LISTING, DWARF, STACK, COMPRESS, HELP, VERSION, VERBOSE } Action;
 
 #define FIELD(name) offsetof(Options, name)
 
 static const Option table[] = {
-    {"-o", OPTION_JOINED_OR_SEPARATE, STORE, FIELD(output)},
-    {"-I", OPTION_JOINED_OR_SEPARATE, APPEND, FIELD(include_folders)},
-    {"--defsym", OPTION_EQUALS_OR_SEPARATE, APPEND, FIELD(definitions)},
-    {"--debug-prefix-map", OPTION_EQUALS_OR_SEPARATE, APPEND, FIELD(prefix_maps)},
-    {"--MD", OPTION_EQUALS_OR_SEPARATE, STORE, FIELD(dependency_file)},
+    {"-o", OPTION_JOINED_OR_SEPARATE, SET_STRING, FIELD(output)},
+    {"-I", OPTION_JOINED_OR_SEPARATE, ADD_STRING, FIELD(include_folders)},
+    {"--defsym", OPTION_EQUALS_OR_SEPARATE, ADD_STRING, FIELD(definitions)},
+    {"--debug-prefix-map", OPTION_EQUALS_OR_SEPARATE, ADD_STRING, FIELD(prefix_maps)},
+    {"--MD", OPTION_EQUALS_OR_SEPARATE, SET_STRING, FIELD(dependency_file)},
     {"-a", OPTION_JOINED, LISTING, 0},
     {"-g", OPTION_FLAG, DWARF, 0},
     {"--gen-debug", OPTION_FLAG, DWARF, 0},
@@ -81,21 +67,21 @@ static const Option table[] = {
     {"--compress-debug-sections=zstd", OPTION_FLAG, COMPRESS, COMPRESSION_ZSTD},
     {"--compress-debug-sections=none", OPTION_FLAG, COMPRESS, COMPRESSION_NONE},
     {"--nocompress-debug-sections", OPTION_FLAG, COMPRESS, COMPRESSION_NONE},
-    {"-L", OPTION_FLAG, SET, FIELD(keeps_locals)},
-    {"--keep-locals", OPTION_FLAG, SET, FIELD(keeps_locals)},
-    {"--strip-local-absolute", OPTION_FLAG, SET, FIELD(strips_absolute_locals)},
-    {"-W", OPTION_FLAG, SET, FIELD(hides_warnings)},
-    {"--no-warn", OPTION_FLAG, SET, FIELD(hides_warnings)},
-    {"--warn", OPTION_FLAG, CLEAR, FIELD(hides_warnings)},
-    {"--fatal-warnings", OPTION_FLAG, SET, FIELD(warnings_are_fatal)},
-    {"--alternate", OPTION_FLAG, SET, FIELD(alternate_macros)},
-    {"-msyntax=intel", OPTION_FLAG, SET, FIELD(intel_syntax)},
-    {"-msyntax=att", OPTION_FLAG, CLEAR, FIELD(intel_syntax)},
-    {"-mnaked-reg", OPTION_FLAG, SET, FIELD(naked_registers)},
-    {"-mshared", OPTION_FLAG, SET, FIELD(is_shared)},
-    {"-mrelax-relocations=no", OPTION_FLAG, SET, FIELD(omits_relaxable_relocations)},
-    {"-mrelax-relocations=yes", OPTION_FLAG, CLEAR, FIELD(omits_relaxable_relocations)},
-    {"-n", OPTION_FLAG, SET, FIELD(pads_with_plain_nops)},
+    {"-L", OPTION_FLAG, SET_FLAG, FIELD(keeps_locals)},
+    {"--keep-locals", OPTION_FLAG, SET_FLAG, FIELD(keeps_locals)},
+    {"--strip-local-absolute", OPTION_FLAG, SET_FLAG, FIELD(strips_absolute_locals)},
+    {"-W", OPTION_FLAG, SET_FLAG, FIELD(hides_warnings)},
+    {"--no-warn", OPTION_FLAG, SET_FLAG, FIELD(hides_warnings)},
+    {"--warn", OPTION_FLAG, CLEAR_FLAG, FIELD(hides_warnings)},
+    {"--fatal-warnings", OPTION_FLAG, SET_FLAG, FIELD(warnings_are_fatal)},
+    {"--alternate", OPTION_FLAG, SET_FLAG, FIELD(alternate_macros)},
+    {"-msyntax=intel", OPTION_FLAG, SET_FLAG, FIELD(intel_syntax)},
+    {"-msyntax=att", OPTION_FLAG, CLEAR_FLAG, FIELD(intel_syntax)},
+    {"-mnaked-reg", OPTION_FLAG, SET_FLAG, FIELD(naked_registers)},
+    {"-mshared", OPTION_FLAG, SET_FLAG, FIELD(is_shared)},
+    {"-mrelax-relocations=no", OPTION_FLAG, SET_FLAG, FIELD(omits_relaxable_relocations)},
+    {"-mrelax-relocations=yes", OPTION_FLAG, CLEAR_FLAG, FIELD(omits_relaxable_relocations)},
+    {"-n", OPTION_FLAG, SET_FLAG, FIELD(pads_with_plain_nops)},
     {"--help", OPTION_FLAG, HELP, 0},
     {"--version", OPTION_FLAG, VERSION, 0},
     {"-v", OPTION_FLAG, VERBOSE, 0},
@@ -156,22 +142,13 @@ static void parse_listing_letters(const char *letters) {
 
 static void apply_option(const Argument *argument) {
   const Option *option = argument->option;
-  void *field = (char *)&options + option->argument;
+  if (set_option_field(&options, argument))
+    return;
   switch ((Action)option->id) {
   case IGNORE:
     break;
   case REFUSE:
     fatal("option '%s' is not supported", argument->word);
-  case SET:
-  case CLEAR:
-    *(bool *)field = option->id == SET;
-    break;
-  case STORE:
-    *(const char **)field = argument->value;
-    break;
-  case APPEND:
-    vector_push((StringVector *)field, argument->value);
-    break;
   case LISTING:
     parse_listing_letters(argument->value);
     break;

@@ -40,9 +40,6 @@ static const char help[] =
     "The -O, -f and -m options of cc set the macros that announce them.\n";
 
 enum {
-  SET_FLAG,
-  SET_STRING,
-  ADD_STRING,
   ADD_PREFIXED_FOLDER,
   DEFINE,
   STANDARD,
@@ -170,21 +167,6 @@ static void choose_debug_level(const char *kind) {
     options.debug_level = 2;
 }
 
-// Those that only set a field of the options. Returns false for the others.
-static bool set_field(const Argument *argument) {
-  void *field = (char *)&options + argument->option->argument;
-  int action = argument->option->id;
-  if (action == SET_FLAG)
-    *(bool *)field = true;
-  else if (action == SET_STRING)
-    *(const char **)field = argument->value;
-  else if (action == ADD_STRING)
-    vector_push((StringVector *)field, argument->value);
-  else
-    return false;
-  return true;
-}
-
 // Those about the code to be made, which matter here for the macros that announce them.
 static void apply_code_option(const Argument *argument) {
   const char *value = argument->value;
@@ -261,7 +243,7 @@ static void apply_option(const Argument *argument) {
 static void read_arguments(char **words) {
   OptionReader reader = {option_table, COUNT_OF(option_table), words};
   for (Argument argument; next_argument(&reader, &argument);) {
-    if (argument.option && set_field(&argument))
+    if (argument.option && set_option_field(&options, &argument))
       continue;
     if (argument.option)
       apply_option(&argument);

@@ -23,10 +23,7 @@ enum {
   PASS_VALUE,   // The stage that gets only its value.
   PASS_COMMAS,  // The stage that gets the words of its value.
   PASS_AND_SET, // A field, for cpp's options that the driver must know of.
-  SET_FLAG,     // A field.
-  SET_STRING,
-  ADD_STRING,
-  STOP_AFTER, // A stage.
+  STOP_AFTER,   // A stage.
   DEPEND_ONLY,
   LINK_IN_PLACE,
   LINK_POSITION, // Whether the program is at a fixed address.
@@ -347,23 +344,6 @@ static void choose_program(const char *choice) {
                choice);
 }
 
-// Those that only set a field of the request. Returns false for the others.
-static bool set_field(const Argument *argument) {
-  void *field = (char *)&request + argument->option->argument;
-  int action = argument->option->id;
-  if (action == PASS_AND_SET)
-    pass_option(TO_CPP, argument);
-  if (action == SET_FLAG || action == PASS_AND_SET)
-    *(bool *)field = true;
-  else if (action == SET_STRING)
-    *(const char **)field = argument->value;
-  else if (action == ADD_STRING)
-    vector_push((StringVector *)field, argument->value);
-  else
-    return false;
-  return true;
-}
-
 static void apply_link_option(const Argument *argument) {
   switch (argument->option->id) {
   case LINK_IN_PLACE:
@@ -404,6 +384,10 @@ static void apply_option(const Argument *argument) {
   case PASS_COMMAS:
     for (char **word = split_at_commas(value); *word; word++)
       pass_value(detail, *word);
+    break;
+  case PASS_AND_SET:
+    pass_option(TO_CPP, argument);
+    *(bool *)((char *)&request + detail) = true;
     break;
   case DEPEND_ONLY:
     pass_option(TO_CPP, argument);
@@ -464,7 +448,7 @@ void read_request(int argc, char **argv) {
       report_unknown_option(argument.word, suggest_option(&reader, argument.word));
     else if (!argument.option)
       add_input(argument.word);
-    else if (!set_field(&argument))
+    else if (!set_option_field(&request, &argument))
       apply_option(&argument);
   }
   if (request.checks_syntax_only)

@@ -5,13 +5,9 @@
 
 typedef enum {
   // The row's argument is the offset of a field.
-  SET,
-  CLEAR,
   CHOOSE_YES,
   CHOOSE_NO,
-  STORE_STRING,
   STORE_NUMBER,
-  APPEND,
   APPEND_LIST, // Of names that commas or colons divide.
   // The argument, if any, is the action's own.
   ADD_INPUT,

@@ -108,16 +108,10 @@ static void apply_keyword(Parser *parser, const char *keyword) {
 
 static void set_field(void *field, const Argument *argument) {
   Action action = argument->option->id;
-  if (action == SET || action == CLEAR) {
-    *(bool *)field = action == SET;
-  } else if (action == CHOOSE_YES || action == CHOOSE_NO) {
+  if (action == CHOOSE_YES || action == CHOOSE_NO) {
     *(Choice *)field = action == CHOOSE_YES ? CHOICE_YES : CHOICE_NO;
-  } else if (action == STORE_STRING) {
-    *(const char **)field = argument->value;
   } else if (action == STORE_NUMBER) {
     *(uint64_t *)field = parse_number(argument, argument->value, 0);
-  } else if (action == APPEND) {
-    vector_push((StringVector *)field, argument->value);
   } else {
     for (char *rest = text_to_string(text_of(argument->value)); rest;)
       vector_push((StringVector *)field, strsep(&rest, ",:"));
@@ -128,9 +122,12 @@ static void apply_option(Parser *parser, const Argument *argument) {
   Options *options = &parser->options;
   const Option *option = argument->option;
   const char *value = argument->value;
+  if (set_option_field(options, argument))
+    return;
   // clang-format off
   switch ((Action)option->id) {
-  case SET ... APPEND_LIST: set_field((char *)options + option->argument, argument); break;
+  case CHOOSE_YES ... APPEND_LIST:
+                            set_field((char *)options + option->argument, argument); break;
   case ADD_INPUT:           add_input(parser, option->argument, value); break;
   case ADD_RUN_FOLDER:      add_run_folder(options, value); break;
   case SET_LOADER_FLAG:     options->loader_flags |= option->argument; break;

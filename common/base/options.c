@@ -117,6 +117,20 @@ bool next_argument(OptionReader *reader, Argument *argument) {
   return true;
 }
 
+bool set_option_field(void *fields, const Argument *argument) {
+  int action = argument->option->id;
+  if (action >= 0)
+    return false;
+  void *field = (char *)fields + argument->option->argument;
+  if (action == SET_FLAG || action == CLEAR_FLAG)
+    *(bool *)field = action == SET_FLAG;
+  else if (action == SET_STRING)
+    *(const char **)field = argument->value;
+  else
+    vector_push((StringVector *)field, argument->value);
+  return true;
+}
+
 Text suggest_option(const OptionReader *reader, const char *word) {
   Suggestion suggestion = {.word = text_of(word)};
   for (size_t i = 0; i < reader->table_size; i++)

@@ -14,11 +14,15 @@ typedef enum {
   OPTION_EQUALS_OR_SEPARATE, // --sysroot=dir, --sysroot dir
 } OptionForm;
 
+// What any tool's options may do to a bool, a string or a StringVector. The row's argument is that
+// field's offset. A tool's own actions count from 0.
+enum { SET_FLAG = -4, CLEAR_FLAG, SET_STRING, ADD_STRING };
+
 typedef struct {
   const char *name; // With its dashes.
   OptionForm form;
-  int id;            // The tool's own: what to do.
-  unsigned argument; // The tool's own: with what.
+  int id;            // What to do,
+  unsigned argument; // and with what.
 } Option;
 
 typedef struct {
@@ -35,6 +39,9 @@ typedef struct {
 
 // Reads the next argument, matching the longest name that fits. Returns false at the end.
 bool next_argument(OptionReader *reader, Argument *argument);
+
+// Returns false, having done nothing, if the option's action is one of the tool's own.
+bool set_option_field(void *fields, const Argument *argument);
 
 static inline bool is_unknown_option(const Argument *argument) {
   return !argument->option && argument->word[0] == '-' && argument->word[1];
