@@ -33,10 +33,12 @@ static void start_fill(Layout *layout, const Expression *expression) {
   vector_push(&layout->current->fills, fill);
 }
 
-static void place_members(Layout *layout, InputRule *rule, uint64_t forced_alignment) {
+// Returns false if an offset wraps around.
+static bool place_members(Layout *layout, InputRule *rule, uint64_t forced_alignment) {
   const OutputSection *output = layout->current;
   uint64_t base = output->address, start = layout->dot - base;
   uint64_t misalignment = base & (output->alignment - 1);
+  bool fits = true;
   if (!rule->is_laid_out || rule->start_offset != start ||
       rule->start_misalignment != misalignment || rule->forced_alignment != forced_alignment) {
     uint64_t next = layout->dot;
@@ -44,19 +46,23 @@ static void place_members(Layout *layout, InputRule *rule, uint64_t forced_align
     for (uint32_t i = 0; i < rule->members.count; i++) {
       InputSection *section = rule->members.items[i];
       __builtin_prefetch(&rule->members.items[MIN(i + 32, rule->members.count - 1)]->offset);
+      uint64_t end_before = next - base;
       // An empty table is not there at all, and one of packed relocations may yet grow.
       if (section->kind != SECTION_TABLE || section->size)
         next = align_up(next, forced_alignment ? forced_alignment : section_alignment(section));
       rule->is_laid_out &= section->kind != SECTION_TABLE || section->type != SHT_RELR;
       section->offset = next - base;
       next += section->size;
+      fits &= end_before <= section->offset && section->offset <= next - base;
     }
+    rule->is_laid_out &= fits;
     rule->start_offset = start;
     rule->start_misalignment = misalignment;
     rule->forced_alignment = forced_alignment;
     rule->end_offset = next - base;
   }
   layout->dot = base + rule->end_offset;
+  return fits;
 }
 
 static void move_dot(Layout *layout, Statement *statement) {
@@ -140,12 +146,17 @@ static void run_body(Layout *layout, OutputSection *output, uint64_t forced_alig
   output->fills.count = 0;
   if (command->fill)
     start_fill(layout, command->fill);
+  bool fits = true;
   vector_each (statement, &command->body) {
+    uint64_t size_before = layout->dot - output->address;
     if ((*statement)->kind == STATEMENT_RULE)
-      place_members(layout, (*statement)->rule, forced_alignment);
+      fits &= place_members(layout, (*statement)->rule, forced_alignment);
     else
       run_statement(layout, *statement);
+    fits &= size_before <= layout->dot - output->address;
   }
+  if (!fits)
+    layout_error(layout, "section `%s' is larger than the address space", output->name);
   output->size = layout->dot - output->address;
   layout->current = NULL;
 }

@@ -149,3 +149,12 @@ EOF
   [[ ! -e program ]]
   find . -name '.baton-*' | lacks .
 }
+
+@test "a section whose contents wrap around the address space is refused" {
+  printf '.section .a%s, "a"\n.byte 1\n' 1 2 3 4 5 | as -o five.o
+  for body in 'SUBALIGN(1 << 62) { *(.a*) }' '{ *(.a1) . = ABSOLUTE(-1); QUAD(0) *(.a*) }'; do
+    echo "SECTIONS { .all 0 : $body }" >wrap.ld
+    run -1 bash -c 'ulimit -t 5 && exec "$@"' - "$BIN/ld" -T wrap.ld five.o -o out
+    [[ $output == *"section \`.all' is larger than the address space"* && ! -e out ]]
+  done
+}
