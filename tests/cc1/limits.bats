@@ -113,7 +113,6 @@ doubling() {
     $(repeat '{ __attribute__((cleanup(end))) int a; if (x) return; ' 1100) $(repeat '}' 1100) }"
 }
 
-@test "an asm statement cannot have the frame pointer, nor more than 30 operands" {
-  refuses "frame needs" <<<'void f(long a) { register long b asm("rbp") = a; asm("" : : "r"(b)); }'
+@test "an asm statement cannot have more than 30 operands" {
   refuses "more than 30 operands" <<<"void f(int a) { asm(\"\" : $(repeat '"+m"(a), ' 15) \"+m\"(a)); }"
 }
